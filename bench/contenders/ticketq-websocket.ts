@@ -1,0 +1,33 @@
+import { createClient } from "graphql-ws";
+import { WebSocket } from "ws";
+import type { Contender } from "./contender.ts";
+import { graphqlDriver } from "./graphql-driver.ts";
+
+export const ticketqWebSocket: Contender = {
+  name: "ticketq graphql-ws",
+  backend: "replica",
+  async connect(url) {
+    const client = createClient({
+      url: url.replace(/^http/, "ws"),
+      webSocketImpl: WebSocket,
+      // A lazy client would hang up between calls.
+      lazy: false,
+      // A retry could create a ticket twice.
+      retryAttempts: 0,
+    });
+    return graphqlDriver({
+      send: (query, variables) =>
+        new Promise((resolve, reject) => {
+          client.subscribe(
+            { query, variables },
+            {
+              next: resolve,
+              error: reject,
+              complete: () => resolve({ errors: [{ message: "No answer." }] }),
+            },
+          );
+        }),
+      close: async () => client.dispose(),
+    });
+  },
+};

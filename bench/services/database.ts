@@ -1,0 +1,27 @@
+import { randomBytes } from "node:crypto";
+import pg from "pg";
+import type { Service } from "./service.ts";
+
+export async function createDatabase(serverUrl: string): Promise<Service> {
+  const name = `ticketq_bench_${randomBytes(6).toString("hex")}`;
+  await execute(serverUrl, `create database ${name}`);
+  const url = new URL(serverUrl);
+  url.pathname = name;
+  return {
+    url: url.href,
+    // Dropping also forces a checkpoint, so no run pays for the writes of the one before.
+    async stop() {
+      await execute(serverUrl, `drop database ${name} with (force)`);
+    },
+  };
+}
+
+export async function execute<Row extends pg.QueryResultRow>(url: string, sql: string): Promise<Row[]> {
+  const client = new pg.Client(url);
+  await client.connect();
+  try {
+    return (await client.query<Row>(sql)).rows;
+  } finally {
+    await client.end();
+  }
+}
