@@ -1,0 +1,25 @@
+-- Every writer starts here. The shared lock keeps the settings still until commit; they are read after
+-- it, in a statement of their own. Gives a null row when there is no such queue.
+create or replace function ticketq.lock_queue(queue text, create_missing boolean default false, alone boolean default false)
+returns ticketq.queues
+language plpgsql as $$
+declare
+  q ticketq.queues;
+begin
+  if alone then
+    perform pg_advisory_xact_lock(hashtextextended(queue, 7101));
+  else
+    perform pg_advisory_xact_lock_shared(hashtextextended(queue, 7101));
+  end if;
+
+  select * into q from ticketq.queues where name = queue collate "C";
+  if not found and create_missing then
+    with created as (insert into ticketq.queues (name) values (queue) on conflict do nothing returning id)
+    insert into ticketq.logs (queue_id) select id from created;
+    select * into q from ticketq.queues where name = queue collate "C";
+  end if;
+
+  -- Under a group limit any move can change which tickets are parked.
+  if q.group_concurrency is not null then perform ticketq.lock_limits(q); end if;
+  return q;
+end $$;

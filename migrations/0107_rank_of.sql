@@ -1,0 +1,14 @@
+-- Every ordering is a formula for one number. Lower is served first; ties go to the earlier insertion.
+create or replace function ticketq.rank_of(
+  q ticketq.queues, priority smallint, first_due_at timestamptz, deadline timestamptz, payload json
+) returns double precision
+language sql stable as $$
+  select case q.ordering
+    when 'PRIORITY' then priority::double precision
+    when 'FIFO' then 0
+    when 'AGING' then round(date_part('epoch', first_due_at) * 1000) + priority::double precision * q.aging_ms
+    when 'DEADLINE' then coalesce(date_part('epoch', deadline), 'infinity')
+    when 'PAYLOAD' then coalesce(
+      ticketq.payload_number(payload, q.payload_path) * case when q.payload_descending then -1 else 1 end, 'infinity')
+  end
+$$;

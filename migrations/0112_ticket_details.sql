@@ -1,0 +1,21 @@
+-- Each ticket with its state, found in one snapshot wherever it is. Also the way to look from SQL.
+-- `offset 0` keeps each lookup a probe by primary key, whatever the statistics say.
+create or replace view ticketq.ticket_details as
+select t.id as insertion_id, ticketq.ticket_uuid(t.id, t.secret) as id, t.queue_id, q.name as queue, t.name, t.priority,
+  t.payload, s.state, t.key, t.group_name, q.bands -> t.band::integer ->> 'name' as band, t.band as band_number, t.rank,
+  s.attempt, t.max_attempts, t.created_at, s.run_at, t.deadline, s.worker, s.lease_expires_at, s.finished_at,
+  s.result, s.progress,
+  t.bytes + coalesce(octet_length(s.result::text), 0) + coalesce(octet_length(s.progress::text), 0) as bytes
+from ticketq.tickets t
+cross join lateral (select name, bands from ticketq.queues where id = t.queue_id offset 0) q
+cross join lateral (
+  select 'WAITING'::ticketq.state, attempt, run_at, null::text, null::timestamptz, null::timestamptz, null::json, null::json
+  from ticketq.waiting where (queue_id, band, rank, ticket_id) = (t.queue_id, t.band, t.rank, t.id)
+  union all
+  select state, attempt, run_at, null, null, finished_at, result, progress from ticketq.outcomes where ticket_id = t.id
+  union all
+  select 'CLAIMED', attempt, run_at, worker, expires_at, null, null, progress from ticketq.leases where ticket_id = t.id
+  union all
+  select 'SCHEDULED', attempt, run_at, null, null, null, null, null from ticketq.scheduled where ticket_id = t.id
+  limit 1
+) s (state, attempt, run_at, worker, lease_expires_at, finished_at, result, progress);

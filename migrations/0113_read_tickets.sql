@@ -1,0 +1,20 @@
+-- Tickets in the order asked for, stopping before the one that would pass max_bytes but never before
+-- the first. It is stable, so it sees the snapshot in which its caller chose the ids.
+create or replace function ticketq.read_tickets(ids bigint[], max_bytes bigint)
+returns setof ticketq.ticket_details
+language plpgsql stable
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+as $$
+declare
+  ticket ticketq.ticket_details;
+  bytes_so_far bigint := 0;
+begin
+  for ticket in
+    select d.* from unnest(ids) wanted (id)
+    cross join lateral (select * from ticketq.ticket_details where insertion_id = wanted.id offset 0) d
+  loop
+    exit when bytes_so_far > 0 and bytes_so_far + ticket.bytes > max_bytes;
+    bytes_so_far := bytes_so_far + ticket.bytes;
+    return next ticket;
+  end loop;
+end $$;

@@ -1,0 +1,15 @@
+-- Stores what each call with a requestId is about to answer: call n got the next sizes[n] of the ids.
+-- A repeat violates the primary key, which undoes its work; the server then reads the first answer.
+create or replace function ticketq.remember_requests(digests text[], fingerprints text[], sizes integer[], ids bigint[])
+returns void
+language plpgsql as $$
+begin
+  if digests is null then return; end if;
+  insert into ticketq.requests (digest, fingerprint, ticket_ids)
+  select digest, fingerprint, coalesce(ids[last - size + 1 : last], '{}')
+  from (
+    select *, (sum(size) over (order by n))::integer as last
+    from unnest(digests, fingerprints, sizes) with ordinality c (digest, fingerprint, size, n)
+  ) calls
+  where digest is not null order by digest;
+end $$;

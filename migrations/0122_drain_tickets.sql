@@ -1,0 +1,34 @@
+-- Hands tickets out for good to several calls at once: call n gets the next limits[n] of them.
+create or replace function ticketq.drain_tickets(
+  queue text, limits integer[], max_bytes integer, digests text[], fingerprints text[]
+) returns table (tickets text, at timestamptz, cut_short boolean)
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
+set plan_cache_mode = force_generic_plan
+as $$
+declare
+  q ticketq.queues := ticketq.lock_queue(queue);
+  line record := ticketq.take_from_line(q, (select sum(l) from unnest(limits) l)::integer, max_bytes);
+  served record;
+  remaining integer := cardinality(line.taken);
+begin
+  at := ticketq.clock();
+  cut_short := line.cut_short;
+  if remaining > 0 then
+    insert into ticketq.outcomes (ticket_id, run_at, finished_at, queue_id, attempt, state)
+    select ticket_id, run_at, at, q.id, attempt, 'DRAINED' from unnest(line.taken);
+
+    served := ticketq.serve(q, 'DRAINED', line.taken, at);
+    tickets := served.tickets;
+    perform ticketq.free_keys(q, served.keys);
+
+    -- A call that got nothing may yet wait, so its request is not over.
+    for n in 1 .. coalesce(cardinality(digests), 0) loop
+      limits[n] := least(limits[n], remaining);
+      remaining := remaining - limits[n];
+      if limits[n] = 0 then digests[n] := null; end if;
+    end loop;
+    perform ticketq.remember_requests(digests, fingerprints, limits, served.ids);
+  end if;
+  return next;
+end $$;

@@ -1,0 +1,99 @@
+import { CamelCasePlugin, Kysely, PostgresDialect, type PostgresPoolClient } from "kysely";
+import pg from "pg";
+import type { Log } from "../model/log.ts";
+import { isRefusedStatement, translateError } from "./errors.ts";
+import type { Tables } from "./tables.ts";
+import { types } from "./types.ts";
+
+/** Fixed text with parameters, prepared once on each connection. */
+export interface Statement {
+  name: string;
+  text: string;
+}
+
+export interface Database {
+  /** Runs one statement in a transaction of its own, and answers after the commit. */
+  run<Row extends object>(statement: Statement, values?: unknown[]): Promise<Row[]>;
+  kysely: Kysely<Tables>;
+  pool: pg.Pool;
+  embedded: boolean;
+  close(): Promise<void>;
+}
+
+/** Overrides two server settings that would break a promise, and tells a pooler by its made-up process id. */
+const prepareSession = `
+  select pg_backend_pid() as pid,
+    case when current_setting('synchronous_commit') = 'off' then set_config('synchronous_commit', 'on', false) end,
+    case when current_setting('default_transaction_isolation') <> 'read committed'
+      then set_config('default_transaction_isolation', 'read committed', false) end`;
+
+export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => Promise<void>): Database {
+  // A transaction pooler does not carry named statements. Plans inside functions are cached either way.
+  const direct = new WeakSet<object>();
+  const pool = new pg.Pool({
+    ...config,
+    types,
+    async onConnect(client: pg.ClientBase): Promise<void> {
+      // The query in progress gets the same error; without a listener it would end the process.
+      client.on("error", () => {});
+      const { rows } = await client.query<{ pid: number }>(prepareSession);
+      if ("processID" in client && client.processID === rows[0]?.pid) direct.add(client);
+    },
+  });
+  pool.on("error", (error) => log.warn({ reason: error.message }, "an idle database connection broke"));
+
+  async function checkOut(): Promise<Connection> {
+    const client = await pool.connect().catch((error: unknown) => {
+      throw translateError(error, true);
+    });
+    let broken = false;
+    return {
+      async query(text, values, name) {
+        try {
+          return await client.query({ text, values, name: direct.has(client) ? name : undefined });
+        } catch (error) {
+          broken ||= !isRefusedStatement(error);
+          throw translateError(error, broken);
+        }
+      },
+      release: () => client.release(broken),
+    };
+  }
+
+  const dialect = new PostgresDialect({
+    // Kysely's type also has a cursor overload, which only its unused `stream` calls.
+    pool: { connect: checkOut as unknown as () => Promise<PostgresPoolClient>, end: () => pool.end() },
+  });
+  return {
+    async run<Row extends object>({ name, text }: Statement, values: unknown[] = []): Promise<Row[]> {
+      const connection = await checkOut();
+      try {
+        return (await connection.query(text, values, name)).rows;
+      } finally {
+        connection.release();
+      }
+    },
+    kysely: new Kysely<Tables>({
+      dialect,
+      plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
+    }).withSchema("ticketq"),
+    pool,
+    embedded: closeEmbedded !== undefined,
+    async close() {
+      await pool.end();
+      await closeEmbedded?.();
+    },
+  };
+}
+
+interface Connection {
+  query(text: string, values: unknown[], name?: string): Promise<pg.QueryResult>;
+  release(): void;
+}
+
+/** The row of a statement that always gives exactly one. */
+export function only<Row>(rows: Row[]): Row {
+  const [row] = rows;
+  if (row === undefined) throw new Error("The statement gave no row.");
+  return row;
+}

@@ -1,0 +1,40 @@
+import pg from "pg";
+import { isErrorCode, TicketqError } from "../model/errors.ts";
+
+/** Lost connections, shutdowns, exhausted resources, system errors, and a primary that became a standby. */
+const outage = /^(08|53|57|58|25006)/;
+
+/** Whether Postgres turned the statement down, so that it surely changed nothing and the connection is sound. */
+export function isRefusedStatement(error: unknown): error is pg.DatabaseError {
+  return error instanceof pg.DatabaseError && error.severity === "ERROR" && !outage.test(error.code ?? "");
+}
+
+export function isRolledBack(error: unknown): boolean {
+  return isRefusedStatement(error instanceof TicketqError ? error.cause : error);
+}
+
+export function isDeadlock(error: unknown): boolean {
+  return error instanceof pg.DatabaseError && error.code === "40P01";
+}
+
+export function violates(error: unknown, constraint: string): boolean {
+  return error instanceof pg.DatabaseError && error.constraint === constraint;
+}
+
+export function translateError(error: unknown, broken: boolean): unknown {
+  if (broken) {
+    const message = "The database is unavailable. A write may or may not have been applied.";
+    return new TicketqError("UNAVAILABLE", message, { cause: error });
+  }
+  if (error instanceof pg.DatabaseError && error.code === "TQ000" && isErrorCode(error.hint)) {
+    return new TicketqError(error.hint, error.message, { cause: error });
+  }
+  return error;
+}
+
+/** What a log may say of an error. Postgres quotes users' values in `detail` and `where`, so they stay out. */
+export function describeError(error: unknown): { reason: string; stack?: string | undefined } {
+  if (error instanceof TicketqError && error.cause) return { reason: describeError(error.cause).reason };
+  if (error instanceof AggregateError) return describeError(error.errors[0]);
+  return error instanceof Error ? { reason: error.message, stack: error.stack } : { reason: String(error) };
+}

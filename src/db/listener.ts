@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import pg from "pg";
+import type { Log } from "../model/log.ts";
+import type { Database } from "./database.ts";
+import { describeError } from "./errors.ts";
+import { connectionTo } from "./open-database.ts";
+import { type Loop, repeat } from "./repeat.ts";
+
+const probeEveryMs = 2000;
+const notify = { name: "notify", text: "select pg_notify($1, payload) from unnest($2::text[]) payload" };
+
+/**
+ * Carries hints between replicas. A hint may be lost, so everything that waits for one also polls.
+ * The connection proves that it is alive by hearing a notification sent through the pool: a proxy
+ * that swallows bytes, or a pooler that drops LISTEN, raises no error.
+ */
+export class Listener {
+  /** Whether hints are arriving. The embedded database has no other replica to hear. */
+  healthy: boolean;
+  readonly #self = randomUUID().slice(0, 8);
+  readonly #probeChannel = `ticketq_probe_${this.#self}`;
+  readonly #handlers = new Map<string, (subject: string) => void>();
+  readonly #db: Database;
+  readonly #log: Log;
+  #client: pg.Client | undefined;
+  #loop: Loop | undefined;
+  #heard = false;
+  #reported: boolean | undefined;
+
+  constructor(db: Database, log: Log) {
+    this.#db = db;
+    this.#log = log;
+    this.healthy = db.embedded;
+  }
+
+  on(topic: string, handler: (subject: string) => void): void {
+    this.#handlers.set(topic, handler);
+  }
+
+  /** Tells the other replicas. Sent apart from the write, because NOTIFY makes commits take turns. */
+  async send(topic: string, subjects: string[]): Promise<void> {
+    if (this.#db.embedded) return;
+    const payloads = subjects.map((subject) => `${this.#self} ${topic} ${subject}`);
+    await this.#db.run(notify, ["ticketq", payloads]).catch(() => {});
+  }
+
+  start(url: string): void {
+    this.#loop = repeat("listen", probeEveryMs, this.#log, () => this.#probe(url));
+  }
+
+  async stop(): Promise<void> {
+    const stopped = this.#loop?.stop();
+    this.#drop();
+    await stopped;
+    this.#drop();
+  }
+
+  async #probe(url: string): Promise<void> {
+    if (this.#client && !this.#heard) this.#lose("the probe was not heard");
+    try {
+      if (!this.#client) await this.#connect(url);
+      this.#heard = false;
+      await this.#db.run(notify, [this.#probeChannel, [""]]);
+    } catch (error) {
+      this.#lose(describeError(error).reason);
+    }
+  }
+
+  async #connect(url: string): Promise<void> {
+    const client = new pg.Client({
+      ...connectionTo(url),
+      connectionTimeoutMillis: 3000,
+      query_timeout: 3000,
+    });
+    this.#client = client;
+    client.on("notification", (notification) => this.#receive(notification));
+    client.on("error", (error) => {
+      if (this.#client !== client) return;
+      const wasHealthy = this.healthy;
+      this.#lose(error.message);
+      if (wasHealthy) this.#loop?.wake();
+    });
+    await client.connect();
+    await client.query(`listen ticketq; listen ${this.#probeChannel}`);
+  }
+
+  #receive({ channel, payload = "" }: pg.Notification): void {
+    if (channel === this.#probeChannel) {
+      if (this.#reported === false) this.#log.info({}, "notifications arrive again");
+      this.#heard = this.healthy = this.#reported = true;
+      return;
+    }
+    const [sender, topic = "", subject = ""] = payload.split(" ");
+    if (sender !== this.#self) this.#handlers.get(topic)?.(subject);
+  }
+
+  #lose(reason: string): void {
+    if (!this.#client) return;
+    if (this.#reported !== false) this.#log.warn({ reason }, "notifications do not arrive; polling instead");
+    this.healthy = this.#reported = false;
+    this.#drop();
+  }
+
+  /** A polite end would wait for a peer that may never answer. */
+  #drop(): void {
+    const client = this.#client;
+    this.#client = undefined;
+    client?.connection.stream.destroy();
+  }
+}

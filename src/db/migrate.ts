@@ -1,0 +1,98 @@
+import { readdir, readFile } from "node:fs/promises";
+import { type Migration, Migrator, type QueryResult, sql } from "kysely";
+import type { Database } from "./database.ts";
+import { describeError } from "./errors.ts";
+
+const folder = new URL("../../migrations/", import.meta.url);
+
+export interface MigrationStatus {
+  applied: string[];
+  pending: string[];
+  /** Applied by a later release. This one keeps running on that schema, and migrates nothing. */
+  newer: string[];
+}
+
+async function knownMigrations(): Promise<string[]> {
+  const files = await readdir(folder);
+  return files
+    .filter((file) => file.endsWith(".sql"))
+    .map((file) => file.slice(0, -4))
+    .sort();
+}
+
+const textOf = (name: string): Promise<string> => readFile(new URL(`${name}.sql`, folder), "utf8");
+
+export async function migrationStatus(db: Database): Promise<MigrationStatus> {
+  const known = await knownMigrations();
+  const { rows } = await db.pool.query<{ present: boolean }>(
+    "select to_regclass('ticketq.migrations') is not null as present",
+  );
+  const stored = rows[0]?.present
+    ? await db.pool.query<{ name: string }>("select name from ticketq.migrations order by 1")
+    : undefined;
+  const applied = stored?.rows.map((row) => row.name) ?? [];
+  const newer = applied.filter((name) => name > (known.at(-1) ?? ""));
+  return { applied, newer, pending: newer.length > 0 ? [] : known.filter((name) => !applied.includes(name)) };
+}
+
+/** Applies what is pending in one transaction, and gives the names. Any number of replicas may call it at once. */
+export async function migrate(db: Database): Promise<string[]> {
+  if ((await migrationStatus(db)).pending.length === 0) return [];
+  return db.kysely
+    .withoutPlugins()
+    .connection()
+    .execute(async (connection) => {
+      const run = <Row>(text: string): Promise<QueryResult<Row>> => sql.raw<Row>(text).execute(connection);
+      // One transaction around the migrator keeps its session lock on one backend, even through a pooler.
+      await run("begin; select pg_advisory_xact_lock(hashtextextended('migrations', 7100))");
+      await run(bookkeeping);
+      const stored = await run<{ name: string }>("select name from ticketq.migrations");
+
+      // A function's file moves to a new number when it changes, so an applied name may have no file.
+      const names = [...stored.rows.map((row) => row.name), ...(await knownMigrations())];
+      const { error, results = [] } = await new Migrator({
+        db: connection,
+        disableTransactions: true,
+        provider: {
+          getMigrations: async () => Object.fromEntries(names.map((name) => [name, migrationNamed(name)])),
+        },
+        migrationTableSchema: "ticketq",
+        migrationTableName: "migrations",
+        migrationLockTableName: "migration_lock",
+      }).migrateToLatest();
+      await run(error ? "rollback" : "commit");
+      if (error) throw error;
+      return results.map((result) => result.migrationName);
+    });
+}
+
+function migrationNamed(name: string): Migration {
+  return {
+    async up(connection) {
+      try {
+        await sql.raw(await textOf(name)).execute(connection);
+      } catch (error) {
+        // Or the migrator's own unlock would fail, and hide this error.
+        await sql`rollback`.execute(connection);
+        throw new Error(`Migration ${name} failed: ${describeError(error).reason}`);
+      }
+    },
+  };
+}
+
+/** The schema and the migrator's own table. A role that owns an existing schema needs no right to create one. */
+const bookkeeping = `do $$ begin
+  if to_regnamespace('ticketq') is null then create schema ticketq; end if;
+end $$;
+create table if not exists ticketq.migrations (name varchar(255) primary key, "timestamp" varchar(255) not null);`;
+
+/** A script that does what `migrate` would: for the pending migrations of a database, or for all. */
+export async function migrationScript(db?: Database): Promise<string> {
+  const names = db ? (await migrationStatus(db)).pending : await knownMigrations();
+  const now = `to_char(now() at time zone 'utc', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
+  const steps = names.map(
+    async (name) =>
+      `-- ${name}\n${await textOf(name)}insert into ticketq.migrations values ('${name}', ${now});`,
+  );
+  return `${["begin;", bookkeeping, ...(await Promise.all(steps)), "commit;"].join("\n\n")}\n`;
+}

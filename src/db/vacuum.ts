@@ -1,0 +1,38 @@
+import { sql } from "kysely";
+import type { Database } from "./database.ts";
+
+/** A claim steps over every dead index entry at the head of the line, and autovacuum comes once a minute. */
+const hotTables = ["waiting", "leases", "changes", "scheduled", "keys"];
+
+/** The share of the time that vacuuming may take, which matters when an old snapshot makes it futile. */
+const dutyCycle = 0.05;
+
+/** Makes the chore that vacuums. The embedded database has no autovacuum and no checkpointer: this is both. */
+export function vacuumChore(db: Database): () => Promise<void> {
+  let restUntil = 0;
+  let checkpointedAt = "0/0";
+  const due = db.embedded
+    ? sql`n_dead_tup > 2000 + n_live_tup / 10 or n_mod_since_analyze > 2000 + n_live_tup / 2`
+    : sql`schemaname = 'ticketq' and relname = any(${hotTables}) and n_dead_tup > 50000 + n_live_tup / 10`;
+
+  return async () => {
+    const started = performance.now();
+    if (started < restUntil) return;
+    const tables = await sql<{ name: string }>`
+      select relid::regclass::text as name from pg_stat_all_tables where schemaname <> 'pg_toast' and (${due})`.execute(
+      db.kysely,
+    );
+    const options = sql.raw(db.embedded ? "analyze" : "skip_locked, index_cleanup on, truncate off");
+    for (const { name } of tables.rows) await sql`vacuum (${options}) ${sql.raw(name)}`.execute(db.kysely);
+
+    if (db.embedded) {
+      const { rows } = await sql<{ lsn: string }>`
+        select pg_current_wal_lsn() as lsn where pg_current_wal_lsn() - ${checkpointedAt}::pg_lsn > 32e6`.execute(
+        db.kysely,
+      );
+      if (rows[0]) await sql`checkpoint`.execute(db.kysely);
+      checkpointedAt = rows[0]?.lsn ?? checkpointedAt;
+    }
+    restUntil = started + (performance.now() - started) / dutyCycle;
+  };
+}

@@ -1,0 +1,20 @@
+const KiB = 1024;
+const MiB = 1024 * KiB;
+
+/** docs/api.md lists these for users; migrations/…_create_ticket.sql holds SQL callers to the same. */
+export const limits = {
+  valueBytes: MiB,
+  valueDepth: 100,
+  progressBytes: 16 * KiB,
+  requestBytes: 16 * MiB,
+  answerBytes: 16 * MiB,
+  listItems: 10_000,
+  nameLength: 1024,
+  labelLength: 255,
+  identifierLength: 128,
+  failureLength: 8192,
+  waitMs: 5 * 60_000,
+  minPriority: -32_768,
+  maxPriority: 32_767,
+  maxInt: 2 ** 31 - 1,
+} as const;

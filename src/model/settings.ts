@@ -1,0 +1,33 @@
+/** Each setting's environment variable. The command line derives a flag from the name of each that is no secret. */
+export const settingsCatalog = {
+  databaseUrl: {
+    env: "DATABASE_URL",
+    secret: true,
+    about: "Postgres 15 or later; unset, the embedded database",
+  },
+  directDatabaseUrl: {
+    env: "TICKETQ_DIRECT_DATABASE_URL",
+    secret: true,
+    about: "for LISTEN and migrations, past a pooler",
+  },
+  adminKey: {
+    env: "TICKETQ_ADMIN_KEY",
+    secret: true,
+    about: "the first key; needed on any address but loopback",
+  },
+  dataDir: { env: "TICKETQ_DATA_DIR", about: "the embedded database's folder (.ticketq)" },
+  host: { env: "TICKETQ_HOST", about: "the address to listen on (127.0.0.1)" },
+  port: { env: "PORT", about: "the port to listen on (4000)" },
+  corsOrigins: { env: "TICKETQ_CORS_ORIGINS", about: "web origins that may call, comma-separated" },
+  eventRetentionSeconds: {
+    env: "TICKETQ_EVENT_RETENTION_SECONDS",
+    about: "how long events can be resumed (86400)",
+  },
+  poolSize: { env: "TICKETQ_POOL_SIZE", about: "the most connections to Postgres (10)" },
+  logLevel: { env: "TICKETQ_LOG_LEVEL", about: "info, warn, error or silent (info)" },
+} as const;
+
+export type SettingName = keyof typeof settingsCatalog;
+
+/** Read by the commands that call a server, so they are no misspelling. */
+export const clientVariables = ["TICKETQ_URL", "TICKETQ_KEY"];
