@@ -1,0 +1,99 @@
+import { randomUUID } from "node:crypto";
+import { sql } from "kysely";
+import type { Database } from "../db/database.ts";
+import type { Listener } from "../db/listener.ts";
+import { type Loop, repeat } from "../db/repeat.ts";
+import type { Log } from "../model/log.ts";
+import type { Instant } from "../model/ticket.ts";
+
+export interface Replica {
+  id: string;
+  address: string;
+  version: string;
+  startedAt: Instant;
+}
+
+const renewEveryMs = 1000;
+/** Outlasts two missed renewals. */
+export const leaseMs = 3000;
+
+const renew = {
+  name: "renew_replica",
+  text: `
+    insert into ticketq.replicas (id, address, version, started_at, lease_until)
+    values ($1, $2, $3, coalesce($4, now()), clock_timestamp() + $5 * interval '1 millisecond')
+    on conflict (id) do update set lease_until = excluded.lease_until
+    returning started_at`,
+};
+
+const forgetDead = {
+  name: "forget_replicas",
+  text: `
+    delete from ticketq.replicas where id = any(array(
+      select id from ticketq.replicas where lease_until < now() - interval '1 minute' for update skip locked))`,
+};
+
+/** This replica's entry in the cluster, and its view of the others. */
+export class Registry {
+  readonly id: string = randomUUID();
+  readonly #db: Database;
+  readonly #listener: Listener;
+  readonly #log: Log;
+  #others = new Map<string, Replica>();
+  #startedAt: Date | undefined;
+  #loop: Loop | undefined;
+
+  constructor(db: Database, listener: Listener, log: Log) {
+    this.#db = db;
+    this.#listener = listener;
+    this.#log = log;
+    listener.on("cluster", () => this.#loop?.wake());
+  }
+
+  async join(address: string, version: string): Promise<void> {
+    // Whoever used the embedded database before has gone, since this process holds its lock.
+    if (this.#db.embedded) await this.#db.kysely.deleteFrom("replicas").execute();
+    await this.#db.run(forgetDead);
+    await this.#renew(address, version);
+    this.#loop = repeat("renew replica", renewEveryMs, this.#log, () => this.#renew(address, version));
+    await this.#listener.send("cluster", [""]);
+  }
+
+  async leave(): Promise<void> {
+    await this.#loop?.stop();
+    await this.#db.kysely.deleteFrom("replicas").where("id", "=", this.id).execute();
+    await this.#listener.send("cluster", [""]);
+  }
+
+  replicas(): Promise<Replica[]> {
+    return this.#db.kysely
+      .selectFrom("replicas")
+      .select(["id", "address", "version", "startedAt"])
+      .where("leaseUntil", ">", sql<Instant>`clock_timestamp()`)
+      .orderBy("startedAt")
+      .execute();
+  }
+
+  async #renew(address: string, version: string): Promise<void> {
+    const [row] = await this.#db.run<{ started_at: Instant }>(renew, [
+      this.id,
+      address,
+      version,
+      this.#startedAt,
+      leaseMs,
+    ]);
+    this.#startedAt ??= row && new Date(row.started_at);
+    this.#report(await this.replicas());
+  }
+
+  #report(alive: Replica[]): void {
+    const others = new Map(alive.filter(({ id }) => id !== this.id).map((replica) => [replica.id, replica]));
+    for (const { id, address } of others.values()) {
+      if (!this.#others.has(id)) this.#log.info({ replica: id, address }, "a replica joined");
+    }
+    for (const { id, address } of this.#others.values()) {
+      if (!others.has(id)) this.#log.info({ replica: id, address }, "a replica left");
+    }
+    this.#others = others;
+  }
+}

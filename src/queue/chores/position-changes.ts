@@ -1,0 +1,16 @@
+import type { Store } from "../store.ts";
+
+const findQueues = {
+  name: "find_changed_queues",
+  text: "select id from ticketq.queues q, lateral (select from ticketq.changes where queue_id = q.id order by id limit 1) c",
+};
+const position = {
+  name: "position_changes",
+  text: "select ticketq.position_changes(id) from unnest($1::integer[]) id order by id",
+};
+
+/** Keeps the unpositioned changes few, since every read of a count adds them up. */
+export async function positionChanges({ db }: Store): Promise<void> {
+  const ids = (await db.run<{ id: number }>(findQueues)).map((queue) => queue.id).sort((a, b) => a - b);
+  while (ids.length > 0) await db.run(position, [ids.splice(0, 50)]);
+}

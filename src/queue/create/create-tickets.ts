@@ -1,0 +1,50 @@
+import { Batcher } from "../../db/batcher.ts";
+import { isRolledBack } from "../../db/errors.ts";
+import type { Caller } from "../../model/caller.ts";
+import { checkIdentifier, checkWait, type Maybe } from "../../model/checks.ts";
+import { limits } from "../../model/limits.ts";
+import type { Ticket } from "../../model/ticket.ts";
+import { identifyRequest, recallRequest } from "../requests.ts";
+import type { Store } from "../store.ts";
+import { type Draft, describeDrafts } from "./draft.ts";
+import { type CreateCall, insertTickets } from "./insert-tickets.ts";
+
+export interface CreateOptions {
+  queue: string;
+  waitMs: number;
+  requestId?: Maybe<string>;
+}
+
+export type CreateTickets = (
+  caller: Caller,
+  operation: "createTicket" | "createTickets",
+  drafts: Draft[],
+  options: CreateOptions,
+) => Promise<Ticket[]>;
+
+export function ticketCreator(store: Store): CreateTickets {
+  const batcher = new Batcher<CreateCall, Ticket[]>({
+    send: (queue, calls) => insertTickets(store, queue, calls),
+    abandoned: (call) => call.presence.ended,
+    weigh: ({ drafts }) =>
+      Math.max(
+        drafts.length / limits.listItems,
+        drafts.reduce((sum, draft) => sum + (draft.payloadText?.length ?? 0), 0) / (limits.requestBytes / 4),
+      ),
+  });
+
+  return async (caller, operation, drafts, options) => {
+    checkIdentifier("queue", options.queue);
+    checkWait(options.waitMs);
+    const request = identifyRequest(caller, operation, options, () => describeDrafts(drafts));
+    if (drafts.length === 0) return (await recallRequest(store.db, request)) ?? [];
+    try {
+      return await batcher.add(options.queue, { drafts, request, presence: caller.presence });
+    } catch (error) {
+      // Repeats are rare, so a call is tried first and looked up only if it is turned down.
+      const first = isRolledBack(error) && (await recallRequest(store.db, request));
+      if (first) return first;
+      throw error;
+    }
+  };
+}

@@ -1,0 +1,33 @@
+import { checkPriority, checkRange, checkText } from "../../model/checks.ts";
+import { badInput } from "../../model/errors.ts";
+import { jsonText } from "../../model/json-text.ts";
+import { limits } from "../../model/limits.ts";
+import type { TicketInput } from "../../model/ticket.ts";
+
+/** An input that has been checked, and so cannot fail the batch that it joins. */
+export interface Draft {
+  input: TicketInput;
+  payloadText: string | null;
+}
+
+export function draftTicket(input: TicketInput): Draft {
+  checkText("name", input.name, limits.nameLength);
+  checkPriority("priority", input.priority);
+  checkText("key", input.key);
+  checkText("group", input.group);
+  checkRange("delayMs", input.delayMs, 0);
+  checkRange("maxAttempts", input.maxAttempts, 1);
+  if (input.delayMs != null && input.runAt != null)
+    throw badInput("delayMs", "and runAt cannot both be given");
+  return { input, payloadText: jsonText("payload", input.payload) };
+}
+
+/** The same text for the same drafts, whichever optional fields were spelt out as null. */
+export function describeDrafts(drafts: Draft[]): string {
+  let text = "";
+  for (const { input, payloadText } of drafts) {
+    text += `${input.name}\0${input.priority}\0${payloadText}\0${input.key ?? ""}\0${input.group ?? ""}\0`;
+    text += `${input.delayMs ?? ""} ${input.runAt ?? ""} ${input.deadline ?? ""} ${input.maxAttempts ?? ""}\0`;
+  }
+  return text;
+}

@@ -1,0 +1,125 @@
+import { randomBytes } from "node:crypto";
+import {
+  hexArray,
+  instantArray,
+  integerArray,
+  jsonArray,
+  smallintArray,
+  textArray,
+} from "../../db/arrays.ts";
+import { only } from "../../db/database.ts";
+import type { Presence } from "../../model/caller.ts";
+import { TicketqError } from "../../model/errors.ts";
+import type { Instant, Ticket } from "../../model/ticket.ts";
+import { formatTicketId } from "../../model/ticket-id.ts";
+import { readAllTickets } from "../read-tickets.ts";
+import type { Request } from "../requests.ts";
+import type { Store } from "../store.ts";
+import type { Draft } from "./draft.ts";
+
+export interface CreateCall {
+  drafts: Draft[];
+  request: Request | undefined;
+  presence: Presence;
+}
+
+const statement = {
+  name: "create_tickets",
+  text: "select * from ticketq.create_tickets($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)",
+};
+
+interface Row {
+  ids: number[];
+  holders: number[] | null;
+  at: Instant;
+  max_attempts: number;
+  bands: string[] | null;
+}
+
+/** Stores the tickets of several calls in one statement, and answers from what was sent. */
+export async function insertTickets(
+  store: Store,
+  queue: string,
+  calls: CreateCall[],
+): Promise<(Ticket[] | Error)[]> {
+  const drafts = ([] as Draft[]).concat(...calls.map((call) => call.drafts));
+  const secrets = drawSecrets(drafts.length);
+  const row = only(
+    await store.db.run<Row>(statement, [
+      queue,
+      hexArray(secrets),
+      textArray(drafts.map(({ input }) => input.name)),
+      smallintArray(drafts.map(({ input }) => input.priority)),
+      jsonArray(drafts.map((draft) => draft.payloadText)),
+      textArray(drafts.map(({ input }) => input.key)),
+      textArray(drafts.map(({ input }) => input.group)),
+      integerArray(drafts.map(({ input }) => input.delayMs)),
+      instantArray(drafts.map(({ input }) => input.runAt)),
+      instantArray(drafts.map(({ input }) => input.deadline)),
+      integerArray(drafts.map(({ input }) => input.maxAttempts)),
+      textArray(calls.map((call) => call.request?.digest)),
+      textArray(calls.map((call) => call.request?.fingerprint)),
+      integerArray(calls.map((call) => call.drafts.length)),
+    ]),
+  );
+  store.signals.changed(queue);
+
+  const { ids, holders } = row;
+  const held =
+    holders &&
+    (await readAllTickets(
+      store.db,
+      holders.filter((holder, index) => holder !== ids[index]),
+    ));
+  const tickets = drafts.map((draft, index) => {
+    const holder = holders?.[index] ?? ids[index];
+    if (holder === ids[index]) return newTicket(queue, draft, secrets[index] ?? "", row, index);
+    return held?.get(holder ?? 0);
+  });
+
+  let next = 0;
+  return calls.map((call) => {
+    const own = tickets.slice(next, next + call.drafts.length);
+    next += own.length;
+    if (own.every((ticket) => ticket !== undefined)) return own;
+    return new TicketqError(
+      "CONFLICT",
+      "key belonged to a ticket that was deleted during this call. The other inputs were stored.",
+    );
+  });
+}
+
+/** Sixteen hex digits each: 60 random bits around the UUID's version digit. */
+function drawSecrets(count: number): string[] {
+  const bytes = randomBytes(8 * count);
+  for (let at = 6; at < bytes.length; at += 8) bytes[at] = 0x80 | ((bytes[at] ?? 0) & 0x0f);
+  const hex = bytes.toString("hex");
+  return Array.from({ length: count }, (_, index) => hex.slice(16 * index, 16 * index + 16));
+}
+
+function newTicket(queue: string, { input }: Draft, secret: string, row: Row, index: number): Ticket {
+  const insertionId = row.ids[index] ?? 0;
+  const runAt = Math.max(row.at + (input.delayMs ?? 0), input.runAt ?? 0);
+  return {
+    id: formatTicketId(secret, insertionId),
+    insertionId,
+    queue,
+    name: input.name,
+    priority: input.priority,
+    payload: input.payload ?? null,
+    state: runAt > row.at ? "SCHEDULED" : "WAITING",
+    key: input.key ?? null,
+    group: input.group ?? null,
+    band: row.bands?.[index] ?? null,
+    attempt: 0,
+    maxAttempts: input.maxAttempts ?? row.max_attempts,
+    createdAt: row.at,
+    runAt,
+    deadline: input.deadline ?? null,
+    worker: null,
+    leaseExpiresAt: null,
+    finishedAt: null,
+    result: null,
+    progress: null,
+  };
+}

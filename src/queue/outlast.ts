@@ -1,0 +1,15 @@
+import type { Presence } from "../model/caller.ts";
+import { hasCode } from "../model/errors.ts";
+
+/** Repeats a subscription's read until the database answers: an outage delays a subscriber, and does not end it. */
+export async function outlastOutage<T>(presence: Presence, read: () => Promise<T>): Promise<T> {
+  for (;;) {
+    try {
+      return await read();
+    } catch (error) {
+      if (!hasCode(error, "UNAVAILABLE", "OVERLOADED")) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 250));
+      presence.throwIfEnded();
+    }
+  }
+}

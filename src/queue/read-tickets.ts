@@ -1,0 +1,43 @@
+import { type Expression, sql } from "kysely";
+import { Batcher } from "../db/batcher.ts";
+import type { Database } from "../db/database.ts";
+import type { TicketDetails } from "../db/tables.ts";
+import { limits } from "../model/limits.ts";
+import type { Ticket } from "../model/ticket.ts";
+import { insertionIdOf } from "../model/ticket-id.ts";
+
+export type StoredTicket = Ticket & TicketDetails;
+
+/** Tickets in the order of their insertion ids here, up to the bytes that one answer may hold. */
+export async function readTickets(
+  db: Database,
+  ids: number[] | Expression<unknown>,
+  maxBytes: number = limits.answerBytes,
+): Promise<StoredTicket[]> {
+  const query = sql<StoredTicket>`select *, group_name as "group" from ticketq.read_tickets(${ids}::bigint[], ${maxBytes})`;
+  return (await query.execute(db.kysely)).rows;
+}
+
+/** Every one of these tickets that exists, by insertion id. */
+export async function readAllTickets(db: Database, ids: number[]): Promise<Map<number, StoredTicket>> {
+  const tickets = await readTickets(db, [...new Set(ids)], Number.MAX_SAFE_INTEGER);
+  return new Map(tickets.map((ticket) => [ticket.insertionId, ticket]));
+}
+
+export type TicketReader = (id: string) => Promise<StoredTicket | null>;
+
+/** Reads by UUID. Concurrent reads share a statement that starts after they asked, so none is stale. */
+export function ticketReader(db: Database): TicketReader {
+  // Only the ids count towards a batch: a thousand subscribers often ask for the same ticket.
+  const batcher = new Batcher<string, StoredTicket | null>({
+    weigh: () => 1 / limits.listItems,
+    async send(_lane, ids) {
+      const tickets = await readAllTickets(db, ids.map(insertionIdOf));
+      return ids.map((id) => {
+        const ticket = tickets.get(insertionIdOf(id));
+        return ticket?.id === id ? ticket : null;
+      });
+    },
+  });
+  return (id) => batcher.add("", id);
+}

@@ -1,0 +1,63 @@
+import { integerArray, textArray } from "../../db/arrays.ts";
+import { only } from "../../db/database.ts";
+import { violates } from "../../db/errors.ts";
+import type { Caller } from "../../model/caller.ts";
+import type { Maybe } from "../../model/checks.ts";
+import type { Instant, Ticket } from "../../model/ticket.ts";
+import { identifyRequest, type Request, recallRequest, rememberEmptyRequest } from "../requests.ts";
+import type { Store } from "../store.ts";
+import { parseServed } from "./served-ticket.ts";
+import { checkTake, type TakeOptions, takeBytes, takers } from "./takers.ts";
+
+export type DrainTickets = (
+  caller: Caller,
+  options: TakeOptions & { requestId?: Maybe<string> },
+) => Promise<Ticket[]>;
+
+const statement = { name: "drain_tickets", text: "select * from ticketq.drain_tickets($1, $2, $3, $4, $5)" };
+
+interface Row {
+  tickets: string | null;
+  at: Instant;
+  cut_short: boolean;
+}
+
+export function ticketDrainer({ db, signals }: Store): DrainTickets {
+  const take = takers<TakeOptions & { request: Request | undefined }>(
+    signals,
+    async (queue, _band, calls) => {
+      const row = only(
+        await db.run<Row>(statement, [
+          queue,
+          integerArray(calls.map((call) => call.limit)),
+          takeBytes,
+          textArray(calls.map((call) => call.request?.digest)),
+          textArray(calls.map((call) => call.request?.fingerprint)),
+        ]),
+      );
+      const tickets = parseServed(queue, "DRAINED", row.tickets);
+      for (const ticket of tickets) ticket.finishedAt = row.at;
+      return { tickets, cutShort: row.cut_short, credits: null, retryInMs: null };
+    },
+  );
+
+  return async (caller, options) => {
+    checkTake(options);
+    const request = identifyRequest(
+      caller,
+      "drainTickets",
+      options,
+      () => `${options.limit} ${options.band ?? ""}`,
+    );
+    const first = request && (await recallRequest(db, request));
+    if (first) return first;
+    try {
+      const tickets = await take({ ...options, request }, caller.presence);
+      return tickets.length === 0 && request ? await rememberEmptyRequest(db, request) : tickets;
+    } catch (error) {
+      const twin = violates(error, "requests_pkey") && (await recallRequest(db, request));
+      if (twin) return twin;
+      throw error;
+    }
+  };
+}

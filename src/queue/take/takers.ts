@@ -1,0 +1,219 @@
+import { LRUCache } from "lru-cache";
+import { isolating } from "../../db/batcher.ts";
+import type { Presence } from "../../model/caller.ts";
+import { checkIdentifier, checkRange, checkWait, type Maybe } from "../../model/checks.ts";
+import { limits } from "../../model/limits.ts";
+import type { Ticket } from "../../model/ticket.ts";
+import type { Signals } from "../signals.ts";
+
+export interface TakeOptions {
+  queue: string;
+  band?: Maybe<string>;
+  limit: number;
+  waitMs: number;
+}
+
+export interface Taken {
+  /** In the order of service: the first call gets the first `limit` of them, and so on. */
+  tickets: Ticket[];
+  /** The statement stopped at the byte limit, so the line may not be empty. */
+  cutShort: boolean;
+  /** Each band's standing in the weighted round robin, or null when the queue has no bands to share. */
+  credits: number[] | null;
+  /** When a rate limit will allow another ticket. */
+  retryInMs: number | null;
+}
+
+export type Take<Call> = (
+  queue: string,
+  band: string | null,
+  calls: Call[],
+  credits: number[] | null,
+) => Promise<Taken>;
+
+/** Stopping here leaves room for one more payload of the largest size. */
+export const takeBytes = limits.answerBytes - limits.valueBytes;
+
+export function checkTake({ queue, band, limit, waitMs }: TakeOptions): void {
+  checkIdentifier("queue", queue);
+  checkIdentifier("band", band);
+  checkRange("limit", limit, 1, limits.listItems);
+  checkWait(waitMs);
+}
+
+interface Taker<Call> {
+  call: Call;
+  presence: Presence;
+  /** Its place among the line's wake-ups and arrivals. */
+  arrivedAt: number;
+  /** Whether the line has been seen empty since it arrived. Only then may it leave with nothing. */
+  sawEmpty: boolean;
+  outOfTime: boolean;
+  inFlight: boolean;
+  resolve(tickets: Ticket[]): void;
+  reject(error: unknown): void;
+}
+
+/** The calls that want tickets from one queue and band on this replica, first come first served. */
+class Line<Call extends TakeOptions> {
+  readonly #takers = new Set<Taker<Call>>();
+  readonly #queue: string;
+  readonly #band: string | null;
+  readonly #take: Take<Call>;
+  readonly #signals: Signals;
+  #unwatch: (() => void) | undefined;
+  #credits: number[] | null | undefined;
+  #retry: NodeJS.Timeout | undefined;
+  #inFlight = 0;
+  #starting = false;
+  /** Counts wake-ups and arrivals. While it is ahead of `#lookedAt`, another look is owed. */
+  #clock = 0;
+  #lookedAt = 0;
+
+  constructor(queue: string, band: string | null, take: Take<Call>, signals: Signals) {
+    this.#queue = queue;
+    this.#band = band;
+    this.#take = take;
+    this.#signals = signals;
+  }
+
+  join(call: Call, presence: Presence): Promise<Ticket[]> {
+    presence.throwIfEnded();
+    this.#unwatch ??= this.#signals.watch(this.#queue, (origin) => origin !== this && this.#wake());
+    return new Promise((resolve, reject) => {
+      const leave = (): void => {
+        clearTimeout(timer);
+        stopListening();
+        this.#takers.delete(taker);
+        if (this.#takers.size > 0) return;
+        this.#unwatch?.();
+        this.#unwatch = undefined;
+        clearTimeout(this.#retry);
+      };
+      const taker: Taker<Call> = {
+        call,
+        presence,
+        arrivedAt: this.#wake(),
+        sawEmpty: false,
+        outOfTime: call.waitMs === 0,
+        inFlight: false,
+        resolve(tickets) {
+          leave();
+          resolve(tickets);
+        },
+        reject(error) {
+          leave();
+          reject(error);
+        },
+      };
+      const giveUp = (): void => {
+        taker.outOfTime = true;
+        this.#dismiss(taker);
+      };
+      const timer = call.waitMs > 0 ? setTimeout(giveUp, call.waitMs) : undefined;
+      const stopListening = presence.onEnd(() => this.#dismiss(taker));
+      this.#takers.add(taker);
+    });
+  }
+
+  /** Answers a taker that has nothing left to wait for. One in a statement hears its result first. */
+  #dismiss(taker: Taker<Call>): void {
+    if (taker.inFlight) return;
+    if (taker.presence.ended) taker.reject(taker.presence.ended);
+    else if (taker.sawEmpty && (taker.outOfTime || this.#signals.closing)) taker.resolve([]);
+  }
+
+  #wake(): number {
+    this.#schedule();
+    return ++this.#clock;
+  }
+
+  #schedule(): void {
+    if (this.#starting) return;
+    this.#starting = true;
+    setImmediate(() => {
+      this.#starting = false;
+      // Each statement of a banded queue needs the credits that the one before it left.
+      const maxInFlight = this.#credits === null ? 2 : 1;
+      if (this.#lookedAt < this.#clock && this.#inFlight < maxInFlight) void this.#look();
+    });
+  }
+
+  /** One statement serves the front of the line, so five thousand idle takers cost what one does. */
+  async #look(): Promise<void> {
+    const batch: Taker<Call>[] = [];
+    let wanted = 0;
+    for (const taker of this.#takers) {
+      if (taker.inFlight) continue;
+      wanted += taker.call.limit;
+      if (wanted > limits.listItems || batch.length === 256) break;
+      taker.inFlight = true;
+      batch.push(taker);
+    }
+    this.#lookedAt = this.#clock;
+    if (batch.length === 0) return;
+
+    this.#inFlight++;
+    await isolating(
+      batch,
+      (part) => this.#serve(part),
+      (taker, error) => {
+        taker.reject(error);
+        this.#clock++;
+      },
+    );
+    this.#inFlight--;
+    this.#schedule();
+  }
+
+  async #serve(batch: Taker<Call>[]): Promise<void> {
+    const startedAt = this.#clock;
+    const taken = await this.#take(
+      this.#queue,
+      this.#band,
+      batch.map((taker) => taker.call),
+      this.#credits ?? null,
+    );
+    this.#credits = taken.credits;
+    if (taken.tickets.length > 0) this.#signals.changed(this.#queue, this);
+
+    let next = 0;
+    for (const taker of batch) {
+      taker.inFlight = false;
+      if (next < taken.tickets.length) taker.resolve(taken.tickets.slice(next, next + taker.call.limit));
+      else if (taker.presence.ended) this.#dismiss(taker);
+      next += taker.call.limit;
+    }
+    if (taken.cutShort || taken.tickets.length === next) {
+      this.#clock++;
+      return;
+    }
+
+    for (const taker of this.#takers) {
+      // A taker in another statement gets that statement's verdict.
+      if (taker.arrivedAt > startedAt || taker.inFlight) continue;
+      taker.sawEmpty = true;
+      this.#dismiss(taker);
+    }
+    // What woke the line since this statement began may have found these takers busy.
+    if (this.#takers.size > 0) this.#lookedAt = Math.min(this.#lookedAt, startedAt);
+    clearTimeout(this.#retry);
+    if (taken.retryInMs !== null && this.#takers.size > 0)
+      this.#retry = setTimeout(() => this.#wake(), taken.retryInMs);
+  }
+}
+
+/** Batches calls that take tickets, and holds those that wait, without a database connection. */
+export function takers<Call extends TakeOptions>(
+  signals: Signals,
+  take: Take<Call>,
+): (call: Call, presence: Presence) => Promise<Ticket[]> {
+  // A line outlives its takers to keep its credits. One that is evicted still serves those it has.
+  const lines = new LRUCache<string, Line<Call>>({ max: 10_000 });
+  return (call, presence) => {
+    const name = `${call.queue} ${call.band ?? ""}`;
+    const line = lines.get(name) ?? new Line(call.queue, call.band ?? null, take, signals);
+    lines.set(name, line);
+    return line.join(call, presence);
+  };
+}
