@@ -18,7 +18,8 @@ export interface PostgresCluster {
 /** Where the Postgres server programs are, if they are installed. */
 export function postgresBindir(): string | undefined {
   try {
-    const bindir = process.env.PG_BINDIR ?? execFileSync("pg_config", ["--bindir"], { encoding: "utf8" }).trim();
+    const bindir =
+      process.env.PG_BINDIR ?? execFileSync("pg_config", ["--bindir"], { encoding: "utf8" }).trim();
     return existsSync(join(bindir, "initdb")) ? bindir : undefined;
   } catch {
     return undefined;
@@ -43,7 +44,8 @@ export async function freePort(): Promise<number> {
 /** Starts a throwaway cluster on loopback. */
 export async function startPostgres(settings: Record<string, string> = {}): Promise<PostgresCluster> {
   const bindir = postgresBindir();
-  if (!bindir) throw new Error("No Postgres server is installed: put pg_config on the PATH, or set PG_BINDIR.");
+  if (!bindir)
+    throw new Error("No Postgres server is installed: put pg_config on the PATH, or set PG_BINDIR.");
   const folder = await mkdtemp(join(tmpdir(), "ticketq-postgres-"));
   const user = unprivilegedUser();
   if (user) await chown(folder, user.uid, user.gid);

@@ -1,0 +1,27 @@
+import { Command, Option } from "commander";
+import { readSettings, withSettings } from "./server-flags.ts";
+
+export function migrateCommand(): Command {
+  const command = new Command("migrate")
+    .description("bring the database's schema up to date")
+    .addOption(new Option("--status", "list the migrations, and change nothing").conflicts("sql"))
+    .option("--sql", "print the pending migrations as a script (all of them without DATABASE_URL)");
+  return withSettings(command, ["databaseUrl", "directDatabaseUrl", "dataDir"]).action(migrate);
+}
+
+async function migrate({ status, sql, ...flags }: { status?: boolean; sql?: boolean }): Promise<void> {
+  const settings = await readSettings(flags);
+  const { applyMigrations, readMigrationScript, readMigrationStatus } = await import(
+    "../server/migrations.ts"
+  );
+  if (sql) {
+    process.stdout.write(await readMigrationScript(settings, console));
+  } else if (status) {
+    const { applied, pending } = await readMigrationStatus(settings, console);
+    for (const name of applied) console.log(`applied  ${name}`);
+    for (const name of pending) console.log(`pending  ${name}`);
+  } else {
+    const applied = await applyMigrations(settings, console);
+    console.log(applied.length > 0 ? `Applied ${applied.length} migrations.` : "The database is up to date.");
+  }
+}

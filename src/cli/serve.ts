@@ -1,0 +1,32 @@
+import { Command } from "commander";
+import { type SettingName, settingsCatalog } from "../model/settings.ts";
+import { readSettings, withSettings } from "./server-flags.ts";
+
+/** Under the thirty seconds after which Kubernetes kills. */
+const stopWithinMs = 20_000;
+
+export function serveCommand(): Command {
+  const command = new Command("serve")
+    .description("run a replica")
+    .option("--no-migrate", "do not apply pending migrations first");
+  return withSettings(command, Object.keys(settingsCatalog) as SettingName[]).action(serve);
+}
+
+async function serve(flags: object): Promise<void> {
+  const settings = await readSettings(flags);
+  const { createServer } = await import("../server/create-server.ts");
+  const server = await createServer(settings);
+
+  // npm and a terminal may each deliver the same signal, so a second one changes nothing.
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.on(signal, () => {
+      setTimeout(() => process.exit(1), stopWithinMs).unref();
+      void server.close().then(() => process.exit(0));
+    });
+  }
+  if (process.stderr.isTTY) {
+    console.error(
+      `\n  ticketq is running\n  API and GraphiQL  ${server.url}\n  WebSocket         ${server.url.replace("http", "ws")}\n`,
+    );
+  }
+}

@@ -1,0 +1,45 @@
+import { mapItems, within } from "../../model/checks.ts";
+import { draftTicket } from "../../queue/create/draft.ts";
+import { builder, queueArg, waitArg } from "../builder.ts";
+import { TicketType } from "./ticket.ts";
+
+const TicketInput = builder.inputType("TicketInput", {
+  fields: (t) => ({
+    name: t.string({ required: true }),
+    priority: t.int({ required: true, defaultValue: 0, description: "-32768 to 32767." }),
+    payload: t.field({ type: "JSON" }),
+  }),
+});
+
+const options = builder.args((t) => ({
+  queue: t.field(queueArg),
+  waitMs: t.field(waitArg),
+  requestId: t.id(),
+}));
+
+builder.mutationFields((t) => ({
+  createTicket: t.field({
+    description:
+      "Answers once the ticket is committed. A queue comes into being with its first ticket. A full queue is waited on for waitMs, then QUEUE_FULL. A requestId belongs to one API key, queue and operation. Repeated within an hour, on any replica, it answers with the first call's tickets and changes nothing; with other arguments it is a CONFLICT.",
+    type: TicketType,
+    nullable: true,
+    args: { input: t.arg({ type: TicketInput, required: true }), ...options },
+    async resolve(_, args, context) {
+      const draft = within("input", () => draftTicket(args.input));
+      return (await context.services.engine.createTickets(context, "createTicket", [draft], args))[0];
+    },
+  }),
+  createTickets: t.field({
+    description: "All or none. Inserted and answered in input order.",
+    type: [TicketType],
+    nullable: true,
+    args: { inputs: t.arg({ type: [TicketInput], required: true }), ...options },
+    resolve: (_, args, context) =>
+      context.services.engine.createTickets(
+        context,
+        "createTickets",
+        mapItems("inputs", args.inputs, draftTicket),
+        args,
+      ),
+  }),
+}));

@@ -1,0 +1,37 @@
+import type { Queue, TicketCounts } from "../../model/queue.ts";
+import { readQueue, readQueues } from "../../queue/read-queues.ts";
+import { builder, queueArg } from "../builder.ts";
+
+const TicketCountsType = builder.objectRef<TicketCounts>("TicketCounts").implement({
+  fields: (t) => ({
+    scheduled: t.exposeInt("scheduled"),
+    waiting: t.exposeInt("waiting"),
+    claimed: t.exposeInt("claimed"),
+    completed: t.exposeInt("completed"),
+    drained: t.exposeInt("drained"),
+    failed: t.exposeInt("failed"),
+    cancelled: t.exposeInt("cancelled"),
+  }),
+});
+
+export const QueueType = builder.objectRef<Queue>("Queue").implement({
+  fields: (t) => ({
+    id: t.exposeID("name", { description: "The name again, for clients' caches." }),
+    name: t.exposeString("name"),
+    counts: t.field({
+      description: "Exact, and as cheap at ten million tickets as at ten.",
+      type: TicketCountsType,
+      resolve: async (queue, _, { services }) => (await services.engine.readBacklog(queue.id)).counts,
+    }),
+  }),
+});
+
+builder.queryFields((t) => ({
+  queue: t.field({
+    type: QueueType,
+    nullable: true,
+    args: { name: t.arg(queueArg) },
+    resolve: (_, { name }, { services }) => readQueue(services.engine.db, name),
+  }),
+  queues: t.field({ type: [QueueType], resolve: (_, _args, { services }) => readQueues(services.engine.db) }),
+}));

@@ -1,0 +1,53 @@
+import { type DocumentNode, GraphQLError, Kind, type SelectionSetNode } from "graphql";
+
+/** Introspection, the deepest honest query, needs 15 levels and a cost of about 250. */
+export const caps = { depth: 20, aliases: 100, cost: 2000 } as const;
+
+/** A JSON field may hold 16 MiB in each answer, and a root field is a statement. Any other field costs 1. */
+const fieldCosts: Record<string, number> = { payload: 40, result: 40, progress: 10, value: 10, failures: 10 };
+const rootFieldCost = 10;
+
+type Size = Record<keyof typeof caps, number>;
+
+/** Refuses a document that is too large once its fragments are spread. It runs first, and in linear time. */
+export function checkSize(document: DocumentNode): void {
+  const fragments = new Map<string, SelectionSetNode>();
+  for (const node of document.definitions) {
+    if (node.kind === Kind.FRAGMENT_DEFINITION) fragments.set(node.name.value, node.selectionSet);
+  }
+  const measured = new Map<SelectionSetNode, Size>();
+
+  function measure(set: SelectionSetNode | undefined, isRoot: boolean): Size {
+    const size = { depth: 0, aliases: 0, cost: 0 };
+    if (!set) return size;
+    const known = measured.get(set);
+    if (known) return known;
+    // Stored early, so that a fragment cycle ends here and is left for validation to report.
+    measured.set(set, size);
+    for (const node of set.selections) {
+      const isField = node.kind === Kind.FIELD;
+      const inner = measure(
+        node.kind === Kind.FRAGMENT_SPREAD ? fragments.get(node.name.value) : node.selectionSet,
+        isRoot && !isField,
+      );
+      const ownCost =
+        isField && Object.hasOwn(fieldCosts, node.name.value) ? (fieldCosts[node.name.value] ?? 1) : 1;
+      size.depth = Math.max(size.depth, inner.depth + (isField ? 1 : 0));
+      size.aliases += inner.aliases + (isField && node.alias ? 1 : 0);
+      size.cost += inner.cost + (isRoot && isField ? rootFieldCost : ownCost);
+    }
+    return size;
+  }
+
+  const refuse = (cap: keyof typeof caps): never => {
+    throw new GraphQLError(`The query is past the limit on ${cap}, which is ${caps[cap]}.`);
+  };
+  if (document.definitions.length > caps.cost / rootFieldCost) refuse("cost");
+  for (const kind of [Kind.OPERATION_DEFINITION, Kind.FRAGMENT_DEFINITION]) {
+    for (const node of document.definitions) {
+      if (node.kind !== kind || !("selectionSet" in node)) continue;
+      const size = measure(node.selectionSet, kind === Kind.OPERATION_DEFINITION);
+      for (const cap of ["depth", "aliases", "cost"] as const) if (size[cap] > caps[cap]) refuse(cap);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+import { once } from "node:events";
+import { createServer as createHttpServer } from "node:http";
+import { createRequire } from "node:module";
+import { type AddressInfo, isIPv6 } from "node:net";
+import { hostname } from "node:os";
+import { pino } from "pino";
+import { Registry } from "../cluster/registry.ts";
+import { describeError } from "../db/errors.ts";
+import { Listener } from "../db/listener.ts";
+import { openDatabase } from "../db/open-database.ts";
+import { createExecutor } from "../graphql/execution/executor.ts";
+import type { Log } from "../model/log.ts";
+import { startChores } from "../queue/chores/start-chores.ts";
+import { createEngine } from "../queue/engine.ts";
+import { Signals } from "../queue/signals.ts";
+import { Calls } from "./calls.ts";
+import { Gate, isLoopback } from "./gate.ts";
+import { httpTransport } from "./http.ts";
+import { prepareSchema } from "./migrations.ts";
+import { pathOf, readiness, reply, router } from "./routes.ts";
+import { parseSettings, type ServerOptions, type Settings } from "./settings.ts";
+import { webSocketTransport } from "./websocket.ts";
+
+export interface Server {
+  /** The GraphQL endpoint, for HTTP, SSE and WebSocket. */
+  url: string;
+  /** Answers the calls in flight, closes the sockets and lets go of the database. */
+  close(): Promise<void>;
+}
+
+const { version }: { version: string } = createRequire(import.meta.url)("../../package.json");
+
+/** Starts a replica in this process. It reads no environment variables. */
+export async function createServer(options: ServerOptions = {}): Promise<Server> {
+  const settings = parseSettings(options);
+  const log = pino({ level: settings.logLevel });
+  // What has been started, to be stopped in reverse: on close, or when a later step fails.
+  const stops: (() => unknown)[] = [];
+  let closed: Promise<void> | undefined;
+  async function stopAll(): Promise<void> {
+    for (const stop of stops.reverse()) {
+      await (async () => stop())().catch((error: unknown) =>
+        log.warn(describeError(error), "a step of stopping failed"),
+      );
+    }
+  }
+
+  try {
+    const url = await start(settings, log, (stop) => stops.push(stop));
+    log.info({ url, database: settings.databaseUrl ? "postgres" : "embedded", version }, "listening");
+    return { url, close: () => (closed ??= stopAll().then(() => log.info({}, "stopped"))) };
+  } catch (error) {
+    await stopAll();
+    throw error;
+  }
+}
+
+async function start(settings: Settings, log: Log, onStop: (stop: () => unknown) => void): Promise<string> {
+  const report = (error: unknown): void => log.error(describeError(error), "an operation failed");
+  const gate = new Gate(settings);
+
+  const db = await openDatabase(settings, log);
+  onStop(() => db.close());
+  await prepareSchema(db, settings, log);
+
+  const listener = new Listener(db, log);
+  if (settings.databaseUrl) listener.start(settings.directDatabaseUrl ?? settings.databaseUrl);
+  onStop(() => listener.stop());
+
+  const signals = new Signals(listener);
+  onStop(() => signals.stop());
+  const engine = createEngine({ db, signals }, log);
+  onStop(startChores(engine, log));
+
+  const registry = new Registry(db, listener, log);
+  const calls = new Calls(createExecutor(report), gate, { engine, registry });
+  const http = httpTransport(calls, settings.corsOrigins);
+  const webSockets = webSocketTransport(calls, report);
+
+  const server = createHttpServer(
+    // Longer than the idle timeout of common load balancers, so that they close first.
+    { keepAlive: true, keepAliveInitialDelay: 30_000, keepAliveTimeout: 65_000 },
+    router(
+      {
+        "/graphql": http.handle,
+        "/healthz": (_, response) => reply(response, 200, "ok"),
+        "/readyz": readiness(db, calls),
+      },
+      (_, response) => reply(response, 404, "Not found. The API is at /graphql."),
+    ),
+  );
+  server.on("upgrade", (request, socket, head) => {
+    if (pathOf(request) === "/graphql") webSockets.upgrade(request, socket, head);
+    else socket.destroy();
+  });
+  await once(server.listen(settings.port, settings.host), "listening");
+  onStop(() => registry.leave());
+  onStop(async () => {
+    const closed = new Promise((resolve) => server.close(resolve));
+    await calls.finish();
+    // The last answers are a few promises away from their sockets.
+    await new Promise(setImmediate);
+    http.close();
+    await webSockets.close();
+    const closer = setInterval(() => server.closeIdleConnections(), 20);
+    const impatience = setTimeout(() => server.closeAllConnections(), 3000);
+    await closed;
+    clearInterval(closer);
+    clearTimeout(impatience);
+  });
+
+  const { address, port } = server.address() as AddressInfo;
+  const host = isIPv6(address) ? `[${address}]` : address;
+  await registry.join(`${isLoopback(address) ? host : hostname()}:${port}`, version);
+  return `http://${host}:${port}/graphql`;
+}

@@ -1,0 +1,56 @@
+import type { Database } from "../db/database.ts";
+import { describeError } from "../db/errors.ts";
+import { type MigrationStatus, migrate, migrationScript, migrationStatus } from "../db/migrate.ts";
+import { openDatabase } from "../db/open-database.ts";
+import type { Log } from "../model/log.ts";
+import type { Settings } from "./settings.ts";
+
+async function checkServer(db: Database): Promise<void> {
+  const text =
+    "select current_setting('server_version_num')::integer as version, current_setting('server_encoding') as encoding";
+  const [server] = await db
+    .run<{ version: number; encoding: string }>({ name: "describe_server", text })
+    .catch((error: unknown) => {
+      throw new Error(`Cannot connect to the database: ${describeError(error).reason}`);
+    });
+  if (!server || server.version < 150_000) throw new Error("ticketq needs Postgres 15 or later.");
+  if (server.encoding !== "UTF8")
+    throw new Error(`ticketq needs a UTF8 database, and this one is ${server.encoding}.`);
+}
+
+/** Runs work on a connection that bypasses any pooler. */
+async function directly<T>(settings: Settings, log: Log, work: (db: Database) => Promise<T>): Promise<T> {
+  const db = await openDatabase(
+    { ...settings, databaseUrl: settings.directDatabaseUrl ?? settings.databaseUrl },
+    log,
+  );
+  try {
+    await checkServer(db);
+    return await work(db);
+  } finally {
+    await db.close();
+  }
+}
+
+export const applyMigrations = (settings: Settings, log: Log): Promise<string[]> =>
+  directly(settings, log, migrate);
+
+export const readMigrationStatus = (settings: Settings, log: Log): Promise<MigrationStatus> =>
+  directly(settings, log, migrationStatus);
+
+/** Without DATABASE_URL, the script for an empty database. */
+export const readMigrationScript = (settings: Settings, log: Log): Promise<string> =>
+  settings.databaseUrl ? directly(settings, log, migrationScript) : migrationScript();
+
+/** Leaves the database ready for this release, or says why it is not. */
+export async function prepareSchema(db: Database, settings: Settings, log: Log): Promise<void> {
+  await checkServer(db);
+  if (settings.migrate) {
+    const applied = await (settings.directDatabaseUrl ? applyMigrations(settings, log) : migrate(db));
+    if (applied.length > 0) log.info({ migrations: applied.length }, "migrated");
+  }
+  const { pending, newer } = await migrationStatus(db);
+  if (pending.length > 0)
+    throw new Error(`The database lacks ${pending.length} migrations. Run \`ticketq migrate\` first.`);
+  if (newer.length > 0) log.info({ newer }, "running on the schema of a later release");
+}

@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { clientVariables, type SettingName, settingsCatalog } from "../model/settings.ts";
+
+const whole = (min: number, max: number) => {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.coerce.number<number>({ error }).int(error).min(min, error).max(max, error);
+};
+
+const postgresUrl = z
+  .string()
+  .regex(/^postgres(ql)?:\/\//, "must be a URL such as postgres://user:password@host/database");
+
+const origin = z
+  .string()
+  .trim()
+  .refine(
+    (text) => URL.canParse(text) && new URL(text).origin === text,
+    "must list origins such as https://example.com",
+  );
+
+const schema = z.strictObject({
+  databaseUrl: postgresUrl.optional(),
+  directDatabaseUrl: postgresUrl.optional(),
+  adminKey: z
+    .string()
+    .regex(/^[!-~]+$/, "must be printable ASCII without spaces")
+    .optional(),
+  dataDir: z.string().default(".ticketq"),
+  host: z.string().default("127.0.0.1"),
+  port: whole(0, 65_535).default(4000),
+  corsOrigins: z
+    .preprocess(
+      (value: string | string[]) => (typeof value === "string" ? value.split(",") : value),
+      z.array(origin),
+    )
+    .default([]),
+  eventRetentionSeconds: whole(1, 2 ** 31 - 1).default(86_400),
+  poolSize: whole(2, 1000).default(10),
+  logLevel: z
+    .enum(["info", "warn", "error", "silent"], "must be info, warn, error or silent")
+    .default("info"),
+  /** Whether to apply pending migrations at start. */
+  migrate: z.boolean().default(true),
+} satisfies Record<SettingName | "migrate", z.ZodType>);
+
+export type ServerOptions = z.input<typeof schema>;
+export type Settings = z.output<typeof schema>;
+
+/** Throws an error that names each wrong setting, and never quotes its value. */
+export function parseSettings(options: object): Settings {
+  const { data, error } = schema.safeParse(options);
+  if (data?.directDatabaseUrl && !data.databaseUrl)
+    throw new Error("TICKETQ_DIRECT_DATABASE_URL needs DATABASE_URL.");
+  if (data) return data;
+  const lines = error.issues.map(({ path: [name], message }) => {
+    const setting = Object.entries(settingsCatalog).find(([key]) => key === name)?.[1];
+    return setting ? `${setting.env} (${String(name)}) ${message}.` : message;
+  });
+  throw new Error(lines.join("\n"));
+}
+
+/** Kubernetes sets these in every pod of a namespace that has a Service named ticketq or ticketq-…. */
+const serviceLink = /_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT_\d+_(TCP|UDP)(_\w+)?)$/;
+
+/** The settings in an environment. An empty variable counts as unset. */
+export function optionsFromEnvironment(env: NodeJS.ProcessEnv): object {
+  const known = [...Object.values(settingsCatalog).map((setting) => setting.env), ...clientVariables];
+  for (const [name, value = ""] of Object.entries(env)) {
+    if (
+      !name.startsWith("TICKETQ_") ||
+      known.includes(name) ||
+      serviceLink.test(name) ||
+      value.startsWith("tcp://")
+    )
+      continue;
+    throw new Error(`${name} is not a setting. These are: ${known.join(", ")}.`);
+  }
+  const entries = Object.entries(settingsCatalog).map(([name, setting]) => [name, env[setting.env]]);
+  return Object.fromEntries(entries.filter(([, value]) => value));
+}

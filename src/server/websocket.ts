@@ -1,0 +1,158 @@
+import type { IncomingMessage } from "node:http";
+import type { Duplex } from "node:stream";
+import type { ExecutionArgs } from "graphql";
+import { CloseCode, handleProtocols, makeServer } from "graphql-ws";
+import { type WebSocket, WebSocketServer } from "ws";
+import { callerLeft, type Results } from "../graphql/execution/executor.ts";
+import type { Operation } from "../graphql/execution/prepare.ts";
+import { markInexactNumbers } from "../graphql/numbers.ts";
+import { schema } from "../graphql/schema.ts";
+import { Presence } from "../model/caller.ts";
+import { hasCode, TicketqError } from "../model/errors.ts";
+import { limits } from "../model/limits.ts";
+import type { Calls } from "./calls.ts";
+import type { Credentials } from "./gate.ts";
+import { socketSender } from "./socket-sender.ts";
+
+interface Connection {
+  request: IncomingMessage;
+  credentials: Credentials;
+  operations: Map<string, Presence>;
+}
+
+interface Call {
+  operation: Operation;
+  credentials: Credentials;
+  presence: Presence;
+}
+
+export interface WebSocketTransport {
+  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
+  /** Closes every socket with 1001, which tells graphql-ws clients to reconnect. */
+  close(): Promise<void>;
+}
+
+const maxOperations = 10_000;
+const pingEveryMs = 30_000;
+
+/** GraphQL over WebSocket. graphql-ws speaks the protocol; `calls` runs the operations. */
+export function webSocketTransport(calls: Calls, report: (error: unknown) => void): WebSocketTransport {
+  const run = ({ contextValue, variableValues }: ExecutionArgs): Promise<Results> => {
+    const { operation, credentials, presence } = contextValue as Call;
+    return calls.run(operation, variableValues, credentials, presence);
+  };
+
+  const protocol = makeServer<Record<string, unknown> | undefined, Connection>({
+    async onConnect({ connectionParams, extra }) {
+      const { headers } = extra.request;
+      extra.credentials = calls.gate.credentials(
+        headers,
+        connectionParams?.authorization ?? connectionParams?.Authorization,
+      );
+      try {
+        await calls.gate.admit(extra.credentials);
+        return true;
+      } catch (error) {
+        // During an outage the connection stands, and each operation gets the error.
+        return !hasCode(error, "UNAUTHENTICATED", "FORBIDDEN");
+      }
+    },
+    onSubscribe({ extra }, id, { query, operationName, variables }) {
+      if (extra.operations.size >= maxOperations) {
+        const message = `A connection may have at most ${maxOperations} operations open.`;
+        return [calls.executor.errorOf(new TicketqError("OVERLOADED", message))];
+      }
+      const operation = calls.executor.prepare(query, operationName);
+      if (Array.isArray(operation)) return operation;
+      const presence = new Presence();
+      extra.operations.set(id, presence);
+      const contextValue: Call = { operation, credentials: extra.credentials, presence };
+      return {
+        schema,
+        document: operation.document,
+        operationName: operation.name,
+        variableValues: variables,
+        contextValue,
+      };
+    },
+    execute: run,
+    subscribe: run,
+    onComplete: ({ extra }, id) => endOperation(extra, id),
+  });
+
+  function serve(ws: WebSocket, socket: Duplex, request: IncomingMessage): void {
+    const connection: Connection = {
+      request,
+      credentials: calls.gate.credentials(request.headers),
+      operations: new Map(),
+    };
+    const closed = protocol.opened(
+      {
+        protocol: ws.protocol,
+        send: socketSender(ws, socket),
+        close: (code, reason) => ws.close(code, reason?.slice(0, 40)),
+        onMessage: (handle) =>
+          ws.on("message", (data) => {
+            const text = String(data);
+            const completedId = completedOperation(text);
+            if (completedId !== undefined) endOperation(connection, completedId);
+            handle(markInexactNumbers(text)).catch((error: unknown) => {
+              report(error);
+              ws.close(CloseCode.InternalServerError);
+            });
+          }),
+      },
+      connection,
+    );
+
+    // A peer that vanished sends no close. One that reads slowly still answers, or is still draining.
+    let alive = true;
+    const sign = (): void => {
+      alive = true;
+    };
+    socket.on("data", sign).on("drain", sign);
+    const pinger = setInterval(() => {
+      if (!alive && ws.bufferedAmount === 0) return ws.terminate();
+      alive = false;
+      ws.ping();
+    }, pingEveryMs);
+
+    // ws closes the socket itself after an error, with the code that names it.
+    ws.on("error", () => {});
+    ws.once("close", (code, reason) => {
+      clearInterval(pinger);
+      for (const id of connection.operations.keys()) endOperation(connection, id);
+      closed(code, String(reason)).catch(report);
+    });
+  }
+
+  const server = new WebSocketServer({ noServer: true, maxPayload: limits.requestBytes, handleProtocols });
+  return {
+    upgrade: (request, socket, head) =>
+      server.handleUpgrade(request, socket, head, (ws) => serve(ws, socket, request)),
+    async close() {
+      for (const ws of server.clients) ws.close(1001, "The replica is stopping");
+      const impatience = setTimeout(() => {
+        for (const ws of server.clients) ws.terminate();
+      }, 1000);
+      await new Promise((resolve) => server.close(resolve));
+      clearTimeout(impatience);
+    },
+  };
+}
+
+function endOperation({ operations }: Connection, id: string): void {
+  operations.get(id)?.end(callerLeft);
+  operations.delete(id);
+}
+
+/** graphql-ws has no hook for a client that gives up on a query or mutation, such as a waiting claim. */
+function completedOperation(text: string): string | undefined {
+  if (text.length > 500 || !text.includes('"complete"')) return undefined;
+  try {
+    const { type, id } = JSON.parse(text);
+    return type === "complete" ? id : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,14 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/global-setup.ts",
+    testTimeout: 60_000,
+    hookTimeout: 30_000,
+    expect: { poll: { timeout: 15_000, interval: 20 } },
+    // The server under test must share one copy of graphql with its libraries.
+    alias: [{ find: /^graphql$/, replacement: "graphql/index.js" }],
+    reporters: process.env.CI ? ["default", "./test/support/no-skips.ts"] : ["default"],
+  },
+});
