@@ -69,6 +69,8 @@ create table ticketq.leases (
 create index leases_by_expiry on ticketq.leases (queue_id, expires_at) where expires_at > '-infinity';
 create index leases_by_group on ticketq.leases (group_name, queue_id) where group_name is not null;
 
+create type ticketq.lease_result as (ticket_id bigint, applied boolean, state ticketq.state, expires_at timestamptz);
+
 create table ticketq.outcomes (
   ticket_id    bigint primary key,
   run_at       timestamptz not null,

@@ -12,5 +12,5 @@ begin
   insert into ticketq.changes (at, waited_ms, queue_id, size, kind, source, target, ticket_ids, secrets, bands, groups)
   values (ticketq.clock(), waited_ms, q.id, cardinality(ids), kind, source, target,
     case when kind is not null then ids end, case when kind is not null then secrets end,
-    case when q.bands <> '[]' then bands end, groups);
+    case when 0 <> any(bands) then bands end, groups);
 end $$;

@@ -1,14 +1,11 @@
--- Logs that tickets left the line, and reads their bodies for the answer: one JSON array for each,
--- which is the cheapest form for both sides. src/queue/take/served-ticket.ts names the columns.
+-- Reads the bodies of tickets that left the line: columns for the log, and for the answer one JSON array
+-- for each, the cheapest form for both sides. src/queue/take/served-ticket.ts names the columns.
 create or replace function ticketq.serve(
-  q ticketq.queues, target ticketq.state, taken ticketq.waiting[], at timestamptz,
-  out tickets text, out ids bigint[], out secrets bigint[], out keys text[]
+  q ticketq.queues, taken ticketq.waiting[], at timestamptz,
+  out tickets text, out ids bigint[], out secrets bigint[], out keys text[],
+  out bands smallint[], out groups text[], out waited_ms double precision
 )
 language plpgsql as $$
-declare
-  bands smallint[];
-  groups text[];
-  waited_ms double precision;
 begin
   select
     '[' || string_agg(concat(
@@ -22,6 +19,4 @@ begin
     sum(date_part('epoch', at - w.run_at)) * 1000
   into tickets, ids, secrets, keys, bands, groups, waited_ms
   from unnest(taken) w cross join lateral (select * from ticketq.tickets where id = w.ticket_id offset 0) t;
-
-  perform ticketq.log_move(q, target::text::ticketq.event_kind, 'WAITING', target, ids, secrets, bands, groups, waited_ms);
 end $$;

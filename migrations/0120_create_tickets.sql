@@ -39,7 +39,7 @@ begin
     returning t.id, t.secret, t.first_due_at, t.rank, t.bytes, t.priority, t.band, t.group_name
   ), in_line as (
     insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, parked, group_name)
-    select id, rank, at, q.id, 0, bytes, band, case when q.group_concurrency is not null then group_name is not null end, group_name
+    select id, rank, at, q.id, 0, bytes, band, ticketq.parked_at_first(q, group_name), group_name
     from body where first_due_at = at
   )
   select array_agg(id) as ids, array_agg(secret) as secrets, array_agg(band) filter (where q.bands <> '[]') as bands,

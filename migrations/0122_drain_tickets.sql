@@ -18,9 +18,10 @@ begin
     insert into ticketq.outcomes (ticket_id, run_at, finished_at, queue_id, attempt, state)
     select ticket_id, run_at, at, q.id, attempt, 'DRAINED' from unnest(line.taken);
 
-    served := ticketq.serve(q, 'DRAINED', line.taken, at);
+    served := ticketq.serve(q, line.taken, at);
     tickets := served.tickets;
     perform ticketq.free_keys(q, served.keys);
+    perform ticketq.log_move(q, 'DRAINED', 'WAITING', 'DRAINED', served.ids, served.secrets, served.bands, served.groups, served.waited_ms);
 
     -- A call that got nothing may yet wait, so its request is not over.
     for n in 1 .. coalesce(cardinality(digests), 0) loop

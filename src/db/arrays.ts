@@ -50,3 +50,8 @@ export const instantArray = (values: readonly Maybe<number>[]): Buffer | null =>
   encode(oids.timestamptz, values, 8 * values.length, (buffer, value, at) => {
     return buffer.writeBigInt64BE(BigInt(value - postgresEpoch) * 1000n, at) - at;
   });
+
+export const idArray = (values: readonly number[]): Buffer | null =>
+  encode(oids.int8, values, 8 * values.length, (buffer, value, at) => {
+    return buffer.writeUIntBE(value, buffer.writeUInt16BE(0, at), 6) - at;
+  });

@@ -13,8 +13,19 @@ export function isRolledBack(error: unknown): boolean {
   return isRefusedStatement(error instanceof TicketqError ? error.cause : error);
 }
 
-export function isDeadlock(error: unknown): boolean {
+function isDeadlock(error: unknown): boolean {
   return error instanceof pg.DatabaseError && error.code === "40P01";
+}
+
+/** Postgres breaks a deadlock by undoing one statement, which can then simply run again. */
+export async function despiteDeadlocks<T>(work: () => Promise<T>): Promise<T> {
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!isDeadlock(error)) throw error;
+    }
+  }
 }
 
 export function violates(error: unknown, constraint: string): boolean {

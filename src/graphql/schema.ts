@@ -1,10 +1,12 @@
 import type { GraphQLSchema } from "graphql";
 import { builder } from "./builder.ts";
 import "./scalars.ts";
+import "./entities/bulk.ts";
 import "./entities/cluster.ts";
 import "./entities/create.ts";
 import "./entities/drain.ts";
 import "./entities/event.ts";
+import "./entities/lease.ts";
 import "./entities/queue.ts";
 import "./entities/ticket-list.ts";
 

@@ -64,3 +64,10 @@ export const eventKinds = [
 ] as const;
 
 export type EventKind = (typeof eventKinds)[number];
+
+export interface Failure {
+  attempt: number;
+  at: Instant;
+  message: string;
+  worker: string | null;
+}

@@ -1,27 +1,51 @@
 import type { Log } from "../model/log.ts";
+import type { Failure } from "../model/ticket.ts";
 import { type CreateTickets, ticketCreator } from "./create/create-tickets.ts";
 import { Feeds } from "./events/feeds.ts";
+import { completion } from "./leases/complete-tickets.ts";
+import { type ExtendItem, extension } from "./leases/extend-leases.ts";
+import { type FailItem, failure } from "./leases/fail-tickets.ts";
+import { type ReleaseItem, release } from "./leases/release-tickets.ts";
+import { type LeaseItem, type Settle, settler } from "./leases/settle.ts";
 import { type Backlog, backlogReader } from "./read-backlog.ts";
+import { failureReader } from "./read-failures.ts";
 import { type TicketReader, ticketReader } from "./read-tickets.ts";
 import type { Store } from "./store.ts";
+import { type ClaimTickets, ticketClaimer } from "./take/claim-tickets.ts";
 import { type DrainTickets, ticketDrainer } from "./take/drain-tickets.ts";
+import { TicketWatches } from "./watch/ticket-watches.ts";
 
 /** The operations that keep state on a replica: their batches, waiting callers and feeds. The rest need only the store. */
 export interface Engine extends Store {
   createTickets: CreateTickets;
   drainTickets: DrainTickets;
+  claimTickets: ClaimTickets;
+  completeTickets: Settle<LeaseItem>;
+  failTickets: Settle<FailItem>;
+  extendLeases: Settle<ExtendItem>;
+  releaseTickets: Settle<ReleaseItem>;
   readTicket: TicketReader;
+  readFailures(insertionId: number): Promise<Failure[]>;
   readBacklog(queueId: number): Promise<Backlog>;
   feeds: Feeds;
+  watches: TicketWatches;
 }
 
 export function createEngine(store: Store, log: Log): Engine {
+  const releaseTickets = settler(store, release);
   return {
     ...store,
     createTickets: ticketCreator(store),
     drainTickets: ticketDrainer(store),
+    claimTickets: ticketClaimer(store, releaseTickets),
+    completeTickets: settler(store, completion),
+    failTickets: settler(store, failure),
+    extendLeases: settler(store, extension),
+    releaseTickets,
     readTicket: ticketReader(store.db),
+    readFailures: failureReader(store.db),
     readBacklog: backlogReader(store.db),
     feeds: new Feeds(store, log),
+    watches: new TicketWatches(store, log),
   };
 }

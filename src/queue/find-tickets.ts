@@ -109,7 +109,7 @@ export function findTickets(
   state: TicketState,
   where: TicketFilter,
   limit: number,
-  afterKey?: number[],
+  { afterKey, only }: { afterKey?: number[] | undefined; only?: RawBuilder<SqlBool> | undefined },
 ): RawBuilder<{ ticketId: number }> {
   const listing = listingOf(state);
   const conditions = [sql`s.queue_id = ${queue.id}`, listing.scope];
@@ -127,6 +127,7 @@ export function findTickets(
     conditions.push(sql`s.band = ${queue.bands.findIndex(({ name }) => name === where.band)}`);
 
   const body = bodyConditions(queue, inLine ? { ...where, group: null, band: null } : where);
+  if (only) body.push(only);
   const link = inLine ? sql`(t.id, t.band, t.rank) = (s.ticket_id, s.band, s.rank)` : sql`t.id = s.ticket_id`;
   const join = body.length > 0 ? sql`join ticketq.tickets t on t.queue_id = ${queue.id} and ${link}` : sql``;
   return sql`

@@ -70,7 +70,7 @@ async function start(settings: Settings, log: Log, onStop: (stop: () => unknown)
   const signals = new Signals(listener);
   onStop(() => signals.stop());
   const engine = createEngine({ db, signals }, log);
-  onStop(startChores(engine, log));
+  onStop(startChores(engine, settings.eventRetentionSeconds, log));
 
   const registry = new Registry(db, listener, log);
   const calls = new Calls(createExecutor(report), gate, { engine, registry });

@@ -8,6 +8,17 @@ const TicketInput = builder.inputType("TicketInput", {
     name: t.string({ required: true }),
     priority: t.int({ required: true, defaultValue: 0, description: "-32768 to 32767." }),
     payload: t.field({ type: "JSON" }),
+    key: t.string({
+      description:
+        "One unfinished ticket of a queue has a given key. Another create with it adds none: it answers with that ticket if name, group and payload are the same, and is a CONFLICT if they are not.",
+    }),
+    group: t.string({
+      description: "A tenant, customer or resource: the unit of the queue's groupConcurrency.",
+    }),
+    delayMs: t.int({ description: "Give at most one of delayMs and runAt." }),
+    runAt: t.field({ type: "DateTime" }),
+    deadline: t.field({ type: "DateTime", description: "Orders a DEADLINE queue." }),
+    maxAttempts: t.int({ description: "The queue's setting when absent." }),
   }),
 });
 

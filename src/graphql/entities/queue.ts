@@ -1,5 +1,6 @@
 import type { Queue, TicketCounts } from "../../model/queue.ts";
 import { readQueue, readQueues } from "../../queue/read-queues.ts";
+import { followQueue } from "../../queue/watch/watch-queue.ts";
 import { builder, queueArg } from "../builder.ts";
 
 const TicketCountsType = builder.objectRef<TicketCounts>("TicketCounts").implement({
@@ -35,3 +36,13 @@ builder.queryFields((t) => ({
   }),
   queues: t.field({ type: [QueueType], resolve: (_, _args, { services }) => readQueues(services.engine.db) }),
 }));
+
+builder.subscriptionField("queueUpdates", (t) =>
+  t.field({
+    description: "The queue now, then as it changes; a few times a second at most.",
+    type: QueueType,
+    args: { name: t.arg(queueArg) },
+    subscribe: (_, { name }, { services, presence }) => followQueue(services.engine, name, presence),
+    resolve: (queue: Queue) => queue,
+  }),
+);

@@ -33,11 +33,25 @@ const TicketConnection = builder.objectRef<TicketPage>("TicketConnection").imple
   }),
 });
 
+export const TicketFilter = builder.inputType("TicketFilter", {
+  description: "Every field given must match.",
+  fields: (t) => ({
+    ids: t.idList(),
+    name: t.string(),
+    key: t.string(),
+    group: t.string(),
+    band: t.string(),
+    priority: t.int(),
+    createdBefore: t.field({ type: "DateTime" }),
+  }),
+});
+
 const tickets = {
   type: TicketConnection,
   args: builder.args((t) => ({
     queue: t.field(queueArg),
     state: t.field({ type: TicketStateType, required: true, defaultValue: "WAITING" }),
+    where: t.field({ type: TicketFilter }),
     first: t.int({ required: true, defaultValue: 100 }),
     after: t.string(),
   })),

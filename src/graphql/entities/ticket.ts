@@ -1,6 +1,9 @@
-import { type Ticket, ticketStates } from "../../model/ticket.ts";
+import { checkWait } from "../../model/checks.ts";
+import { type Failure, type Ticket, ticketStates } from "../../model/ticket.ts";
 import { parseTicketId } from "../../model/ticket-id.ts";
-import { builder } from "../builder.ts";
+import { awaitTicket, followTicket, ticketNotFound } from "../../queue/watch/watch-ticket.ts";
+import { builder, waitArg } from "../builder.ts";
+import type { Context } from "../context.ts";
 
 const stateDescriptions = {
   SCHEDULED: "Not due yet: delayed, or backing off before another attempt.",
@@ -18,6 +21,15 @@ export const TicketStateType = builder.enumType("TicketState", {
   ),
 });
 
+const FailureType = builder.objectRef<Failure>("Failure").implement({
+  fields: (t) => ({
+    attempt: t.exposeInt("attempt"),
+    at: t.expose("at", { type: "DateTime" }),
+    message: t.exposeString("message"),
+    worker: t.exposeString("worker", { nullable: true }),
+  }),
+});
+
 export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
   fields: (t) => ({
     id: t.exposeID("id", { description: "A UUID that cannot be guessed." }),
@@ -28,16 +40,63 @@ export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
     }),
     payload: t.expose("payload", { type: "JSON", nullable: true }),
     state: t.expose("state", { type: TicketStateType }),
+    key: t.exposeString("key", { nullable: true }),
+    group: t.exposeString("group", { nullable: true }),
+    attempt: t.exposeInt("attempt", { description: "Attempts begun so far." }),
+    maxAttempts: t.exposeInt("maxAttempts"),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
+    runAt: t.expose("runAt", { type: "DateTime", description: "When it became, or becomes, due." }),
+    deadline: t.expose("deadline", { type: "DateTime", nullable: true }),
+    worker: t.exposeString("worker", { nullable: true, description: "Who holds it, while CLAIMED." }),
+    leaseExpiresAt: t.expose("leaseExpiresAt", { type: "DateTime", nullable: true }),
     finishedAt: t.expose("finishedAt", { type: "DateTime", nullable: true }),
+    result: t.expose("result", {
+      type: "JSON",
+      nullable: true,
+      description: "What the worker completed it with.",
+    }),
+    progress: t.expose("progress", {
+      type: "JSON",
+      nullable: true,
+      description: "What the worker last reported while holding it.",
+    }),
+    failures: t.field({
+      description: "Failed and lapsed attempts, oldest first; the latest 25.",
+      type: [FailureType],
+      resolve: (ticket, _, { services }) => services.engine.readFailures(ticket.insertionId),
+    }),
   }),
 });
 
+const findTicket = (id: string, { services }: Context): Promise<Ticket | null> =>
+  services.engine.readTicket(parseTicketId("id", id));
+
 builder.queryField("ticket", (t) =>
   t.field({
+    description:
+      "With waitMs, answers as soon as the ticket has finished, or with its state when the time is up.",
     type: TicketType,
     nullable: true,
+    args: { id: t.arg.id({ required: true }), waitMs: t.arg(waitArg) },
+    async resolve(_, { id, waitMs }, context) {
+      checkWait(waitMs);
+      const ticket = await findTicket(id, context);
+      return ticket && awaitTicket(context.services.engine, ticket, waitMs, context.presence);
+    },
+  }),
+);
+
+builder.subscriptionField("ticketUpdates", (t) =>
+  t.field({
+    description:
+      "The ticket now, then whenever its state, progress or position changes. Ends when it has finished, or with NOT_FOUND when it does not exist.",
+    type: TicketType,
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_, { id }, { services }) => services.engine.readTicket(parseTicketId("id", id)),
+    async subscribe(_, { id }, context) {
+      const ticket = await findTicket(id, context);
+      if (!ticket) throw ticketNotFound();
+      return followTicket(context.services.engine, ticket, context.presence);
+    },
+    resolve: (ticket: Ticket) => ticket,
   }),
 );

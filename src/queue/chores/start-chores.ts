@@ -3,11 +3,15 @@ import { vacuumChore } from "../../db/vacuum.ts";
 import type { Log } from "../../model/log.ts";
 import type { Store } from "../store.ts";
 import { positionChanges } from "./position-changes.ts";
+import { sweepDue } from "./sweep-due.ts";
+import { sweepOld } from "./sweep-old.ts";
 
 /** Every replica runs every chore: each is bounded and safe beside its twins. Gives the function that stops them. */
-export function startChores(store: Store, log: Log): () => Promise<void> {
+export function startChores(store: Store, eventRetentionSeconds: number, log: Log): () => Promise<void> {
   const loops = [
     repeat("position changes", 250, log, () => positionChanges(store)),
+    repeat("sweep due", 200, log, () => sweepDue(store)),
+    repeat("sweep old", 1000, log, () => sweepOld(store, eventRetentionSeconds)),
     repeat("vacuum", 2000, log, vacuumChore(store.db)),
   ];
   return async () => {

@@ -2,10 +2,10 @@ import { Batcher } from "../../db/batcher.ts";
 import { isRolledBack } from "../../db/errors.ts";
 import type { Caller } from "../../model/caller.ts";
 import { checkIdentifier, checkWait, type Maybe } from "../../model/checks.ts";
-import { limits } from "../../model/limits.ts";
 import type { Ticket } from "../../model/ticket.ts";
 import { identifyRequest, recallRequest } from "../requests.ts";
 import type { Store } from "../store.ts";
+import { weightOf } from "../weight.ts";
 import { type Draft, describeDrafts } from "./draft.ts";
 import { type CreateCall, insertTickets } from "./insert-tickets.ts";
 
@@ -26,11 +26,7 @@ export function ticketCreator(store: Store): CreateTickets {
   const batcher = new Batcher<CreateCall, Ticket[]>({
     send: (queue, calls) => insertTickets(store, queue, calls),
     abandoned: (call) => call.presence.ended,
-    weigh: ({ drafts }) =>
-      Math.max(
-        drafts.length / limits.listItems,
-        drafts.reduce((sum, draft) => sum + (draft.payloadText?.length ?? 0), 0) / (limits.requestBytes / 4),
-      ),
+    weigh: ({ drafts }) => weightOf(drafts, (draft) => draft.payloadText),
   });
 
   return async (caller, operation, drafts, options) => {

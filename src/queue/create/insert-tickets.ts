@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import {
   hexArray,
   instantArray,
@@ -12,6 +11,7 @@ import type { Presence } from "../../model/caller.ts";
 import { TicketqError } from "../../model/errors.ts";
 import type { Instant, Ticket } from "../../model/ticket.ts";
 import { formatTicketId } from "../../model/ticket-id.ts";
+import { randomHex } from "../random-hex.ts";
 import { readAllTickets } from "../read-tickets.ts";
 import type { Request } from "../requests.ts";
 import type { Store } from "../store.ts";
@@ -43,7 +43,7 @@ export async function insertTickets(
   calls: CreateCall[],
 ): Promise<(Ticket[] | Error)[]> {
   const drafts = ([] as Draft[]).concat(...calls.map((call) => call.drafts));
-  const secrets = drawSecrets(drafts.length);
+  const secrets = drafts.map(drawSecret);
   const row = only(
     await store.db.run<Row>(statement, [
       queue,
@@ -89,12 +89,10 @@ export async function insertTickets(
   });
 }
 
-/** Sixteen hex digits each: 60 random bits around the UUID's version digit. */
-function drawSecrets(count: number): string[] {
-  const bytes = randomBytes(8 * count);
-  for (let at = 6; at < bytes.length; at += 8) bytes[at] = 0x80 | ((bytes[at] ?? 0) & 0x0f);
-  const hex = bytes.toString("hex");
-  return Array.from({ length: count }, (_, index) => hex.slice(16 * index, 16 * index + 16));
+/** Sixty random bits around the UUID's version digit. */
+function drawSecret(): string {
+  const hex = randomHex();
+  return `${hex.slice(0, 12)}8${hex.slice(13)}`;
 }
 
 function newTicket(queue: string, { input }: Draft, secret: string, row: Row, index: number): Ticket {

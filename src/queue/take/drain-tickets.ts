@@ -23,7 +23,7 @@ interface Row {
 }
 
 export function ticketDrainer({ db, signals }: Store): DrainTickets {
-  const take = takers<TakeOptions & { request: Request | undefined }>(
+  const take = takers<TakeOptions & { request: Request | undefined }, Ticket>(
     signals,
     async (queue, _band, calls) => {
       const row = only(
@@ -37,7 +37,7 @@ export function ticketDrainer({ db, signals }: Store): DrainTickets {
       );
       const tickets = parseServed(queue, "DRAINED", row.tickets);
       for (const ticket of tickets) ticket.finishedAt = row.at;
-      return { tickets, cutShort: row.cut_short, credits: null, retryInMs: null };
+      return { items: tickets, cutShort: row.cut_short, credits: null, retryInMs: null };
     },
   );
 

@@ -3,7 +3,6 @@ import { isolating } from "../../db/batcher.ts";
 import type { Presence } from "../../model/caller.ts";
 import { checkIdentifier, checkRange, checkWait, type Maybe } from "../../model/checks.ts";
 import { limits } from "../../model/limits.ts";
-import type { Ticket } from "../../model/ticket.ts";
 import type { Signals } from "../signals.ts";
 
 export interface TakeOptions {
@@ -13,9 +12,9 @@ export interface TakeOptions {
   waitMs: number;
 }
 
-export interface Taken {
+export interface Taken<Item> {
   /** In the order of service: the first call gets the first `limit` of them, and so on. */
-  tickets: Ticket[];
+  items: Item[];
   /** The statement stopped at the byte limit, so the line may not be empty. */
   cutShort: boolean;
   /** Each band's standing in the weighted round robin, or null when the queue has no bands to share. */
@@ -24,12 +23,12 @@ export interface Taken {
   retryInMs: number | null;
 }
 
-export type Take<Call> = (
+export type Take<Call, Item> = (
   queue: string,
   band: string | null,
   calls: Call[],
   credits: number[] | null,
-) => Promise<Taken>;
+) => Promise<Taken<Item>>;
 
 /** Stopping here leaves room for one more payload of the largest size. */
 export const takeBytes = limits.answerBytes - limits.valueBytes;
@@ -41,7 +40,7 @@ export function checkTake({ queue, band, limit, waitMs }: TakeOptions): void {
   checkWait(waitMs);
 }
 
-interface Taker<Call> {
+interface Taker<Call, Item> {
   call: Call;
   presence: Presence;
   /** Its place among the line's wake-ups and arrivals. */
@@ -50,16 +49,16 @@ interface Taker<Call> {
   sawEmpty: boolean;
   outOfTime: boolean;
   inFlight: boolean;
-  resolve(tickets: Ticket[]): void;
+  resolve(items: Item[]): void;
   reject(error: unknown): void;
 }
 
 /** The calls that want tickets from one queue and band on this replica, first come first served. */
-class Line<Call extends TakeOptions> {
-  readonly #takers = new Set<Taker<Call>>();
+class Line<Call extends TakeOptions, Item> {
+  readonly #takers = new Set<Taker<Call, Item>>();
   readonly #queue: string;
   readonly #band: string | null;
-  readonly #take: Take<Call>;
+  readonly #take: Take<Call, Item>;
   readonly #signals: Signals;
   #unwatch: (() => void) | undefined;
   #credits: number[] | null | undefined;
@@ -70,14 +69,14 @@ class Line<Call extends TakeOptions> {
   #clock = 0;
   #lookedAt = 0;
 
-  constructor(queue: string, band: string | null, take: Take<Call>, signals: Signals) {
+  constructor(queue: string, band: string | null, take: Take<Call, Item>, signals: Signals) {
     this.#queue = queue;
     this.#band = band;
     this.#take = take;
     this.#signals = signals;
   }
 
-  join(call: Call, presence: Presence): Promise<Ticket[]> {
+  join(call: Call, presence: Presence): Promise<Item[]> {
     presence.throwIfEnded();
     this.#unwatch ??= this.#signals.watch(this.#queue, (origin) => origin !== this && this.#wake());
     return new Promise((resolve, reject) => {
@@ -90,16 +89,16 @@ class Line<Call extends TakeOptions> {
         this.#unwatch = undefined;
         clearTimeout(this.#retry);
       };
-      const taker: Taker<Call> = {
+      const taker: Taker<Call, Item> = {
         call,
         presence,
         arrivedAt: this.#wake(),
         sawEmpty: false,
         outOfTime: call.waitMs === 0,
         inFlight: false,
-        resolve(tickets) {
+        resolve(items) {
           leave();
-          resolve(tickets);
+          resolve(items);
         },
         reject(error) {
           leave();
@@ -117,7 +116,7 @@ class Line<Call extends TakeOptions> {
   }
 
   /** Answers a taker that has nothing left to wait for. One in a statement hears its result first. */
-  #dismiss(taker: Taker<Call>): void {
+  #dismiss(taker: Taker<Call, Item>): void {
     if (taker.inFlight) return;
     if (taker.presence.ended) taker.reject(taker.presence.ended);
     else if (taker.sawEmpty && (taker.outOfTime || this.#signals.closing)) taker.resolve([]);
@@ -141,7 +140,7 @@ class Line<Call extends TakeOptions> {
 
   /** One statement serves the front of the line, so five thousand idle takers cost what one does. */
   async #look(): Promise<void> {
-    const batch: Taker<Call>[] = [];
+    const batch: Taker<Call, Item>[] = [];
     let wanted = 0;
     for (const taker of this.#takers) {
       if (taker.inFlight) continue;
@@ -166,7 +165,7 @@ class Line<Call extends TakeOptions> {
     this.#schedule();
   }
 
-  async #serve(batch: Taker<Call>[]): Promise<void> {
+  async #serve(batch: Taker<Call, Item>[]): Promise<void> {
     const startedAt = this.#clock;
     const taken = await this.#take(
       this.#queue,
@@ -175,16 +174,16 @@ class Line<Call extends TakeOptions> {
       this.#credits ?? null,
     );
     this.#credits = taken.credits;
-    if (taken.tickets.length > 0) this.#signals.changed(this.#queue, this);
+    if (taken.items.length > 0) this.#signals.changed(this.#queue, this);
 
     let next = 0;
     for (const taker of batch) {
       taker.inFlight = false;
-      if (next < taken.tickets.length) taker.resolve(taken.tickets.slice(next, next + taker.call.limit));
+      if (next < taken.items.length) taker.resolve(taken.items.slice(next, next + taker.call.limit));
       else if (taker.presence.ended) this.#dismiss(taker);
       next += taker.call.limit;
     }
-    if (taken.cutShort || taken.tickets.length === next) {
+    if (taken.cutShort || taken.items.length === next) {
       this.#clock++;
       return;
     }
@@ -204,12 +203,12 @@ class Line<Call extends TakeOptions> {
 }
 
 /** Batches calls that take tickets, and holds those that wait, without a database connection. */
-export function takers<Call extends TakeOptions>(
+export function takers<Call extends TakeOptions, Item>(
   signals: Signals,
-  take: Take<Call>,
-): (call: Call, presence: Presence) => Promise<Ticket[]> {
+  take: Take<Call, Item>,
+): (call: Call, presence: Presence) => Promise<Item[]> {
   // A line outlives its takers to keep its credits. One that is evicted still serves those it has.
-  const lines = new LRUCache<string, Line<Call>>({ max: 10_000 });
+  const lines = new LRUCache<string, Line<Call, Item>>({ max: 10_000 });
   return (call, presence) => {
     const name = `${call.queue} ${call.band ?? ""}`;
     const line = lines.get(name) ?? new Line(call.queue, call.band ?? null, take, signals);

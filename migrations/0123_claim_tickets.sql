@@ -1,0 +1,41 @@
+-- Leases tickets to several calls at once: call n gets the next limits[n] of them, fenced by nonces[n].
+create or replace function ticketq.claim_tickets(
+  queue text, limits integer[], max_bytes integer, nonces bigint[], workers text[], lease_lengths integer[]
+) returns table (tickets text, at timestamptz, cut_short boolean, default_lease_ms integer)
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
+set plan_cache_mode = force_generic_plan
+as $$
+declare
+  q ticketq.queues := ticketq.lock_queue(queue);
+  first_places bigint[] := '{}';
+  wanted integer := 0;
+  line record;
+  served record;
+begin
+  for n in 1 .. cardinality(limits) loop
+    first_places[n] := wanted + 1;
+    wanted := wanted + limits[n];
+  end loop;
+
+  line := ticketq.take_from_line(q, wanted, max_bytes);
+  at := ticketq.clock();
+  cut_short := line.cut_short;
+  default_lease_ms := q.lease_ms;
+
+  if cardinality(line.taken) > 0 then
+    served := ticketq.serve(q, line.taken, at);
+    tickets := served.tickets;
+
+    insert into ticketq.leases (ticket_id, secret, nonce, run_at, expires_at, queue_id, attempt, lease_ms, worker, key, group_name)
+    select w.ticket_id, w.secret, nonces[call], w.run_at, at + length * interval '1 millisecond', q.id, w.attempt + 1,
+      length, workers[call], w.key, w.group_name
+    from rows from (unnest(line.taken), unnest(served.secrets), unnest(served.keys)) with ordinality
+      w (ticket_id, rank, run_at, queue_id, attempt, bytes, band, parked, group_name, secret, key, place),
+      lateral (select width_bucket(w.place, first_places) as call) c,
+      lateral (select coalesce(lease_lengths[call], q.lease_ms) as length) l;
+
+    perform ticketq.log_move(q, 'CLAIMED', 'WAITING', 'CLAIMED', served.ids, served.secrets, served.bands, served.groups, served.waited_ms);
+  end if;
+  return next;
+end $$;

@@ -1,0 +1,24 @@
+-- Gives tickets back untried, so the attempt is not counted.
+create or replace function ticketq.release_tickets(queue text, ids bigint[], nonces bigint[], delays integer[])
+returns setof ticketq.lease_result
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+as $$
+declare
+  q ticketq.queues := ticketq.lock_queue(queue);
+  held bigint[] := ticketq.hold_leases(q, ids, nonces);
+  now timestamptz := ticketq.clock();
+  next record;
+begin
+  with released as (
+    update ticketq.leases
+    set attempt = attempt - 1, run_at = now + interval '1 millisecond' * delays[width_bucket(ticket_id, ids)]
+    where ticket_id = any(held) returning ticket_id, run_at
+  )
+  select array_agg(ticket_id) filter (where run_at > now) as later, array_agg(ticket_id) filter (where run_at = now) as at_once
+  into next from released;
+
+  perform ticketq.move_tickets(q, 'RELEASED', next.later, 'SCHEDULED');
+  perform ticketq.move_tickets(q, 'RELEASED', next.at_once, 'WAITING');
+  return query select * from ticketq.lease_results(q, ids, held);
+end $$;

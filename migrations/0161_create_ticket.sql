@@ -1,0 +1,55 @@
+-- Creates a ticket inside the caller's own transaction, and gives its id. Until commit it only notes the
+-- ticket in `arrivals` and so holds no lock that anyone else wants; admit_arrivals does the rest.
+-- It runs with its owner's rights: a role needs only `grant usage on schema ticketq`.
+create or replace function ticketq.create_ticket(
+  name text, priority integer default 0, payload json default null, queue text default 'default',
+  key text default null, group_name text default null, delay_ms integer default null,
+  run_at timestamptz default null, deadline timestamptz default null, max_attempts integer default null
+) returns uuid
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+as $$
+#variable_conflict use_variable
+declare
+  problem text := case
+    when (length(name) between 1 and 1024) is not true then 'name must have 1 to 1024 characters'
+    when (priority between -32768 and 32767) is not true then 'priority must be from -32768 to 32767'
+    when (queue ~ '^[A-Za-z0-9_.:-]+$' and length(queue) <= 128) is not true then 'queue must be 1 to 128 of A-Z a-z 0-9 _ . : -'
+    when length(key) not between 1 and 255 then 'key must have 1 to 255 characters'
+    when length(group_name) not between 1 and 255 then 'group_name must have 1 to 255 characters'
+    when delay_ms < 0 then 'delay_ms must be from 0 to 2147483647'
+    when delay_ms is not null and run_at is not null then 'delay_ms and run_at cannot both be given'
+    when run_at not between '0001-01-01Z' and '9999-12-31 23:59:59.999Z' then 'run_at must be in the years 1 to 9999'
+    when deadline not between '0001-01-01Z' and '9999-12-31 23:59:59.999Z' then 'deadline must be in the years 1 to 9999'
+    when max_attempts < 1 then 'max_attempts must be from 1 to 2147483647'
+  end;
+  ticket record;
+begin
+  if problem is not null then perform ticketq.refuse('BAD_USER_INPUT', problem || '.'); end if;
+  if json_typeof(payload) = 'null' then payload := null; end if;
+  perform ticketq.check_payload(payload);
+
+  if key is not null then
+    select t.id, t.secret, t.name, t.key, t.group_name, t.payload into ticket from ticketq.tickets t
+    where t.id = (
+      select k.ticket_id from ticketq.keys k
+      where k.queue_id = (select q.id from ticketq.queues q where q.name = queue collate "C") and k.key = key collate "C");
+    if not found then
+      select a.id, a.secret, a.name, a.key, a.group_name, a.payload into ticket from ticketq.arrivals a
+      where a.queue = queue and a.key = key;
+    end if;
+    if found then
+      perform ticketq.check_same_ticket(ticket, name, group_name, payload);
+      return ticketq.ticket_uuid(ticket.id, ticket.secret);
+    end if;
+  end if;
+
+  insert into ticketq.arrivals as a values (
+    nextval('ticketq.ticket_ids'),
+    -- The first half of a random UUID, with its version digit turned from 4 to 8.
+    ('x' || overlay(left(replace(gen_random_uuid()::text, '-', ''), 16) placing '8' from 13))::bit(64)::bigint,
+    queue, name, priority, payload, key, group_name, delay_ms,
+    date_bin('1 millisecond', run_at, 'epoch'), date_bin('1 millisecond', deadline, 'epoch'), max_attempts)
+  returning a.id, a.secret into ticket;
+  return ticketq.ticket_uuid(ticket.id, ticket.secret);
+end $$;

@@ -1,0 +1,40 @@
+-- Runs as a transaction that called create_ticket commits, and admits all its tickets as the API would.
+create or replace function ticketq.admit_arrivals() returns trigger
+language plpgsql security definer set search_path = pg_catalog, pg_temp
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+as $$
+declare
+  batch record;
+  bounded boolean;
+begin
+  if not exists (select from ticketq.arrivals where id = new.id) then return null; end if;
+
+  for batch in
+    with mine as (delete from ticketq.arrivals where id >= new.id returning *)
+    select queue, array_agg(id) as ids, array_agg(secret) as secrets, array_agg(name) as names,
+      array_agg(priority) as priorities, array_agg(payload) as payloads,
+      nullif(array_agg(key), array_agg(null::text)) as keys, array_agg(group_name) as groups, array_agg(delay_ms) as delays,
+      array_agg(run_at) as run_ats, array_agg(deadline) as deadlines, array_agg(max_attempts) as attempt_limits
+    from (select * from mine order by queue, id) sorted
+    group by queue order by queue  -- one lock order for everyone
+  loop
+    if current_setting('transaction_isolation') <> 'read committed' then
+      -- This snapshot is old. The row lock fails it if the settings have changed since; counts cannot be checked so.
+      perform ticketq.lock_queue(batch.queue, create_missing => true);
+      select num_nonnulls(max_size, group_concurrency) > 0 into bounded from ticketq.queues where name = batch.queue collate "C" for share;
+      if bounded then
+        perform ticketq.refuse('BAD_USER_INPUT',
+          format('queue %s has maxSize or groupConcurrency, so create_ticket needs READ COMMITTED.', batch.queue));
+      end if;
+    end if;
+
+    perform ticketq.create_tickets(batch.queue, batch.secrets, batch.names, batch.priorities, batch.payloads, batch.keys,
+      batch.groups, batch.delays, batch.run_ats, batch.deadlines, batch.attempt_limits, given_ids => batch.ids);
+    perform pg_notify('ticketq', 'sql queue ' || batch.queue);
+  end loop;
+  return null;
+end $$;
+
+drop trigger if exists admit on ticketq.arrivals;
+create constraint trigger admit after insert on ticketq.arrivals
+deferrable initially deferred for each row execute function ticketq.admit_arrivals();

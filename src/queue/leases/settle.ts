@@ -1,0 +1,95 @@
+import { hexArray, idArray } from "../../db/arrays.ts";
+import { Batcher } from "../../db/batcher.ts";
+import type { Statement } from "../../db/database.ts";
+import type { Lease, LeaseResult } from "../../model/lease.ts";
+
+import type { Instant, TicketState } from "../../model/ticket.ts";
+import type { Store } from "../store.ts";
+import { weightOf } from "../weight.ts";
+
+export interface LeaseItem {
+  lease: Lease;
+  /** The text that it carries to the database, if any. */
+  text?: string | null;
+}
+
+/** One way of acting on leases: a function of (queue, ids, nonces, …columns). */
+export interface Settlement<Item extends LeaseItem> {
+  statement: Statement;
+  columns(items: Item[]): unknown[];
+}
+
+export type Settle<Item> = (items: Item[]) => Promise<LeaseResult[]>;
+
+interface Row {
+  ticket_id: number;
+  applied: boolean;
+  state: TicketState | null;
+  expires_at: Instant | null;
+}
+
+/** The only statement that leaves rows out is complete_tickets, when all went well. */
+const completed: LeaseResult = { outcome: "OK", state: "COMPLETED", expiresAt: null };
+
+/** Batches the items of concurrent calls by queue, and answers each call in its own order. */
+export function settler<Item extends LeaseItem>(
+  { db, signals }: Store,
+  { statement, columns }: Settlement<Item>,
+): Settle<Item> {
+  async function send(queue: string, calls: Item[][]): Promise<LeaseResult[][]> {
+    const results = new Map<Item, LeaseResult>();
+    for (const items of inRounds(([] as Item[]).concat(...calls))) {
+      const ids = idArray(items.map(({ lease }) => lease.insertionId));
+      const nonces = hexArray(items.map(({ lease }) => lease.nonce));
+      const rows = await db.run<Row>(statement, [queue, ids, nonces, ...columns(items)]);
+      const byTicket = new Map(rows.map((row) => [row.ticket_id, row]));
+      for (const item of items) {
+        const row = byTicket.get(item.lease.insertionId);
+        if (!row) continue;
+        results.set(item, {
+          outcome: row.applied ? "OK" : "LEASE_LOST",
+          state: row.state,
+          expiresAt: row.applied ? row.expires_at : null,
+        });
+      }
+    }
+    signals.changed(queue);
+    return calls.map((items) => items.map((item) => results.get(item) ?? completed));
+  }
+
+  const batcher = new Batcher<Item[], LeaseResult[]>({
+    send,
+    weigh: (items) => weightOf(items, (item) => item.text),
+  });
+
+  return async (items) => {
+    const queue = items[0]?.lease.queue;
+    if (queue === undefined) return [];
+    if (items.every(({ lease }) => lease.queue === queue)) return batcher.add(queue, items);
+
+    const byQueue = new Map<string, Item[]>();
+    for (const item of items) {
+      const part = byQueue.get(item.lease.queue) ?? [];
+      byQueue.set(item.lease.queue, part);
+      part.push(item);
+    }
+    // One queue after another, so that a single call cannot take over the pool.
+    const answers = new Map<string, Iterator<LeaseResult>>();
+    for (const [name, part] of byQueue) answers.set(name, (await batcher.add(name, part)).values());
+    return items.map(({ lease }) => answers.get(lease.queue)?.next().value);
+  };
+}
+
+/** A statement wants its tickets sorted and distinct, so a ticket named twice gets its second turn in a later one. */
+function inRounds<Item extends LeaseItem>(items: Item[]): Item[][] {
+  const rounds: Item[][] = [];
+  let previous = -1;
+  let round = 0;
+  for (const item of items.sort((a, b) => a.lease.insertionId - b.lease.insertionId)) {
+    round = item.lease.insertionId === previous ? round + 1 : 0;
+    previous = item.lease.insertionId;
+    rounds[round] ??= [];
+    rounds[round]?.push(item);
+  }
+  return rounds;
+}

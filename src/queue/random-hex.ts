@@ -1,0 +1,12 @@
+import { randomBytes } from "node:crypto";
+
+// Drawn in bulk: one call to the generator costs as much as creating a ticket.
+let pool = "";
+let used = 0;
+
+/** Sixteen random hex digits. */
+export function randomHex(): string {
+  if (used === pool.length) [pool, used] = [randomBytes(8192).toString("hex"), 0];
+  used += 16;
+  return pool.slice(used - 16, used);
+}

@@ -1,0 +1,80 @@
+import { hexArray, integerArray, textArray } from "../../db/arrays.ts";
+import { only } from "../../db/database.ts";
+import type { Presence } from "../../model/caller.ts";
+import { checkRange, checkText, type Maybe } from "../../model/checks.ts";
+import { type Claim, formatLease } from "../../model/lease.ts";
+import type { Instant } from "../../model/ticket.ts";
+import { checkReleases, type ReleaseItem } from "../leases/release-tickets.ts";
+import type { Settle } from "../leases/settle.ts";
+import { randomHex } from "../random-hex.ts";
+import type { Store } from "../store.ts";
+import { parseServed } from "./served-ticket.ts";
+import { checkTake, type TakeOptions, takeBytes, takers } from "./takers.ts";
+
+export interface ClaimOptions extends TakeOptions {
+  leaseMs?: Maybe<number>;
+  worker?: Maybe<string>;
+}
+
+export type ClaimTickets = (presence: Presence, options: ClaimOptions) => Promise<Claim[]>;
+
+const statement = {
+  name: "claim_tickets",
+  text: "select * from ticketq.claim_tickets($1, $2, $3, $4, $5, $6)",
+};
+
+interface Row {
+  tickets: string | null;
+  at: Instant;
+  cut_short: boolean;
+  default_lease_ms: number;
+}
+
+export function ticketClaimer({ db, signals }: Store, release: Settle<ReleaseItem>): ClaimTickets {
+  const take = takers<ClaimOptions, Claim>(signals, async (queue, _band, calls) => {
+    const nonces = calls.map(randomHex);
+    const row = only(
+      await db.run<Row>(statement, [
+        queue,
+        integerArray(calls.map((call) => call.limit)),
+        takeBytes,
+        hexArray(nonces),
+        textArray(calls.map((call) => call.worker)),
+        integerArray(calls.map((call) => call.leaseMs)),
+      ]),
+    );
+    const tickets = parseServed(queue, "CLAIMED", row.tickets);
+    const claims: Claim[] = [];
+    for (const [index, { limit, leaseMs, worker }] of calls.entries()) {
+      const expiresAt = row.at + (leaseMs ?? row.default_lease_ms);
+      for (const ticket of tickets.slice(claims.length, claims.length + limit)) {
+        ticket.attempt++;
+        ticket.worker = worker ?? null;
+        ticket.leaseExpiresAt = expiresAt;
+        claims.push({
+          lease: formatLease(ticket.insertionId, nonces[index] ?? "", queue),
+          expiresAt,
+          ticket,
+        });
+      }
+    }
+    return { items: claims, cutShort: row.cut_short, credits: null, retryInMs: null };
+  });
+
+  return async (presence, options) => {
+    checkTake(options);
+    checkRange("leaseMs", options.leaseMs, 1);
+    checkText("worker", options.worker);
+    const claims = await take(options, presence);
+    // The caller left while its statement ran. Nobody will hear of these leases, so they need not lapse.
+    if (presence.ended)
+      await release(
+        checkReleases(
+          claims.map((claim) => claim.lease),
+          0,
+        ),
+      );
+    presence.throwIfEnded();
+    return claims;
+  };
+}

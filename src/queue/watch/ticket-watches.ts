@@ -1,0 +1,73 @@
+import { type Loop, repeat } from "../../db/repeat.ts";
+import type { Log } from "../../model/log.ts";
+import { pollMs } from "../signals.ts";
+import type { Store } from "../store.ts";
+
+/** Everything about a ticket that a watcher is told of, in a few bytes. A deleted ticket has no row. */
+const statement = {
+  name: "read_marks",
+  text: `
+    select insertion_id as id, concat_ws(' ', state, attempt, priority, md5(progress::text)) as mark
+    from unnest($1::bigint[]) w (id), lateral (select * from ticketq.ticket_details where insertion_id = w.id offset 0) d`,
+};
+
+interface Watcher {
+  insertionId: number;
+  mark?: string;
+  notify(): void;
+}
+
+interface Watched {
+  watchers: Set<Watcher>;
+  loop: Loop;
+  unwatch(): void;
+}
+
+/** Tells watchers when their ticket may have changed. One statement looks at all the watched tickets of a queue. */
+export class TicketWatches {
+  readonly #queues = new Map<string, Watched>();
+  readonly #store: Store;
+  readonly #log: Log;
+
+  constructor(store: Store, log: Log) {
+    this.#store = store;
+    this.#log = log;
+  }
+
+  /** Notifies once soon, and then after each change. Gives the function that stops watching. */
+  watch(queue: string, insertionId: number, notify: () => void): () => void {
+    const watcher = { insertionId, notify };
+    const watched = this.#queues.get(queue) ?? this.#start(queue);
+    watched.watchers.add(watcher);
+    watched.loop.wake();
+    return () => {
+      if (!watched.watchers.delete(watcher) || watched.watchers.size > 0) return;
+      this.#queues.delete(queue);
+      watched.unwatch();
+      void watched.loop.stop();
+    };
+  }
+
+  #start(queue: string): Watched {
+    const watchers = new Set<Watcher>();
+    const loop = repeat("watch tickets", pollMs, this.#log, () => this.#look([...watchers]));
+    const watched = { watchers, loop, unwatch: this.#store.signals.watch(queue, loop.wake) };
+    this.#queues.set(queue, watched);
+    return watched;
+  }
+
+  async #look(watchers: Watcher[]): Promise<void> {
+    if (watchers.length === 0) return;
+    const started = performance.now();
+    const ids = [...new Set(watchers.map((watcher) => watcher.insertionId))];
+    const rows = await this.#store.db.run<{ id: number; mark: string }>(statement, [ids]);
+    const marks = new Map(rows.map(({ id, mark }) => [id, mark]));
+    for (const watcher of watchers) {
+      const mark = marks.get(watcher.insertionId) ?? "deleted";
+      if (mark !== watcher.mark || this.#store.signals.closing) watcher.notify();
+      watcher.mark = mark;
+    }
+    // However busy the queue and however many watch, looking takes a fifth of the time at most.
+    await new Promise((resolve) => setTimeout(resolve, Math.min(4 * (performance.now() - started), pollMs)));
+  }
+}

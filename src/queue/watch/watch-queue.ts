@@ -1,0 +1,48 @@
+import type { Presence } from "../../model/caller.ts";
+import { checkIdentifier } from "../../model/checks.ts";
+import { TicketqError } from "../../model/errors.ts";
+import type { Queue } from "../../model/queue.ts";
+import { Bell } from "../bell.ts";
+import { outlastOutage } from "../outlast.ts";
+import type { Backlog } from "../read-backlog.ts";
+import { readQueue } from "../read-queues.ts";
+import type { Store } from "../store.ts";
+
+const gapMs = 250;
+
+/** The queue now, or as soon as it exists, and again when its settings, counts or breaches differ. */
+export function followQueue(
+  { db, signals, readBacklog }: Store & { readBacklog(queueId: number): Promise<Backlog> },
+  name: string,
+  presence: Presence,
+): AsyncGenerator<Queue> {
+  checkIdentifier("name", name);
+
+  async function look(): Promise<{ queue: Queue; news: string } | undefined> {
+    const queue = await readQueue(db, name);
+    if (!queue) return undefined;
+    const { counts, bands } = await readBacklog(queue.id);
+    const lines = queue.bands.map(({ slaMs }, band) => [
+      bands.get(band)?.waiting,
+      (bands.get(band)?.oldestWaitMs ?? 0) > (slaMs ?? 0),
+    ]);
+    return { queue, news: JSON.stringify([queue, counts, lines]) };
+  }
+
+  async function* updates(): AsyncGenerator<Queue> {
+    const bell = new Bell(presence);
+    const unwatch = signals.watch(name, bell.ring);
+    try {
+      for (let told: string | undefined; ; await bell.wait()) {
+        const seen = await outlastOutage(presence, look);
+        if (told && !seen) throw new TicketqError("NOT_FOUND", "The queue has been deleted.");
+        if (seen && seen.news !== told) yield seen.queue;
+        told = seen?.news;
+        await new Promise((resolve) => setTimeout(resolve, gapMs));
+      }
+    } finally {
+      unwatch();
+    }
+  }
+  return updates();
+}
