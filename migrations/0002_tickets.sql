@@ -3,6 +3,7 @@
 --
 -- An index that ends in `where … > '-infinity'` covers every row. The clause hides it from lookups
 -- that do not repeat it, which a plan made while the table was empty would otherwise send there.
+-- `ticket_id + 0` does the reverse: a query that orders by it cannot settle for the primary key.
 
 create sequence ticketq.ticket_ids maxvalue 281474976710655;  -- 48 bits: see ticket_uuid
 
@@ -48,9 +49,9 @@ create table ticketq.waiting (
   primary key (queue_id, band, rank, ticket_id)
 ) with (vacuum_truncate = false);  -- truncating takes a lock that would stall every claim
 create index waiting_by_age on ticketq.waiting (queue_id, band, run_at) where run_at > '-infinity';
-create index waiting_by_group on ticketq.waiting (group_name, queue_id, band, rank, ticket_id)
+create index waiting_by_group on ticketq.waiting (group_name, queue_id, band, rank, (ticket_id + 0))
   where group_name is not null;
-create index waiting_unparked on ticketq.waiting (queue_id, band, rank, ticket_id) where not parked;
+create index waiting_unparked on ticketq.waiting (queue_id, band, rank, (ticket_id + 0)) where not parked;
 
 create table ticketq.leases (
   ticket_id   bigint primary key,

@@ -8,8 +8,9 @@ declare
 begin
   if alone then
     perform pg_advisory_xact_lock(hashtextextended(queue, 7101));
-  else
-    perform pg_advisory_xact_lock_shared(hashtextextended(queue, 7101));
+  elsif not pg_try_advisory_xact_lock_shared(hashtextextended(queue, 7101)) then
+    -- Re-ranking can be long. The server waits and tries again without holding a connection.
+    raise lock_not_available using message = format('Queue %s is being reconfigured.', queue);
   end if;
 
   select * into q from ticketq.queues where name = queue collate "C";

@@ -13,4 +13,8 @@ begin
   values (ticketq.clock(), waited_ms, q.id, cardinality(ids), kind, source, target,
     case when kind is not null then ids end, case when kind is not null then secrets end,
     case when 0 <> any(bands) then bands end, groups);
+
+  if q.group_concurrency is not null and groups is not null and target is distinct from 'CLAIMED' then
+    perform ticketq.unpark_groups(q, groups);
+  end if;
 end $$;

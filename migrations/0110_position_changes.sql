@@ -10,6 +10,7 @@ declare
 begin
   if not exists (select from ticketq.changes where queue_id = queue) then return; end if;
   select head into last_position from ticketq.logs where queue_id = queue for update;
+  if not found then return; end if;
 
   with taken as (
     delete from ticketq.changes c where queue_id = queue returning c as change, c.*

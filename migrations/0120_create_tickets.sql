@@ -23,6 +23,11 @@ begin
   new_ids := coalesce(given_ids, array(select nextval('ticketq.ticket_ids') from generate_series(1, cardinality(names))));
   if keys is not null then holder_ids := nullif(ticketq.take_keys(q, new_ids, keys), new_ids); end if;
   perform ticketq.remember_requests(digests, fingerprints, call_sizes, coalesce(holder_ids, new_ids));
+  if q.max_size is not null then
+    perform ticketq.check_room(q,
+      array(select priority from unnest(priorities, new_ids, holder_ids) n (priority, id, holder) where holder is null or holder = id),
+      one_call => coalesce(cardinality(call_sizes), 1) = 1);
+  end if;
 
   with input as (
     select unnest(new_ids) as id, unnest(holder_ids) as holder, unnest(secrets) as secret, unnest(names) as name,

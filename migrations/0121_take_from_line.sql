@@ -1,33 +1,79 @@
 -- Takes up to `wanted` tickets out of the line, in the order of service. Claims and drains both start here.
 -- Rows are fetched one by one, so none is locked (and so hidden from other callers) without being taken.
+-- Bands take turns by smooth weighted round robin; the replica keeps their credits between calls.
 create or replace function ticketq.take_from_line(
-  q ticketq.queues, wanted integer, max_bytes integer,
-  out taken ticketq.waiting[], out cut_short boolean
+  q ticketq.queues, wanted integer, max_bytes integer, claiming boolean, band_name text, inout credits integer[],
+  out taken ticketq.waiting[], out cut_short boolean, out retry_in_ms double precision
 )
 language plpgsql as $$
 declare
+  by_group boolean := claiming and q.group_concurrency is not null;
+  weights integer[] := '{1}';  -- zero once a band has run out
+  lines refcursor[];
   line refcursor;
+  turn integer := 1;
   next record;
   places tid[] := '{}';
+  groups text[] := '{}';
   bytes_so_far bigint := 0;
+  size integer := 0;
 begin
   taken := '{}';
   cut_short := false;
-  if q.id is null or q.paused then return; end if;
+  if q.id is null then return; end if;
+  if q.bands <> '[]' or band_name is not null then weights := ticketq.band_weights(q, band_name); end if;
+  if q.bands = '[]' or band_name is not null then
+    credits := null;
+    turn := array_position(weights, 1);
+  elsif cardinality(credits) is distinct from cardinality(weights) then
+    credits := array_fill(0, array[cardinality(weights)]);
+  end if;
+  if q.paused then return; end if;
+  if q.rate_limit is not null or q.concurrency is not null then
+    select * into wanted, retry_in_ms from ticketq.allowance(q, wanted, claiming);
+  end if;
 
-  open line no scroll for
-    select w.ctid as place, w as ticket, w.bytes from ticketq.waiting w where queue_id = q.id and band = 0
-    order by rank, ticket_id for update skip locked;
-
-  for n in 1 .. wanted loop
+  while size < wanted loop
     cut_short := bytes_so_far > max_bytes;
     exit when cut_short;
+    if credits is not null then
+      turn := null;
+      for band in 1 .. cardinality(weights) loop
+        if weights[band] > 0 and (turn is null or credits[band] + weights[band] > credits[turn] + weights[turn]) then turn := band; end if;
+      end loop;
+      exit when turn is null;
+    end if;
+
+    if lines[turn] is null then lines[turn] := ticketq.open_line(q, turn - 1, by_group); end if;
+    line := lines[turn];
     fetch line into next;
-    exit when not found;
-    taken[n] := next.ticket;
-    places[n] := next.place;
+    if not found then
+      exit when credits is null;
+      weights[turn] := 0;
+      continue;
+    end if;
+
+    if by_group and next.group_name is not null then
+      if ticketq.group_room(q, next.group_name) <= cardinality(array_positions(groups, next.group_name)) then
+        update ticketq.waiting set parked = true where ctid = next.place;
+        continue;
+      end if;
+      groups := groups || next.group_name;
+    end if;
+
+    size := size + 1;
+    taken[size] := next.ticket;
+    places[size] := next.place;
     bytes_so_far := bytes_so_far + next.bytes;
+    if credits is not null then
+      for band in 1 .. cardinality(weights) loop
+        credits[band] := credits[band] + weights[band];
+        credits[turn] := credits[turn] - weights[band];
+      end loop;
+    end if;
   end loop;
 
+  if size = 0 then return; end if;
   delete from ticketq.waiting where ctid = any(places);
+  if q.rate_limit is not null then perform ticketq.spend_tokens(q, size); end if;
 end $$;

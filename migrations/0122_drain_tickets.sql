@@ -1,19 +1,21 @@
 -- Hands tickets out for good to several calls at once: call n gets the next limits[n] of them.
 create or replace function ticketq.drain_tickets(
-  queue text, limits integer[], max_bytes integer, digests text[], fingerprints text[]
-) returns table (tickets text, at timestamptz, cut_short boolean)
+  queue text, limits integer[], max_bytes integer, band_name text, given_credits integer[], digests text[], fingerprints text[]
+) returns table (tickets text, at timestamptz, cut_short boolean, credits integer[], retry_in_ms double precision)
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
 set plan_cache_mode = force_generic_plan
 as $$
 declare
   q ticketq.queues := ticketq.lock_queue(queue);
-  line record := ticketq.take_from_line(q, (select sum(l) from unnest(limits) l)::integer, max_bytes);
+  line record := ticketq.take_from_line(q, (select sum(l) from unnest(limits) l)::integer, max_bytes, false, band_name, given_credits);
   served record;
   remaining integer := cardinality(line.taken);
 begin
   at := ticketq.clock();
   cut_short := line.cut_short;
+  credits := line.credits;
+  retry_in_ms := line.retry_in_ms;
   if remaining > 0 then
     insert into ticketq.outcomes (ticket_id, run_at, finished_at, queue_id, attempt, state)
     select ticket_id, run_at, at, q.id, attempt, 'DRAINED' from unnest(line.taken);

@@ -1,7 +1,9 @@
 -- Leases tickets to several calls at once: call n gets the next limits[n] of them, fenced by nonces[n].
 create or replace function ticketq.claim_tickets(
-  queue text, limits integer[], max_bytes integer, nonces bigint[], workers text[], lease_lengths integer[]
-) returns table (tickets text, at timestamptz, cut_short boolean, default_lease_ms integer)
+  queue text, limits integer[], max_bytes integer, band_name text, given_credits integer[],
+  nonces bigint[], workers text[], lease_lengths integer[]
+) returns table (tickets text, at timestamptz, cut_short boolean, credits integer[], retry_in_ms double precision,
+  default_lease_ms integer)
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
 set plan_cache_mode = force_generic_plan
@@ -18,9 +20,11 @@ begin
     wanted := wanted + limits[n];
   end loop;
 
-  line := ticketq.take_from_line(q, wanted, max_bytes);
+  line := ticketq.take_from_line(q, wanted, max_bytes, true, band_name, given_credits);
   at := ticketq.clock();
   cut_short := line.cut_short;
+  credits := line.credits;
+  retry_in_ms := line.retry_in_ms;
   default_lease_ms := q.lease_ms;
 
   if cardinality(line.taken) > 0 then

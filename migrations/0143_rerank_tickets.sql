@@ -1,6 +1,8 @@
 -- Works out again where held tickets belong in line, after their priority or the queue's settings changed.
 create or replace function ticketq.rerank_tickets(q ticketq.queues, ids bigint[]) returns void
-language plpgsql as $$
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+as $$
 declare
   places tid[] := ticketq.places_in_line(ids);
   moved record;

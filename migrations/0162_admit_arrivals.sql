@@ -18,6 +18,8 @@ begin
     from (select * from mine order by queue, id) sorted
     group by queue order by queue  -- one lock order for everyone
   loop
+    -- Nobody would try this commit again, so it waits for a queue that is being reconfigured.
+    perform pg_advisory_xact_lock_shared(hashtextextended(batch.queue, 7101));
     if current_setting('transaction_isolation') <> 'read committed' then
       -- This snapshot is old. The row lock fails it if the settings have changed since; counts cannot be checked so.
       perform ticketq.lock_queue(batch.queue, create_missing => true);

@@ -5,6 +5,7 @@ import type { Listener } from "../db/listener.ts";
 import { type Loop, repeat } from "../db/repeat.ts";
 import type { Log } from "../model/log.ts";
 import type { Instant } from "../model/ticket.ts";
+import { type Coherence, leaseMs } from "./coherence.ts";
 
 export interface Replica {
   id: string;
@@ -14,8 +15,6 @@ export interface Replica {
 }
 
 const renewEveryMs = 1000;
-/** Outlasts two missed renewals. */
-export const leaseMs = 3000;
 
 const renew = {
   name: "renew_replica",
@@ -38,16 +37,19 @@ export class Registry {
   readonly id: string = randomUUID();
   readonly #db: Database;
   readonly #listener: Listener;
+  readonly #coherence: Coherence;
   readonly #log: Log;
   #others = new Map<string, Replica>();
   #startedAt: Date | undefined;
   #loop: Loop | undefined;
 
-  constructor(db: Database, listener: Listener, log: Log) {
+  constructor(db: Database, listener: Listener, coherence: Coherence, log: Log) {
+    this.#coherence = coherence;
     this.#db = db;
     this.#listener = listener;
     this.#log = log;
     listener.on("cluster", () => this.#loop?.wake());
+    coherence.onRenewalWanted(() => this.#loop?.wake());
   }
 
   async join(address: string, version: string): Promise<void> {
@@ -61,6 +63,7 @@ export class Registry {
 
   async leave(): Promise<void> {
     await this.#loop?.stop();
+    this.#coherence.giveUpLease();
     await this.#db.kysely.deleteFrom("replicas").where("id", "=", this.id).execute();
     await this.#listener.send("cluster", [""]);
   }
@@ -75,6 +78,7 @@ export class Registry {
   }
 
   async #renew(address: string, version: string): Promise<void> {
+    const sentAt = performance.now();
     const [row] = await this.#db.run<{ started_at: Instant }>(renew, [
       this.id,
       address,
@@ -83,6 +87,7 @@ export class Registry {
       leaseMs,
     ]);
     this.#startedAt ??= row && new Date(row.started_at);
+    await this.#coherence.renewed(this.id, sentAt);
     this.#report(await this.replicas());
   }
 

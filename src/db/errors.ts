@@ -13,17 +13,15 @@ export function isRolledBack(error: unknown): boolean {
   return isRefusedStatement(error instanceof TicketqError ? error.cause : error);
 }
 
-function isDeadlock(error: unknown): boolean {
-  return error instanceof pg.DatabaseError && error.code === "40P01";
-}
-
-/** Postgres breaks a deadlock by undoing one statement, which can then simply run again. */
-export async function despiteDeadlocks<T>(work: () => Promise<T>): Promise<T> {
+/** Runs work again when it was undone to break a deadlock, or met a queue that is being reconfigured. */
+export async function despiteLocks<T>(work: () => Promise<T>): Promise<T> {
   for (;;) {
     try {
       return await work();
     } catch (error) {
-      if (!isDeadlock(error)) throw error;
+      if (!(error instanceof pg.DatabaseError && (error.code === "40P01" || error.code === "55P03")))
+        throw error;
+      await new Promise((resolve) => setTimeout(resolve, 25));
     }
   }
 }

@@ -39,6 +39,8 @@ export interface Tables {
   outcomes: StateRow & { state: TicketState; finishedAt: Timestamp };
   requests: { digest: string; fingerprint: string; ticketIds: number[] };
   counts: { queueId: number; state: TicketState; band: number; tickets: number };
+  groupTotals: { queueId: number; groupName: string; waiting: number };
+  declarations: { section: string; name: string; entry: string };
   replicas: {
     id: string;
     address: string;

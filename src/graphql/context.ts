@@ -1,3 +1,4 @@
+import type { Cache } from "../cluster/cache.ts";
 import type { Registry } from "../cluster/registry.ts";
 import type { Caller } from "../model/caller.ts";
 import type { Engine } from "../queue/engine.ts";
@@ -6,6 +7,7 @@ import type { Engine } from "../queue/engine.ts";
 export interface Services {
   engine: Engine;
   registry: Registry;
+  cache: Cache;
 }
 
 /** One operation. It holds no data, so each event of a subscription is read afresh. */

@@ -46,7 +46,7 @@ export function checkIdentifier(field: string, name: Maybe<string>): void {
 }
 
 /** Puts the enclosing argument before the field that an error names. */
-function prefixed(error: unknown, path: string): unknown {
+export function prefixed(error: unknown, path: string): unknown {
   if (!hasCode(error, "BAD_USER_INPUT")) return error;
   return new TicketqError(error.code, path + (error.message.startsWith(" ") ? "" : ".") + error.message);
 }

@@ -19,6 +19,7 @@ export const settingsCatalog = {
   host: { env: "TICKETQ_HOST", about: "the address to listen on (127.0.0.1)" },
   port: { env: "PORT", about: "the port to listen on (4000)" },
   corsOrigins: { env: "TICKETQ_CORS_ORIGINS", about: "web origins that may call, comma-separated" },
+  config: { env: "TICKETQ_CONFIG", about: "a YAML file that declares queues and schedules" },
   eventRetentionSeconds: {
     env: "TICKETQ_EVENT_RETENTION_SECONDS",
     about: "how long events can be resumed (86400)",

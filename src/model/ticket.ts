@@ -34,6 +34,8 @@ export interface Ticket {
   finishedAt: Instant | null;
   result: unknown;
   progress: unknown;
+  /** Present when it was read along with the ticket. */
+  place?: Place;
 }
 
 export interface TicketInput {
@@ -70,4 +72,9 @@ export interface Failure {
   at: Instant;
   message: string;
   worker: string | null;
+}
+
+export interface Place {
+  position: number | null;
+  estimatedWaitMs: number | null;
 }

@@ -1,6 +1,6 @@
 import { type RawBuilder, type SqlBool, sql } from "kysely";
 import { only } from "../db/database.ts";
-import { despiteDeadlocks } from "../db/errors.ts";
+import { despiteLocks } from "../db/errors.ts";
 import { checkPriority, checkRange, type Maybe } from "../model/checks.ts";
 import { badInput } from "../model/errors.ts";
 import { limits } from "../model/limits.ts";
@@ -77,7 +77,7 @@ export async function changeTickets(
   if (ids.length === 0) return { count: 0, more: false };
 
   const call = sql`${sql.id("ticketq", change.function)}(${sql.join([queue.name, ids, states, ...(change.extra ?? [])])})`;
-  const changed = await despiteDeadlocks(() =>
+  const changed = await despiteLocks(() =>
     sql<{ count: number }>`select ${call} as count`.execute(db.kysely),
   );
   signals.changed(queue.name);

@@ -10,6 +10,7 @@ import { type LeaseItem, type Settle, settler } from "./leases/settle.ts";
 import { type Backlog, backlogReader } from "./read-backlog.ts";
 import { failureReader } from "./read-failures.ts";
 import { type TicketReader, ticketReader } from "./read-tickets.ts";
+import { type PlaceReader, placeReader } from "./stats/read-places.ts";
 import type { Store } from "./store.ts";
 import { type ClaimTickets, ticketClaimer } from "./take/claim-tickets.ts";
 import { type DrainTickets, ticketDrainer } from "./take/drain-tickets.ts";
@@ -27,12 +28,14 @@ export interface Engine extends Store {
   readTicket: TicketReader;
   readFailures(insertionId: number): Promise<Failure[]>;
   readBacklog(queueId: number): Promise<Backlog>;
+  readPlace: PlaceReader;
   feeds: Feeds;
   watches: TicketWatches;
 }
 
 export function createEngine(store: Store, log: Log): Engine {
   const releaseTickets = settler(store, release);
+  const readPlace = placeReader(store.db);
   return {
     ...store,
     createTickets: ticketCreator(store),
@@ -45,7 +48,8 @@ export function createEngine(store: Store, log: Log): Engine {
     readTicket: ticketReader(store.db),
     readFailures: failureReader(store.db),
     readBacklog: backlogReader(store.db),
+    readPlace,
     feeds: new Feeds(store, log),
-    watches: new TicketWatches(store, log),
+    watches: new TicketWatches(store, readPlace, log),
   };
 }

@@ -57,16 +57,18 @@ function byTime(
   };
 }
 
-export function listingOf(state: TicketState): Listing {
+export function listingOf(state: TicketState, where: TicketFilter): Listing {
+  // The index of one group's line is on this expression.
+  const id = sql.raw(where.group == null ? "s.ticket_id" : "s.ticket_id + 0");
   switch (state) {
     case "WAITING":
       return {
         table: "waiting",
         scope: sql`true`,
-        order: sql`s.band, s.rank, s.ticket_id`,
+        order: sql`s.band, s.rank, ${id}`,
         keyOf: (ticket) => [ticket.bandNumber, ticket.rank, ticket.insertionId],
         keyShape: [(band) => isWhole(band) && band < 1000, (rank) => !Number.isNaN(rank), isWhole],
-        after: ([band, rank, id]) => sql`(s.band, s.rank, s.ticket_id) > (${band}, ${rank}, ${id})`,
+        after: (key) => sql`(s.band, s.rank, ${id}) > (${sql.join(key)})`,
       };
     case "SCHEDULED":
       return byTime("scheduled", "run_at", "asc", (ticket) => ticket.runAt);
@@ -111,7 +113,7 @@ export function findTickets(
   limit: number,
   { afterKey, only }: { afterKey?: number[] | undefined; only?: RawBuilder<SqlBool> | undefined },
 ): RawBuilder<{ ticketId: number }> {
-  const listing = listingOf(state);
+  const listing = listingOf(state, where);
   const conditions = [sql`s.queue_id = ${queue.id}`, listing.scope];
   if (afterKey) conditions.push(listing.after(afterKey));
 

@@ -29,7 +29,7 @@ export async function listTickets(db: Database, options: ListOptions): Promise<T
   const where = options.where ?? {};
   checkRange("first", first, 0, limits.listItems);
   checkFilter(where);
-  const listing = listingOf(state);
+  const listing = listingOf(state, where);
   const kind = `${state} ${options.queue}`;
   const afterKey = after == null ? undefined : decodeCursor(kind, after, listing.keyShape);
 

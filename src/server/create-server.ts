@@ -4,6 +4,8 @@ import { createRequire } from "node:module";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { hostname } from "node:os";
 import { pino } from "pino";
+import { Cache } from "../cluster/cache.ts";
+import { Coherence } from "../cluster/coherence.ts";
 import { Registry } from "../cluster/registry.ts";
 import { describeError } from "../db/errors.ts";
 import { Listener } from "../db/listener.ts";
@@ -14,6 +16,7 @@ import { startChores } from "../queue/chores/start-chores.ts";
 import { createEngine } from "../queue/engine.ts";
 import { Signals } from "../queue/signals.ts";
 import { Calls } from "./calls.ts";
+import { applyConfigFile } from "./config-file.ts";
 import { Gate, isLoopback } from "./gate.ts";
 import { httpTransport } from "./http.ts";
 import { prepareSchema } from "./migrations.ts";
@@ -70,10 +73,16 @@ async function start(settings: Settings, log: Log, onStop: (stop: () => unknown)
   const signals = new Signals(listener);
   onStop(() => signals.stop());
   const engine = createEngine({ db, signals }, log);
+  if (settings.config) await applyConfigFile(engine, settings.config);
   onStop(startChores(engine, settings.eventRetentionSeconds, log));
 
-  const registry = new Registry(db, listener, log);
-  const calls = new Calls(createExecutor(report), gate, { engine, registry });
+  const coherence = new Coherence(db, listener);
+  const registry = new Registry(db, listener, coherence, log);
+  const calls = new Calls(createExecutor(report), gate, {
+    engine,
+    registry,
+    cache: new Cache(db, coherence),
+  });
   const http = httpTransport(calls, settings.corsOrigins);
   const webSockets = webSocketTransport(calls, report);
 

@@ -34,6 +34,7 @@ const schema = z.strictObject({
       z.array(origin),
     )
     .default([]),
+  config: z.string().optional(),
   eventRetentionSeconds: whole(1, 2 ** 31 - 1).default(86_400),
   poolSize: whole(2, 1000).default(10),
   logLevel: z

@@ -10,6 +10,7 @@ builder.mutationField("drainTickets", (t) =>
     args: {
       queue: t.arg(queueArg),
       limit: t.arg.int({ required: true, defaultValue: 1000 }),
+      band: t.arg.string(),
       waitMs: t.arg(waitArg),
       requestId: t.arg.id(),
     },

@@ -84,6 +84,7 @@ builder.mutationFields((t) => ({
     args: {
       queue: t.arg(queueArg),
       limit: t.arg.int({ required: true, defaultValue: 1 }),
+      band: t.arg.string(),
       waitMs: t.arg(waitArg),
       leaseMs: t.arg.int(),
       worker: t.arg.string(),

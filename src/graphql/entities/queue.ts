@@ -19,6 +19,7 @@ export const QueueType = builder.objectRef<Queue>("Queue").implement({
   fields: (t) => ({
     id: t.exposeID("name", { description: "The name again, for clients' caches." }),
     name: t.exposeString("name"),
+    paused: t.exposeBoolean("paused"),
     counts: t.field({
       description: "Exact, and as cheap at ten million tickets as at ten.",
       type: TicketCountsType,

@@ -1,6 +1,7 @@
 import { checkWait } from "../../model/checks.ts";
-import { type Failure, type Ticket, ticketStates } from "../../model/ticket.ts";
+import { type Failure, type Place, type Ticket, ticketStates } from "../../model/ticket.ts";
 import { parseTicketId } from "../../model/ticket-id.ts";
+import { nowhere } from "../../queue/stats/read-places.ts";
 import { awaitTicket, followTicket, ticketNotFound } from "../../queue/watch/watch-ticket.ts";
 import { builder, waitArg } from "../builder.ts";
 import type { Context } from "../context.ts";
@@ -30,6 +31,12 @@ const FailureType = builder.objectRef<Failure>("Failure").implement({
   }),
 });
 
+function placeOf(ticket: Ticket, { services }: Context): Place | Promise<Place> {
+  return (
+    ticket.place ?? (ticket.state === "WAITING" ? services.engine.readPlace(ticket.insertionId) : nowhere)
+  );
+}
+
 export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
   fields: (t) => ({
     id: t.exposeID("id", { description: "A UUID that cannot be guessed." }),
@@ -42,6 +49,7 @@ export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
     state: t.expose("state", { type: TicketStateType }),
     key: t.exposeString("key", { nullable: true }),
     group: t.exposeString("group", { nullable: true }),
+    band: t.exposeString("band", { nullable: true }),
     attempt: t.exposeInt("attempt", { description: "Attempts begun so far." }),
     maxAttempts: t.exposeInt("maxAttempts"),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
@@ -64,6 +72,17 @@ export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
       description: "Failed and lapsed attempts, oldest first; the latest 25.",
       type: [FailureType],
       resolve: (ticket, _, { services }) => services.engine.readFailures(ticket.insertionId),
+    }),
+    position: t.int({
+      description:
+        "Place in line within its band; 1 is next. Null unless WAITING, or with over 100,000 ahead.",
+      nullable: true,
+      resolve: async (ticket, _, context) => (await placeOf(ticket, context)).position,
+    }),
+    estimatedWaitMs: t.float({
+      description: "Position over the band's recent rate of service. Null when either is unknown.",
+      nullable: true,
+      resolve: async (ticket, _, context) => (await placeOf(ticket, context)).estimatedWaitMs,
     }),
   }),
 });

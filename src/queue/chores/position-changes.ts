@@ -1,3 +1,4 @@
+import type { Database } from "../../db/database.ts";
 import type { Store } from "../store.ts";
 
 const findQueues = {
@@ -12,5 +13,9 @@ const position = {
 /** Keeps the unpositioned changes few, since every read of a count adds them up. */
 export async function positionChanges({ db }: Store): Promise<void> {
   const ids = (await db.run<{ id: number }>(findQueues)).map((queue) => queue.id).sort((a, b) => a - b);
-  while (ids.length > 0) await db.run(position, [ids.splice(0, 50)]);
+  while (ids.length > 0) await positionChangesOf(db, ids.splice(0, 50));
+}
+
+export async function positionChangesOf(db: Database, queueIds: number[]): Promise<void> {
+  await db.run(position, [queueIds]);
 }

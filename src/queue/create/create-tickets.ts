@@ -2,12 +2,14 @@ import { Batcher } from "../../db/batcher.ts";
 import { isRolledBack } from "../../db/errors.ts";
 import type { Caller } from "../../model/caller.ts";
 import { checkIdentifier, checkWait, type Maybe } from "../../model/checks.ts";
+import { hasCode } from "../../model/errors.ts";
 import type { Ticket } from "../../model/ticket.ts";
 import { identifyRequest, recallRequest } from "../requests.ts";
 import type { Store } from "../store.ts";
 import { weightOf } from "../weight.ts";
 import { type Draft, describeDrafts } from "./draft.ts";
 import { type CreateCall, insertTickets } from "./insert-tickets.ts";
+import { WaitingRooms } from "./waiting-room.ts";
 
 export interface CreateOptions {
   queue: string;
@@ -29,18 +31,31 @@ export function ticketCreator(store: Store): CreateTickets {
     weigh: ({ drafts }) => weightOf(drafts, (draft) => draft.payloadText),
   });
 
+  const rooms = new WaitingRooms(store.signals);
+
+  async function attempt(queue: string, call: CreateCall): Promise<Ticket[]> {
+    try {
+      return await batcher.add(queue, call);
+    } catch (error) {
+      // Repeats are rare, so a call is tried first and looked up only if it is turned down.
+      const first = isRolledBack(error) && (await recallRequest(store.db, call.request));
+      if (first) return first;
+      throw error;
+    }
+  }
+
   return async (caller, operation, drafts, options) => {
     checkIdentifier("queue", options.queue);
     checkWait(options.waitMs);
     const request = identifyRequest(caller, operation, options, () => describeDrafts(drafts));
     if (drafts.length === 0) return (await recallRequest(store.db, request)) ?? [];
+    const { queue, waitMs } = options;
+    const call = { drafts, request, presence: caller.presence };
     try {
-      return await batcher.add(options.queue, { drafts, request, presence: caller.presence });
+      return await attempt(queue, call);
     } catch (error) {
-      // Repeats are rare, so a call is tried first and looked up only if it is turned down.
-      const first = isRolledBack(error) && (await recallRequest(store.db, request));
-      if (first) return first;
-      throw error;
+      if (waitMs === 0 || !hasCode(error, "QUEUE_FULL")) throw error;
+      return rooms.wait(queue, drafts, waitMs, caller.presence, () => attempt(queue, call));
     }
   };
 }

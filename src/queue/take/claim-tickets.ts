@@ -3,13 +3,12 @@ import { only } from "../../db/database.ts";
 import type { Presence } from "../../model/caller.ts";
 import { checkRange, checkText, type Maybe } from "../../model/checks.ts";
 import { type Claim, formatLease } from "../../model/lease.ts";
-import type { Instant } from "../../model/ticket.ts";
 import { checkReleases, type ReleaseItem } from "../leases/release-tickets.ts";
 import type { Settle } from "../leases/settle.ts";
 import { randomHex } from "../random-hex.ts";
 import type { Store } from "../store.ts";
-import { parseServed } from "./served-ticket.ts";
-import { checkTake, type TakeOptions, takeBytes, takers } from "./takers.ts";
+import { parseServed, type TakeRow, takenFrom, takeParameters } from "./served-ticket.ts";
+import { checkTake, type TakeOptions, takers } from "./takers.ts";
 
 export interface ClaimOptions extends TakeOptions {
   leaseMs?: Maybe<number>;
@@ -20,24 +19,20 @@ export type ClaimTickets = (presence: Presence, options: ClaimOptions) => Promis
 
 const statement = {
   name: "claim_tickets",
-  text: "select * from ticketq.claim_tickets($1, $2, $3, $4, $5, $6)",
+  text: "select * from ticketq.claim_tickets($1, $2, $3, $4, $5, $6, $7, $8)",
 };
 
-interface Row {
-  tickets: string | null;
-  at: Instant;
-  cut_short: boolean;
+interface Row extends TakeRow {
   default_lease_ms: number;
 }
 
 export function ticketClaimer({ db, signals }: Store, release: Settle<ReleaseItem>): ClaimTickets {
-  const take = takers<ClaimOptions, Claim>(signals, async (queue, _band, calls) => {
+  const take = takers<ClaimOptions, Claim>(signals, async (request) => {
+    const { queue, calls } = request;
     const nonces = calls.map(randomHex);
     const row = only(
       await db.run<Row>(statement, [
-        queue,
-        integerArray(calls.map((call) => call.limit)),
-        takeBytes,
+        ...takeParameters(request),
         hexArray(nonces),
         textArray(calls.map((call) => call.worker)),
         integerArray(calls.map((call) => call.leaseMs)),
@@ -58,7 +53,7 @@ export function ticketClaimer({ db, signals }: Store, release: Settle<ReleaseIte
         });
       }
     }
-    return { items: claims, cutShort: row.cut_short, credits: null, retryInMs: null };
+    return takenFrom(row, claims);
   });
 
   return async (presence, options) => {

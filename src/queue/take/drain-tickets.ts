@@ -1,45 +1,38 @@
-import { integerArray, textArray } from "../../db/arrays.ts";
+import { textArray } from "../../db/arrays.ts";
 import { only } from "../../db/database.ts";
 import { violates } from "../../db/errors.ts";
 import type { Caller } from "../../model/caller.ts";
 import type { Maybe } from "../../model/checks.ts";
-import type { Instant, Ticket } from "../../model/ticket.ts";
+import type { Ticket } from "../../model/ticket.ts";
 import { identifyRequest, type Request, recallRequest, rememberEmptyRequest } from "../requests.ts";
 import type { Store } from "../store.ts";
-import { parseServed } from "./served-ticket.ts";
-import { checkTake, type TakeOptions, takeBytes, takers } from "./takers.ts";
+import { parseServed, type TakeRow, takenFrom, takeParameters } from "./served-ticket.ts";
+import { checkTake, type TakeOptions, takers } from "./takers.ts";
 
 export type DrainTickets = (
   caller: Caller,
   options: TakeOptions & { requestId?: Maybe<string> },
 ) => Promise<Ticket[]>;
 
-const statement = { name: "drain_tickets", text: "select * from ticketq.drain_tickets($1, $2, $3, $4, $5)" };
-
-interface Row {
-  tickets: string | null;
-  at: Instant;
-  cut_short: boolean;
-}
+const statement = {
+  name: "drain_tickets",
+  text: "select * from ticketq.drain_tickets($1, $2, $3, $4, $5, $6, $7)",
+};
 
 export function ticketDrainer({ db, signals }: Store): DrainTickets {
-  const take = takers<TakeOptions & { request: Request | undefined }, Ticket>(
-    signals,
-    async (queue, _band, calls) => {
-      const row = only(
-        await db.run<Row>(statement, [
-          queue,
-          integerArray(calls.map((call) => call.limit)),
-          takeBytes,
-          textArray(calls.map((call) => call.request?.digest)),
-          textArray(calls.map((call) => call.request?.fingerprint)),
-        ]),
-      );
-      const tickets = parseServed(queue, "DRAINED", row.tickets);
-      for (const ticket of tickets) ticket.finishedAt = row.at;
-      return { items: tickets, cutShort: row.cut_short, credits: null, retryInMs: null };
-    },
-  );
+  const take = takers<TakeOptions & { request: Request | undefined }, Ticket>(signals, async (request) => {
+    const { queue, calls } = request;
+    const row = only(
+      await db.run<TakeRow>(statement, [
+        ...takeParameters(request),
+        textArray(calls.map((call) => call.request?.digest)),
+        textArray(calls.map((call) => call.request?.fingerprint)),
+      ]),
+    );
+    const tickets = parseServed(queue, "DRAINED", row.tickets);
+    for (const ticket of tickets) ticket.finishedAt = row.at;
+    return takenFrom(row, tickets);
+  });
 
   return async (caller, options) => {
     checkTake(options);

@@ -1,5 +1,8 @@
+import { integerArray } from "../../db/arrays.ts";
+import { limits } from "../../model/limits.ts";
 import type { Instant, Ticket, TicketState } from "../../model/ticket.ts";
 import { formatTicketId } from "../../model/ticket-id.ts";
+import type { Taken, TakeRequest } from "./takers.ts";
 
 /** One ticket as ticketq.serve writes it. */
 type Served = [
@@ -41,4 +44,25 @@ export function parseServed(queue: string, state: TicketState, text: string | nu
       progress: null,
     }),
   );
+}
+
+/** Stopping here leaves room for one more payload of the largest size. */
+const takeBytes = limits.answerBytes - limits.valueBytes;
+
+/** The first parameters of claim_tickets and drain_tickets. */
+export function takeParameters({ queue, band, calls, credits }: TakeRequest<{ limit: number }>): unknown[] {
+  return [queue, integerArray(calls.map((call) => call.limit)), takeBytes, band, credits];
+}
+
+/** The first columns of their answer. */
+export interface TakeRow {
+  tickets: string | null;
+  at: Instant;
+  cut_short: boolean;
+  credits: number[] | null;
+  retry_in_ms: number | null;
+}
+
+export function takenFrom<Item>(row: TakeRow, items: Item[]): Taken<Item> {
+  return { items, cutShort: row.cut_short, credits: row.credits, retryInMs: row.retry_in_ms };
 }

@@ -23,15 +23,14 @@ export interface Taken<Item> {
   retryInMs: number | null;
 }
 
-export type Take<Call, Item> = (
-  queue: string,
-  band: string | null,
-  calls: Call[],
-  credits: number[] | null,
-) => Promise<Taken<Item>>;
+export interface TakeRequest<Call> {
+  queue: string;
+  band: string | null;
+  calls: Call[];
+  credits: number[] | null;
+}
 
-/** Stopping here leaves room for one more payload of the largest size. */
-export const takeBytes = limits.answerBytes - limits.valueBytes;
+export type Take<Call, Item> = (request: TakeRequest<Call>) => Promise<Taken<Item>>;
 
 export function checkTake({ queue, band, limit, waitMs }: TakeOptions): void {
   checkIdentifier("queue", queue);
@@ -167,12 +166,13 @@ class Line<Call extends TakeOptions, Item> {
 
   async #serve(batch: Taker<Call, Item>[]): Promise<void> {
     const startedAt = this.#clock;
-    const taken = await this.#take(
-      this.#queue,
-      this.#band,
-      batch.map((taker) => taker.call),
-      this.#credits ?? null,
-    );
+    const calls = batch.map((taker) => taker.call);
+    const taken = await this.#take({
+      queue: this.#queue,
+      band: this.#band,
+      calls,
+      credits: this.#credits ?? null,
+    });
     this.#credits = taken.credits;
     if (taken.items.length > 0) this.#signals.changed(this.#queue, this);
 

@@ -1,6 +1,7 @@
 import { type Loop, repeat } from "../../db/repeat.ts";
 import type { Log } from "../../model/log.ts";
 import { pollMs } from "../signals.ts";
+import type { PlaceReader } from "../stats/read-places.ts";
 import type { Store } from "../store.ts";
 
 /** Everything about a ticket that a watcher is told of, in a few bytes. A deleted ticket has no row. */
@@ -13,6 +14,7 @@ const statement = {
 
 interface Watcher {
   insertionId: number;
+  withPlace: boolean;
   mark?: string;
   notify(): void;
 }
@@ -27,16 +29,18 @@ interface Watched {
 export class TicketWatches {
   readonly #queues = new Map<string, Watched>();
   readonly #store: Store;
+  readonly #readPlace: PlaceReader;
   readonly #log: Log;
 
-  constructor(store: Store, log: Log) {
+  constructor(store: Store, readPlace: PlaceReader, log: Log) {
+    this.#readPlace = readPlace;
     this.#store = store;
     this.#log = log;
   }
 
   /** Notifies once soon, and then after each change. Gives the function that stops watching. */
-  watch(queue: string, insertionId: number, notify: () => void): () => void {
-    const watcher = { insertionId, notify };
+  watch(queue: string, insertionId: number, notify: () => void, { withPlace = false } = {}): () => void {
+    const watcher = { insertionId, notify, withPlace };
     const watched = this.#queues.get(queue) ?? this.#start(queue);
     watched.watchers.add(watcher);
     watched.loop.wake();
@@ -62,8 +66,11 @@ export class TicketWatches {
     const ids = [...new Set(watchers.map((watcher) => watcher.insertionId))];
     const rows = await this.#store.db.run<{ id: number; mark: string }>(statement, [ids]);
     const marks = new Map(rows.map(({ id, mark }) => [id, mark]));
-    for (const watcher of watchers) {
-      const mark = marks.get(watcher.insertionId) ?? "deleted";
+    const places = await Promise.all(
+      watchers.map(({ withPlace, insertionId }) => (withPlace ? this.#readPlace(insertionId) : undefined)),
+    );
+    for (const [index, watcher] of watchers.entries()) {
+      const mark = `${marks.get(watcher.insertionId)} ${places[index]?.position}`;
       if (mark !== watcher.mark || this.#store.signals.closing) watcher.notify();
       watcher.mark = mark;
     }

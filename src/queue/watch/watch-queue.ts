@@ -6,6 +6,7 @@ import { Bell } from "../bell.ts";
 import { outlastOutage } from "../outlast.ts";
 import type { Backlog } from "../read-backlog.ts";
 import { readQueue } from "../read-queues.ts";
+import { bandStatuses } from "../stats/band-status.ts";
 import type { Store } from "../store.ts";
 
 const gapMs = 250;
@@ -21,12 +22,9 @@ export function followQueue(
   async function look(): Promise<{ queue: Queue; news: string } | undefined> {
     const queue = await readQueue(db, name);
     if (!queue) return undefined;
-    const { counts, bands } = await readBacklog(queue.id);
-    const lines = queue.bands.map(({ slaMs }, band) => [
-      bands.get(band)?.waiting,
-      (bands.get(band)?.oldestWaitMs ?? 0) > (slaMs ?? 0),
-    ]);
-    return { queue, news: JSON.stringify([queue, counts, lines]) };
+    const backlog = await readBacklog(queue.id);
+    const bands = bandStatuses(queue, backlog).map((band) => [band.waiting, band.breachingSla]);
+    return { queue, news: JSON.stringify([queue, backlog.counts, bands]) };
   }
 
   async function* updates(): AsyncGenerator<Queue> {

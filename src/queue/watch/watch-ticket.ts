@@ -5,10 +5,12 @@ import { Bell } from "../bell.ts";
 import { outlastOutage } from "../outlast.ts";
 import type { TicketReader } from "../read-tickets.ts";
 import type { Signals } from "../signals.ts";
+import { nowhere, type PlaceReader } from "../stats/read-places.ts";
 import type { TicketWatches } from "./ticket-watches.ts";
 
 export interface TicketSources {
   readTicket: TicketReader;
+  readPlace: PlaceReader;
   watches: TicketWatches;
   signals: Signals;
 }
@@ -46,12 +48,22 @@ export async function* followTicket(
   presence: Presence,
 ): AsyncGenerator<Ticket> {
   const bell = new Bell(presence);
-  const unwatch = sources.watches.watch(first.queue, first.insertionId, bell.ring);
+  const unwatch = sources.watches.watch(first.queue, first.insertionId, bell.ring, { withPlace: true });
   try {
     let told: string | undefined;
     for (let ticket: Ticket | null = first; ticket; ) {
-      const news = JSON.stringify([ticket.state, ticket.attempt, ticket.priority, ticket.progress]);
-      if (news !== told) yield ticket;
+      const place =
+        ticket.state === "WAITING"
+          ? await outlastOutage(presence, () => sources.readPlace(first.insertionId))
+          : nowhere;
+      const news = JSON.stringify([
+        ticket.state,
+        ticket.attempt,
+        ticket.priority,
+        ticket.progress,
+        place.position,
+      ]);
+      if (news !== told) yield { ...ticket, place };
       if (isFinished(ticket.state)) return;
       told = news;
       await bell.wait();

@@ -1,0 +1,13 @@
+-- Each band's weight. For a call that names a band, one for that band and zero for the others.
+create or replace function ticketq.band_weights(q ticketq.queues, band_name text) returns integer[]
+language plpgsql as $$
+declare
+  weights integer[] := array(
+    select case when band_name is null then (band -> 'weight')::integer else (band ->> 'name' = band_name)::integer end
+    from jsonb_array_elements(q.bands) band);
+begin
+  if 0 = all(weights) then
+    perform ticketq.refuse('BAD_USER_INPUT', format('band %s is not a band of queue %s.', band_name, q.name));
+  end if;
+  return weights;
+end $$;

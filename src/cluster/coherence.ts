@@ -1,0 +1,88 @@
+import { setTimeout } from "node:timers/promises";
+import { type Database, only } from "../db/database.ts";
+import type { Listener } from "../db/listener.ts";
+
+export type Topic = "cache" | "keys";
+
+/** How long a replica may serve from memory after renewing. It outlasts two missed renewals. */
+export const leaseMs = 3000;
+/** For a clock that runs a little slow. */
+const marginMs = 100;
+
+const readEpochs = { name: "read_epochs", text: "select topic, value from ticketq.epochs" };
+const confirm = {
+  name: "confirm_epoch",
+  text: "update ticketq.replicas set epoch = $2 where id = $1 and epoch <> $2",
+};
+const findLaggards = {
+  name: "find_laggards",
+  text: `
+    select epoch, exists (select from ticketq.replicas r where r.epoch < e.epoch and lease_until > clock_timestamp()) as lagging
+    from (select coalesce($1, sum(value)) as epoch from ticketq.epochs) e`,
+};
+
+/**
+ * Lets a replica answer from memory and never be older than a write that has returned. It may do so only
+ * while it holds a lease, and a writer waits until every replica has forgotten the topic or lost its lease.
+ */
+export class Coherence {
+  readonly #db: Database;
+  readonly #listener: Listener;
+  readonly #epochs = new Map<Topic, number>();
+  readonly #forgetters = new Map<Topic, () => void>();
+  #leasedUntil = 0;
+  #renewNow = (): void => {};
+
+  constructor(db: Database, listener: Listener) {
+    this.#db = db;
+    this.#listener = listener;
+  }
+
+  get leased(): boolean {
+    return performance.now() < this.#leasedUntil;
+  }
+
+  /** Changes whenever the topic is forgotten. What was read under an earlier epoch must not be kept. */
+  epochOf(topic: Topic): number | undefined {
+    return this.#epochs.get(topic);
+  }
+
+  onChange(topic: Topic, forget: () => void): void {
+    this.#forgetters.set(topic, forget);
+  }
+
+  onRenewalWanted(renew: () => void): void {
+    this.#renewNow = renew;
+  }
+
+  /** Follows each renewal, which was sent at `sentAt`. The order matters: register, read, forget, confirm. */
+  async renewed(replicaId: string, sentAt: number): Promise<void> {
+    const epochs = await this.#db.run<{ topic: Topic; value: number }>(readEpochs);
+    for (const { topic, value } of epochs) {
+      if (this.#epochs.get(topic) === value) continue;
+      this.#epochs.set(topic, value);
+      this.#forgetters.get(topic)?.();
+    }
+    this.#leasedUntil = sentAt + leaseMs - marginMs;
+    await this.#db.run(confirm, [replicaId, epochs.reduce((sum, { value }) => sum + value, 0)]);
+  }
+
+  giveUpLease(): void {
+    this.#leasedUntil = 0;
+  }
+
+  /** Call after a write that raised an epoch has committed. Returns when no replica can serve what came before. */
+  async publish(): Promise<void> {
+    // Any lease granted from now on comes with the new epoch, so nobody is worth a longer wait.
+    const deadline = performance.now() + leaseMs + marginMs;
+    this.#renewNow();
+    await this.#listener.send("cluster", [""]);
+    let epoch: number | null = null;
+    for (let pauseMs = 1; performance.now() < deadline; pauseMs = Math.min(2 * pauseMs, 50)) {
+      await setTimeout(pauseMs);
+      const row: { epoch: number; lagging: boolean } = only(await this.#db.run(findLaggards, [epoch]));
+      if (!row.lagging) return;
+      epoch = row.epoch;
+    }
+  }
+}

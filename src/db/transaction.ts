@@ -1,0 +1,17 @@
+import { sql, type Transaction } from "kysely";
+import type { Database } from "./database.ts";
+import { despiteLocks } from "./errors.ts";
+import type { Tables } from "./tables.ts";
+
+export type Trx = Transaction<Tables>;
+
+/** Runs work in one transaction. The work must use only `trx`: the embedded database has no second connection. */
+export function inTransaction<T>(db: Database, work: (trx: Trx) => Promise<T>): Promise<T> {
+  return despiteLocks(() =>
+    db.kysely.transaction().execute(async (trx) => {
+      // A replica that freezes here must not keep its locks.
+      if (!db.embedded) await sql`set local idle_in_transaction_session_timeout = '10s'`.execute(trx);
+      return work(trx);
+    }),
+  );
+}

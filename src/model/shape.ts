@@ -1,0 +1,27 @@
+import type { z } from "zod";
+import { badInput } from "./errors.ts";
+
+/** Parses a value that no GraphQL type has vouched for. The error names the first field that is wrong. */
+export function parseShape<T>(schema: z.ZodType<T>, value: unknown): T {
+  const { data, error } = schema.safeParse(value, {
+    error: (issue) => (issue.code === "invalid_type" ? `must be ${describe(issue.expected)}` : undefined),
+  });
+  const issue = error?.issues.find(({ code }) => code === "unrecognized_keys") ?? error?.issues[0];
+  if (!issue) return data as T;
+  const unknown = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
+  const steps = [...issue.path, ...unknown].map((step) =>
+    typeof step === "number" ? `[${step}]` : `.${String(step)}`,
+  );
+  throw badInput(steps.join("").slice(1), unknown.length > 0 ? "is not a known key" : issue.message);
+}
+
+function describe(type: string): string {
+  const words: Record<string, string> = {
+    array: "a list",
+    object: "a map",
+    record: "a map",
+    boolean: "true or false",
+    string: "text",
+  };
+  return words[type] ?? `a ${type}`;
+}

@@ -1,0 +1,98 @@
+import type { Presence } from "../../model/caller.ts";
+import { hasCode } from "../../model/errors.ts";
+import type { Ticket } from "../../model/ticket.ts";
+import { Bell } from "../bell.ts";
+import type { Signals } from "../signals.ts";
+import type { Draft } from "./draft.ts";
+
+interface Producer {
+  size: number;
+  /** Of its least urgent ticket. */
+  priority: number;
+  bell: Bell;
+  /** Set while it is this producer's turn; called with whether it got in. */
+  endTurn?: ((admitted: boolean) => void) | undefined;
+}
+
+interface Room {
+  producers: Set<Producer>;
+  unwatch(): void;
+  calling: boolean;
+  changed: boolean;
+}
+
+/** Holds producers while their queue is full, first come first served, and without a connection. */
+export class WaitingRooms {
+  readonly #rooms = new Map<string, Room>();
+  readonly #signals: Signals;
+
+  constructor(signals: Signals) {
+    this.#signals = signals;
+  }
+
+  /** Tries again on each turn, and once more when the time is up. */
+  async wait(
+    queue: string,
+    drafts: Draft[],
+    waitMs: number,
+    presence: Presence,
+    attempt: () => Promise<Ticket[]>,
+  ): Promise<Ticket[]> {
+    const deadline = performance.now() + waitMs;
+    const priority = Math.max(...drafts.map(({ input }) => input.priority));
+    const producer: Producer = { size: drafts.length, priority, bell: new Bell(presence) };
+    const room = this.#rooms.get(queue) ?? this.#open(queue);
+    room.producers.add(producer);
+    // Room may have been made since the first attempt.
+    void this.#call(room);
+    try {
+      for (;;) {
+        await producer.bell.wait(Math.max(0, Math.ceil(deadline - performance.now())));
+        try {
+          return await attempt();
+        } catch (error) {
+          if (!hasCode(error, "QUEUE_FULL") || performance.now() >= deadline || this.#signals.closing)
+            throw error;
+          producer.endTurn?.(false);
+        }
+      }
+    } finally {
+      producer.endTurn?.(true);
+      room.producers.delete(producer);
+      if (room.producers.size === 0) {
+        room.unwatch();
+        this.#rooms.delete(queue);
+      }
+    }
+  }
+
+  #open(queue: string): Room {
+    const unwatch = this.#signals.watch(queue, () => void this.#call(room));
+    const room: Room = { producers: new Set(), unwatch, calling: false, changed: false };
+    this.#rooms.set(queue, room);
+    return room;
+  }
+
+  /** Gives each a turn, except those that cannot fit because an easier one did not: a thousand cost what one does. */
+  async #call(room: Room): Promise<void> {
+    room.changed = true;
+    if (room.calling) return;
+    room.calling = true;
+    while (room.changed) {
+      room.changed = false;
+      const refused: Producer[] = [];
+      for (const producer of room.producers) {
+        if (refused.some(({ size, priority }) => size <= producer.size && priority <= producer.priority))
+          continue;
+        const admitted = await new Promise<boolean>((resolve) => {
+          producer.endTurn = resolve;
+          producer.bell.ring();
+        });
+        if (!admitted) refused.push(producer);
+        // Room that was made meanwhile belongs to the front of the line.
+        if (!admitted && room.changed) break;
+      }
+    }
+    room.calling = false;
+  }
+}
