@@ -1,0 +1,65 @@
+import { readdirSync } from "node:fs";
+import pg from "pg";
+import { expect, test } from "vitest";
+import { describeOnPostgres, query } from "./support/databases.ts";
+import { command, runCommand, spawnNode, spawnReplica } from "./support/processes.ts";
+import { messages, newDatabaseEnv } from "./support/replica-processes.ts";
+import { inputs, times } from "./support/tickets.ts";
+
+const known = readdirSync(new URL("../migrations", import.meta.url))
+  .filter((file) => file.endsWith(".sql"))
+  .sort()
+  .map((file) => file.slice(0, -4));
+const status = async (env: Record<string, string>) =>
+  (await runCommand(["migrate", "--status"], env)).stdout.trim().split("\n");
+
+describeOnPostgres("migrations", () => {
+  test("ten replicas start at once on an empty database, and one migrates it", async () => {
+    const env = await newDatabaseEnv();
+    const replicas = await times(10, () => spawnReplica(env));
+    await Promise.all(replicas.map((replica) => replica.create("q", inputs(1))));
+    expect(replicas.flatMap(messages).filter((message) => message === "migrated")).toHaveLength(1);
+  });
+
+  test("another replica finishes what one killed in mid-migration began", async () => {
+    const env = await newDatabaseEnv();
+    // An uncommitted table of the same name stops the migration part of the way through.
+    await query(env.DATABASE_URL, "create schema ticketq");
+    const blocker = new pg.Client(env.DATABASE_URL);
+    await blocker.connect();
+    await blocker.query("begin; create table ticketq.replicas ()");
+    const victim = spawnNode([command, "serve"], { ...env, PORT: "0" });
+    const blocked =
+      "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+    await expect.poll(() => query(env.DATABASE_URL, blocked)).toHaveLength(1);
+    const starting = spawnReplica(env);
+    await expect.poll(() => query(env.DATABASE_URL, blocked)).toHaveLength(2);
+    victim.child.kill("SIGKILL");
+    await victim.exited;
+    await blocker.end();
+    expect(await (await starting).create("q", inputs(1))).toHaveLength(1);
+  });
+
+  test("an older replica runs on a newer schema, and says so", async () => {
+    const env = await newDatabaseEnv();
+    expect((await runCommand(["migrate"], env)).stdout).toBe(`Applied ${known.length} migrations.\n`);
+    await query(
+      env.DATABASE_URL,
+      "alter table ticketq.tickets add later text; insert into ticketq.migrations values ('9999_later', '2100-01-01T00:00:00.000Z')",
+    );
+    const replica = await spawnReplica(env);
+    await replica.create("q", inputs(1));
+    expect(await replica.drain("q")).toHaveLength(1);
+    expect(messages(replica)).toContain("running on the schema of a later release");
+  });
+
+  test("a DBA can apply the script of --sql, and --status follows", async () => {
+    const env = await newDatabaseEnv();
+    const script = (await runCommand(["migrate", "--sql"], env)).stdout;
+    expect(await status(env)).toEqual(known.map((name) => `pending  ${name}`));
+    await expect(spawnReplica(env, ["--no-migrate"])).rejects.toThrow("ticketq migrate");
+    await query(env.DATABASE_URL, script);
+    expect(await status(env)).toEqual(known.map((name) => `applied  ${name}`));
+    expect(await (await spawnReplica(env, ["--no-migrate"])).create("q", inputs(1))).toHaveLength(1);
+  });
+});

@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { describeOnPostgres } from "./support/databases.ts";
+import { pgbouncer, startPgbouncer } from "./support/pgbouncer.ts";
+import { spawnReplica } from "./support/processes.ts";
+import { newDatabaseEnv } from "./support/replica-processes.ts";
+import { ids, inputs, times, waitingDrain } from "./support/tickets.ts";
+
+describeOnPostgres("through PgBouncer in transaction mode", () => {
+  test.skipIf(!pgbouncer).each(["with", "without"])("the lifecycle works %s a direct URL", async (direct) => {
+    const { DATABASE_URL } = await newDatabaseEnv();
+    const env = {
+      DATABASE_URL: await startPgbouncer(DATABASE_URL),
+      TICKETQ_DIRECT_DATABASE_URL: direct === "with" ? DATABASE_URL : "",
+    };
+    const [a, b] = await Promise.all([spawnReplica(env), spawnReplica(env)]);
+    const events = b
+      .socket()
+      .subscribe(`subscription { ticketEvents(after: "${await a.cursor("default")}") { kind } }`);
+    const { answer } = await waitingDrain(b.socket(), "default");
+    await a.create("default", [{ name: "awaited" }]);
+    expect(await answer).toEqual([{ name: "awaited" }]);
+
+    const created = await times(30, (index) => (index % 2 ? a : b).create("default", inputs(2)));
+    expect(await b.list("default")).toHaveLength(60);
+    const drained = await times(30, (index) => (index % 2 ? a : b).drain("default", 2));
+    expect(ids(drained.flat()).sort()).toEqual(ids(created.flat()).sort());
+    await expect.poll(() => events.values.length).toBe(122);
+    expect([...a.logs, ...b.logs].filter((line) => line.level >= 50)).toEqual([]);
+  });
+});
