@@ -4,7 +4,7 @@ import type { Caller } from "../../model/caller.ts";
 import { checkIdentifier, checkWait, type Maybe } from "../../model/checks.ts";
 import { hasCode } from "../../model/errors.ts";
 import type { Ticket } from "../../model/ticket.ts";
-import { identifyRequest, recallRequest } from "../requests.ts";
+import { identifyRequest, recallRequest, rememberEmptyRequest } from "../requests.ts";
 import type { Store } from "../store.ts";
 import { weightOf } from "../weight.ts";
 import { type Draft, describeDrafts } from "./draft.ts";
@@ -48,7 +48,7 @@ export function ticketCreator(store: Store): CreateTickets {
     checkIdentifier("queue", options.queue);
     checkWait(options.waitMs);
     const request = identifyRequest(caller, operation, options, () => describeDrafts(drafts));
-    if (drafts.length === 0) return (await recallRequest(store.db, request)) ?? [];
+    if (drafts.length === 0) return request ? rememberEmptyRequest(store.db, request) : [];
     const { queue, waitMs } = options;
     const call = { drafts, request, presence: caller.presence };
     try {
