@@ -29,7 +29,7 @@ export class Coherence {
   readonly #db: Database;
   readonly #listener: Listener;
   readonly #epochs = new Map<Topic, number>();
-  readonly #forgetters = new Map<Topic, () => void>();
+  readonly #forgetters = new Map<Topic, () => unknown>();
   #leasedUntil = 0;
   #renewNow = (): void => {};
 
@@ -47,7 +47,7 @@ export class Coherence {
     return this.#epochs.get(topic);
   }
 
-  onChange(topic: Topic, forget: () => void): void {
+  onChange(topic: Topic, forget: () => unknown): void {
     this.#forgetters.set(topic, forget);
   }
 
@@ -61,7 +61,7 @@ export class Coherence {
     for (const { topic, value } of epochs) {
       if (this.#epochs.get(topic) === value) continue;
       this.#epochs.set(topic, value);
-      this.#forgetters.get(topic)?.();
+      await this.#forgetters.get(topic)?.();
     }
     this.#leasedUntil = sentAt + leaseMs - marginMs;
     await this.#db.run(confirm, [replicaId, epochs.reduce((sum, { value }) => sum + value, 0)]);

@@ -1,4 +1,5 @@
 import type { ColumnType, Generated } from "kysely";
+import type { Role } from "../model/access.ts";
 import type { QueueSettings } from "../model/queue.ts";
 import type { Instant, Ticket, TicketState } from "../model/ticket.ts";
 
@@ -41,6 +42,16 @@ export interface Tables {
   counts: { queueId: number; state: TicketState; band: number; tickets: number };
   groupTotals: { queueId: number; groupName: string; waiting: number };
   declarations: { section: string; name: string; entry: string };
+  apiKeys: {
+    id: Generated<string>;
+    hash: string;
+    name: string;
+    roles: Role[];
+    queues: string[] | null;
+    createdAt: Generated<Instant>;
+    expiresAt: Timestamp | null;
+    revokedAt: Timestamp | null;
+  };
   replicas: {
     id: string;
     address: string;

@@ -1,3 +1,4 @@
+import type { ApiKeys } from "../cluster/api-keys.ts";
 import type { Cache } from "../cluster/cache.ts";
 import type { Registry } from "../cluster/registry.ts";
 import type { Caller } from "../model/caller.ts";
@@ -8,6 +9,7 @@ export interface Services {
   engine: Engine;
   registry: Registry;
   cache: Cache;
+  apiKeys: ApiKeys;
 }
 
 /** One operation. It holds no data, so each event of a subscription is read afresh. */

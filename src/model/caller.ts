@@ -1,3 +1,5 @@
+import type { Grant } from "./access.ts";
+
 /** Tells when a caller has left. Lighter than an AbortSignal, which costs more than a whole create. */
 export class Presence {
   /** Why the call must end, once it must. */
@@ -23,7 +25,6 @@ export class Presence {
 }
 
 export interface Caller {
-  /** Whose requestIds these are. */
-  keyId: string;
+  grant: Grant;
   presence: Presence;
 }

@@ -33,3 +33,7 @@ export function parseLease(field: string, text: string): Lease {
     throw badInput(field, "is not a lease that claimTickets gave");
   return { insertionId: Number(insertionId), nonce, queue };
 }
+
+export function queueOfLease(text: string): string | undefined {
+  return token.exec(text)?.[3];
+}

@@ -10,3 +10,9 @@ export function randomHex(): string {
   used += 16;
   return pool.slice(used - 16, used);
 }
+
+/** The first half of a ticket's UUID: sixty random bits around the version digit. */
+export function randomSecret(): string {
+  const hex = randomHex();
+  return `${hex.slice(0, 12)}8${hex.slice(13)}`;
+}

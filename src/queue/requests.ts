@@ -22,7 +22,7 @@ export function identifyRequest(
   if (requestId == null) return undefined;
   checkText("requestId", requestId);
   return {
-    digest: hash("sha256", `${caller.keyId} ${operation} ${queue} ${requestId}`, "base64"),
+    digest: hash("sha256", `${caller.grant.id} ${operation} ${queue} ${requestId}`, "base64"),
     fingerprint: hash("sha256", describeArguments(), "base64"),
   };
 }

@@ -2,8 +2,9 @@ import type { Context, Services } from "../graphql/context.ts";
 import type { Executor, Results } from "../graphql/execution/executor.ts";
 import type { Operation, Variables } from "../graphql/execution/prepare.ts";
 import type { Presence } from "../model/caller.ts";
-import { TicketqError } from "../model/errors.ts";
+import { hasCode, TicketqError } from "../model/errors.ts";
 import type { Credentials, Gate } from "./gate.ts";
+import type { Metrics } from "./metrics.ts";
 
 export const stopping = new TicketqError(
   "UNAVAILABLE",
@@ -16,13 +17,20 @@ export class Calls {
   readonly gate: Gate;
   closing = false;
   readonly #services: Services;
-  #running = 0;
+  readonly #metrics: Metrics;
+  readonly #running = new Map<Presence, Credentials>();
+  readonly #subscriptions = new Map<Presence, Credentials>();
   #onIdle: (() => void) | undefined;
 
-  constructor(executor: Executor, gate: Gate, services: Services) {
+  constructor(executor: Executor, gate: Gate, services: Services, metrics: Metrics) {
     this.executor = executor;
     this.gate = gate;
     this.#services = services;
+    this.#metrics = metrics;
+  }
+
+  get subscribers(): number {
+    return this.#subscriptions.size;
   }
 
   /** The transport ends the presence when its caller leaves, or has had all the results. */
@@ -32,15 +40,48 @@ export class Calls {
     credentials: Credentials,
     presence: Presence,
   ): Promise<Results> {
-    this.#running++;
+    const startedAt = performance.now();
+    let results: Results;
+    this.#running.set(presence, credentials);
     try {
       if (this.closing) throw stopping;
-      const context: Context = { services: this.#services, keyId: this.gate.admit(credentials), presence };
-      return await this.executor.run(operation, variables, context);
+      const admitted = this.gate.admit(credentials);
+      const context: Context = {
+        services: this.#services,
+        grant: admitted instanceof Promise ? await admitted : admitted,
+        presence,
+      };
+      results = await this.executor.run(operation, variables, context);
     } catch (error) {
-      return { errors: [this.executor.errorOf(error)] };
-    } finally {
-      if (--this.#running === 0) this.#onIdle?.();
+      results = { errors: [this.executor.errorOf(error)] };
+    }
+    this.#running.delete(presence);
+    if (this.#running.size === 0) this.#onIdle?.();
+
+    if (Symbol.asyncIterator in results && !presence.ended) {
+      this.#subscriptions.set(presence, credentials);
+      presence.onEnd(() => this.#subscriptions.delete(presence));
+    }
+    this.#metrics.operation(
+      operation.field,
+      performance.now() - startedAt,
+      "errors" in results ? results.errors : undefined,
+    );
+    return results;
+  }
+
+  /** Ends the subscriptions and waits of callers who would no longer be admitted. */
+  async recheck(): Promise<void> {
+    if (this.#running.size + this.#subscriptions.size === 0) return;
+    // Those admitted during the read are judged by a newer keyring than this one.
+    const open = [...this.#running, ...this.#subscriptions];
+    const keyring = await this.#services.apiKeys.keyring();
+    for (const [presence, credentials] of open) {
+      try {
+        this.gate.judge(credentials, keyring);
+      } catch (error) {
+        if (hasCode(error, "UNAUTHENTICATED", "FORBIDDEN")) presence.end(error);
+      }
     }
   }
 
@@ -48,9 +89,9 @@ export class Calls {
   async finish(): Promise<void> {
     this.closing = true;
     this.#services.engine.signals.endWaits();
-    if (this.#running > 0)
-      await new Promise<void>((resolve) => {
-        this.#onIdle = resolve;
-      });
+    if (this.#running.size === 0) return;
+    await new Promise<void>((resolve) => {
+      this.#onIdle = resolve;
+    });
   }
 }

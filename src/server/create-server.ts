@@ -4,12 +4,14 @@ import { createRequire } from "node:module";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { hostname } from "node:os";
 import { pino } from "pino";
+import { ApiKeys } from "../cluster/api-keys.ts";
 import { Cache } from "../cluster/cache.ts";
 import { Coherence } from "../cluster/coherence.ts";
 import { Registry } from "../cluster/registry.ts";
 import { describeError } from "../db/errors.ts";
 import { Listener } from "../db/listener.ts";
 import { openDatabase } from "../db/open-database.ts";
+import { repeat } from "../db/repeat.ts";
 import { createExecutor } from "../graphql/execution/executor.ts";
 import type { Log } from "../model/log.ts";
 import { startChores } from "../queue/chores/start-chores.ts";
@@ -19,6 +21,8 @@ import { Calls } from "./calls.ts";
 import { applyConfigFile } from "./config-file.ts";
 import { Gate, isLoopback } from "./gate.ts";
 import { httpTransport } from "./http.ts";
+import { Metrics } from "./metrics.ts";
+import { metricsRoute } from "./metrics-route.ts";
 import { prepareSchema } from "./migrations.ts";
 import { pathOf, readiness, reply, router } from "./routes.ts";
 import { parseSettings, type ServerOptions, type Settings } from "./settings.ts";
@@ -60,7 +64,6 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
 
 async function start(settings: Settings, log: Log, onStop: (stop: () => unknown) => void): Promise<string> {
   const report = (error: unknown): void => log.error(describeError(error), "an operation failed");
-  const gate = new Gate(settings);
 
   const db = await openDatabase(settings, log);
   onStop(() => db.close());
@@ -72,17 +75,21 @@ async function start(settings: Settings, log: Log, onStop: (stop: () => unknown)
 
   const signals = new Signals(listener);
   onStop(() => signals.stop());
-  const engine = createEngine({ db, signals }, log);
+  const coherence = new Coherence(db, listener);
+  const apiKeys = new ApiKeys(db, coherence);
+  const gate = new Gate(settings, apiKeys);
+  await gate.checkHasKey();
+
+  const metrics = new Metrics();
+  const engine = createEngine({ db, signals, meter: metrics }, log);
   if (settings.config) await applyConfigFile(engine, settings.config);
   onStop(startChores(engine, settings.eventRetentionSeconds, log));
 
-  const coherence = new Coherence(db, listener);
   const registry = new Registry(db, listener, coherence, log);
-  const calls = new Calls(createExecutor(report), gate, {
-    engine,
-    registry,
-    cache: new Cache(db, coherence),
-  });
+  const services = { engine, registry, apiKeys, cache: new Cache(db, coherence) };
+  const calls = new Calls(createExecutor(report), gate, services, metrics);
+  apiKeys.onChange(() => calls.recheck());
+  onStop(repeat("expire keys", 500, log, () => calls.recheck()).stop);
   const http = httpTransport(calls, settings.corsOrigins);
   const webSockets = webSocketTransport(calls, report);
 
@@ -94,6 +101,7 @@ async function start(settings: Settings, log: Log, onStop: (stop: () => unknown)
         "/graphql": http.handle,
         "/healthz": (_, response) => reply(response, 200, "ok"),
         "/readyz": readiness(db, calls),
+        "/metrics": metricsRoute(metrics, calls, engine, listener),
       },
       (_, response) => reply(response, 404, "Not found. The API is at /graphql."),
     ),

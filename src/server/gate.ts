@@ -1,6 +1,7 @@
-import { hash } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { BlockList, isIP } from "node:net";
+import { type ApiKeys, hashKey, type Keyring } from "../cluster/api-keys.ts";
+import { type Grant, localUser, owner } from "../model/access.ts";
 import { TicketqError } from "../model/errors.ts";
 import type { Settings } from "./settings.ts";
 
@@ -46,34 +47,58 @@ function whyForeign(headers: IncomingHttpHeaders, corsOrigins: string[]): string
 /** Decides who is calling. */
 export class Gate {
   readonly #settings: Settings;
+  readonly #apiKeys: ApiKeys;
   readonly #adminHash: string | undefined;
+  readonly #mayBeOpen: boolean;
 
-  constructor(settings: Settings) {
+  constructor(settings: Settings, apiKeys: ApiKeys) {
     this.#settings = settings;
-    this.#adminHash = settings.adminKey && hash("sha256", settings.adminKey);
-    if (!settings.adminKey && !isLoopback(settings.host)) {
-      throw new Error(
-        `Set TICKETQ_ADMIN_KEY to listen on ${settings.host}: only a server on loopback may run without a key.`,
-      );
-    }
+    this.#apiKeys = apiKeys;
+    this.#adminHash = settings.adminKey && hashKey(settings.adminKey);
+    this.#mayBeOpen = !settings.adminKey && isLoopback(settings.host);
+  }
+
+  /** Throws if the server would be neither open nor have any key. */
+  async checkHasKey(): Promise<void> {
+    if (this.#mayBeOpen || this.#adminHash || (await this.#apiKeys.keyring()).byHash.size > 0) return;
+    throw new Error(
+      `Set TICKETQ_ADMIN_KEY to listen on ${this.#settings.host}: only a server on loopback may run without a key.`,
+    );
   }
 
   credentials(headers: IncomingHttpHeaders, authorization: unknown = headers.authorization): Credentials {
     const key = typeof authorization === "string" ? authorization.replace(/^Bearer +/i, "") : "";
     return {
-      keyHash: key ? hash("sha256", key) : undefined,
+      keyHash: key ? hashKey(key) : undefined,
       foreign: whyForeign(headers, this.#settings.corsOrigins),
     };
   }
 
-  /** Gives the id of the caller's key. Hashes are compared, so timing says nothing of a key. */
-  admit({ keyHash, foreign }: Credentials): string {
-    if (this.#adminHash) {
-      if (keyHash === this.#adminHash) return "admin";
-      throw new TicketqError("UNAUTHENTICATED", "Send a valid key as `Authorization: Bearer <key>`.");
+  /** Answers at once, with no statement, while this replica holds its lease. */
+  admit(credentials: Credentials): Grant | Promise<Grant> {
+    if (this.#isOwner(credentials)) return owner;
+    const keyring = this.#apiKeys.keyring();
+    return keyring instanceof Promise
+      ? keyring.then((loaded) => this.judge(credentials, loaded))
+      : this.judge(credentials, keyring);
+  }
+
+  judge(credentials: Credentials, keyring: Keyring): Grant {
+    if (this.#isOwner(credentials)) return owner;
+    if (this.#mayBeOpen && !keyring.everHadKey) {
+      if (!credentials.foreign) return localUser;
+      throw new TicketqError(
+        "FORBIDDEN",
+        `A server without keys refuses this request: ${credentials.foreign}.`,
+      );
     }
-    if (foreign)
-      throw new TicketqError("FORBIDDEN", `A server without keys refuses this request: ${foreign}.`);
-    return "admin";
+    const found = keyring.byHash.get(credentials.keyHash ?? "");
+    if (found && performance.now() < found.validUntil) return found.key;
+    throw new TicketqError("UNAUTHENTICATED", "Send a valid key as `Authorization: Bearer <key>`.");
+  }
+
+  /** Hashes are compared, so timing says nothing of the key. */
+  #isOwner({ keyHash }: Credentials): boolean {
+    return keyHash !== undefined && keyHash === this.#adminHash;
   }
 }

@@ -30,11 +30,13 @@ const statuses: Partial<Record<ErrorCode, number>> = {
   OVERLOADED: 503,
 };
 
+export const statusOf = (code: ErrorCode): number => statuses[code] ?? 500;
+
 /** Gives an error that stopped the whole request its HTTP status. `spec` keeps the 200 that application/json asks for. */
 export function withStatus(error: GraphQLError): GraphQLError {
   const code = error.extensions.code as ErrorCode;
   error.extensions.http =
-    code === "BAD_USER_INPUT" ? { status: 400, spec: true } : { status: statuses[code] ?? 500 };
+    code === "BAD_USER_INPUT" ? { status: 400, spec: true } : { status: statusOf(code) };
   return error;
 }
 

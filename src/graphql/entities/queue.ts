@@ -1,3 +1,4 @@
+import { covers } from "../../model/access.ts";
 import type { Queue, TicketCounts } from "../../model/queue.ts";
 import { readQueue, readQueues } from "../../queue/read-queues.ts";
 import { followQueue } from "../../queue/watch/watch-queue.ts";
@@ -35,7 +36,11 @@ builder.queryFields((t) => ({
     args: { name: t.arg(queueArg) },
     resolve: (_, { name }, { services }) => readQueue(services.engine.db, name),
   }),
-  queues: t.field({ type: [QueueType], resolve: (_, _args, { services }) => readQueues(services.engine.db) }),
+  queues: t.field({
+    type: [QueueType],
+    resolve: async (_, _args, { services, grant }) =>
+      (await readQueues(services.engine.db)).filter(({ name }) => covers(grant, name)),
+  }),
 }));
 
 builder.subscriptionField("queueUpdates", (t) =>

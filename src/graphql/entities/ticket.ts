@@ -1,3 +1,4 @@
+import { covers } from "../../model/access.ts";
 import { checkWait } from "../../model/checks.ts";
 import { type Failure, type Place, type Ticket, ticketStates } from "../../model/ticket.ts";
 import { parseTicketId } from "../../model/ticket-id.ts";
@@ -87,8 +88,11 @@ export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
   }),
 });
 
-const findTicket = (id: string, { services }: Context): Promise<Ticket | null> =>
-  services.engine.readTicket(parseTicketId("id", id));
+/** A ticket in a queue that the key does not cover is the same as none. */
+async function findTicket(id: string, { services, grant }: Context): Promise<Ticket | null> {
+  const ticket = await services.engine.readTicket(parseTicketId("id", id));
+  return ticket && covers(grant, ticket.queue) ? ticket : null;
+}
 
 builder.queryField("ticket", (t) =>
   t.field({

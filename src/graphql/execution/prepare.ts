@@ -7,6 +7,7 @@ import {
   type GraphQLSchema,
   getNamedType,
   getOperationAST,
+  Kind,
   type OperationTypeNode,
   parse,
   TypeInfo,
@@ -32,6 +33,8 @@ export interface Operation {
   document: DocumentNode;
   name: string | undefined;
   type: OperationTypeNode;
+  /** Its first root field, which names it in the metrics. */
+  field: string;
   run: Run;
 }
 
@@ -58,12 +61,15 @@ export function operationCache(
       checkSize(document);
       const errors = validate(schema, document, undefined, { maxErrors: 10 });
       if (errors.length > 0) return [...errors];
-      const type = getOperationAST(document, name || undefined)?.operation;
-      if (!type) return [new GraphQLError("operationName must name one operation of the document.")];
+      const definition = getOperationAST(document, name || undefined);
+      if (!definition) return [new GraphQLError("operationName must name one operation of the document.")];
+      const field =
+        definition.selectionSet.selections.find((node) => node.kind === Kind.FIELD)?.name.value ?? "other";
       const operation = {
         document,
         name: name || undefined,
-        type,
+        type: definition.operation,
+        field,
         run: runner(schema, document, name || undefined),
       };
       cache.set(key, operation);

@@ -5,6 +5,7 @@ import type { Store } from "../store.ts";
 import { positionChanges } from "./position-changes.ts";
 import { sweepDue } from "./sweep-due.ts";
 import { sweepOld } from "./sweep-old.ts";
+import { scheduleChore } from "./tick-schedules.ts";
 
 /** Every replica runs every chore: each is bounded and safe beside its twins. Gives the function that stops them. */
 export function startChores(store: Store, eventRetentionSeconds: number, log: Log): () => Promise<void> {
@@ -12,6 +13,7 @@ export function startChores(store: Store, eventRetentionSeconds: number, log: Lo
     repeat("position changes", 250, log, () => positionChanges(store)),
     repeat("sweep due", 200, log, () => sweepDue(store)),
     repeat("sweep old", 1000, log, () => sweepOld(store, eventRetentionSeconds)),
+    repeat("tick schedules", 500, log, scheduleChore(store, log)),
     repeat("vacuum", 2000, log, vacuumChore(store.db)),
   ];
   return async () => {

@@ -11,7 +11,7 @@ import type { Presence } from "../../model/caller.ts";
 import { TicketqError } from "../../model/errors.ts";
 import type { Instant, Ticket } from "../../model/ticket.ts";
 import { formatTicketId } from "../../model/ticket-id.ts";
-import { randomHex } from "../random-hex.ts";
+import { randomSecret } from "../random-hex.ts";
 import { readAllTickets } from "../read-tickets.ts";
 import type { Request } from "../requests.ts";
 import type { Store } from "../store.ts";
@@ -43,7 +43,7 @@ export async function insertTickets(
   calls: CreateCall[],
 ): Promise<(Ticket[] | Error)[]> {
   const drafts = ([] as Draft[]).concat(...calls.map((call) => call.drafts));
-  const secrets = drafts.map(drawSecret);
+  const secrets = drafts.map(randomSecret);
   const row = only(
     await store.db.run<Row>(statement, [
       queue,
@@ -63,6 +63,7 @@ export async function insertTickets(
     ]),
   );
   store.signals.changed(queue);
+  store.meter.batch(statement.name, drafts.length);
 
   const { ids, holders } = row;
   const held =
@@ -87,12 +88,6 @@ export async function insertTickets(
       "key belonged to a ticket that was deleted during this call. The other inputs were stored.",
     );
   });
-}
-
-/** Sixty random bits around the UUID's version digit. */
-function drawSecret(): string {
-  const hex = randomHex();
-  return `${hex.slice(0, 12)}8${hex.slice(13)}`;
 }
 
 function newTicket(queue: string, { input }: Draft, secret: string, row: Row, index: number): Ticket {

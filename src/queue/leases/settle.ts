@@ -33,7 +33,7 @@ const completed: LeaseResult = { outcome: "OK", state: "COMPLETED", expiresAt: n
 
 /** Batches the items of concurrent calls by queue, and answers each call in its own order. */
 export function settler<Item extends LeaseItem>(
-  { db, signals }: Store,
+  { db, signals, meter }: Store,
   { statement, columns }: Settlement<Item>,
 ): Settle<Item> {
   async function send(queue: string, calls: Item[][]): Promise<LeaseResult[][]> {
@@ -42,6 +42,7 @@ export function settler<Item extends LeaseItem>(
       const ids = idArray(items.map(({ lease }) => lease.insertionId));
       const nonces = hexArray(items.map(({ lease }) => lease.nonce));
       const rows = await db.run<Row>(statement, [queue, ids, nonces, ...columns(items)]);
+      meter.batch(statement.name, items.length);
       const byTicket = new Map(rows.map((row) => [row.ticket_id, row]));
       for (const item of items) {
         const row = byTicket.get(item.lease.insertionId);

@@ -1,9 +1,11 @@
 import { sql } from "kysely";
 import { z } from "zod";
 import { inTransaction, type Trx } from "../../db/transaction.ts";
+import { owner } from "../../model/access.ts";
 import { checkIdentifier, prefixed, within } from "../../model/checks.ts";
 import type { QueueSettings } from "../../model/queue.ts";
 import { parseShape } from "../../model/shape.ts";
+import { checkSchedule, putSchedule } from "../schedules/schedules.ts";
 import type { Store } from "../store.ts";
 import { parseQueueSettings, settingNames } from "./check-settings.ts";
 import { changeQueue } from "./configure-queue.ts";
@@ -18,7 +20,7 @@ export interface Declaration {
 }
 
 const section = z.record(z.string(), z.record(z.string(), z.unknown()).nullable()).nullish();
-const file = z.strictObject({ queues: section }).nullable();
+const file = z.strictObject({ queues: section, schedules: section }).nullable();
 
 function declareQueue(name: string, input: object): Declaration {
   const entry = parseQueueSettings(input);
@@ -33,10 +35,33 @@ function declareQueue(name: string, input: object): Declaration {
   };
 }
 
+const scheduleEntry = z.strictObject({
+  cron: z.string(),
+  timezone: z.string().default("UTC"),
+  queue: z.string().default("default"),
+  ticket: z.strictObject({
+    name: z.string(),
+    priority: z.int("must be a whole number").default(0),
+    payload: z.unknown().optional(),
+    key: z.string().nullish(),
+    group: z.string().nullish(),
+  }),
+});
+
+function declareSchedule(name: string, input: object): Declaration {
+  const entry = { name, ...parseShape(scheduleEntry, input) };
+  checkSchedule(entry);
+  return { section: "schedules", name, entry, apply: (trx) => putSchedule(trx, owner, entry) };
+}
+
 /** Checks the content of the configuration file, by the rules of the API. */
 export function parseDeclarations(content: unknown): Declaration[] {
   const sections = parseShape(file, content);
-  const declarers = [["queues", declareQueue]] as const;
+  // A tick locks its schedule and then its queue, so this does too.
+  const declarers = [
+    ["schedules", declareSchedule],
+    ["queues", declareQueue],
+  ] as const;
   return declarers.flatMap(([key, declare]) =>
     Object.entries(sections?.[key] ?? {})
       .sort(([a], [b]) => (a < b ? -1 : 1))

@@ -26,7 +26,7 @@ interface Row extends TakeRow {
   default_lease_ms: number;
 }
 
-export function ticketClaimer({ db, signals }: Store, release: Settle<ReleaseItem>): ClaimTickets {
+export function ticketClaimer({ db, signals, meter }: Store, release: Settle<ReleaseItem>): ClaimTickets {
   const take = takers<ClaimOptions, Claim>(signals, async (request) => {
     const { queue, calls } = request;
     const nonces = calls.map(randomHex);
@@ -53,6 +53,7 @@ export function ticketClaimer({ db, signals }: Store, release: Settle<ReleaseIte
         });
       }
     }
+    if (tickets.length > 0) meter.batch(statement.name, tickets.length);
     return takenFrom(row, claims);
   });
 
@@ -60,7 +61,9 @@ export function ticketClaimer({ db, signals }: Store, release: Settle<ReleaseIte
     checkTake(options);
     checkRange("leaseMs", options.leaseMs, 1);
     checkText("worker", options.worker);
-    const claims = await take(options, presence);
+    const taking = take(options, presence);
+    if (options.waitMs > 0) meter.waitingClaims(1);
+    const claims = await (options.waitMs > 0 ? taking.finally(() => meter.waitingClaims(-1)) : taking);
     // The caller left while its statement ran. Nobody will hear of these leases, so they need not lapse.
     if (presence.ended)
       await release(

@@ -19,7 +19,7 @@ const statement = {
   text: "select * from ticketq.drain_tickets($1, $2, $3, $4, $5, $6, $7)",
 };
 
-export function ticketDrainer({ db, signals }: Store): DrainTickets {
+export function ticketDrainer({ db, signals, meter }: Store): DrainTickets {
   const take = takers<TakeOptions & { request: Request | undefined }, Ticket>(signals, async (request) => {
     const { queue, calls } = request;
     const row = only(
@@ -31,6 +31,7 @@ export function ticketDrainer({ db, signals }: Store): DrainTickets {
     );
     const tickets = parseServed(queue, "DRAINED", row.tickets);
     for (const ticket of tickets) ticket.finishedAt = row.at;
+    if (tickets.length > 0) meter.batch(statement.name, tickets.length);
     return takenFrom(row, tickets);
   });
 

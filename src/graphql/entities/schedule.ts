@@ -1,0 +1,74 @@
+import {
+  putSchedule,
+  readSchedules,
+  removeSchedule,
+  type Schedule,
+  type TicketTemplate,
+} from "../../queue/schedules/schedules.ts";
+import { builder, queueArg } from "../builder.ts";
+
+const TicketTemplateType = builder.objectRef<TicketTemplate>("TicketTemplate").implement({
+  fields: (t) => ({
+    name: t.exposeString("name"),
+    priority: t.exposeInt("priority"),
+    payload: t.expose("payload", { type: "JSON", nullable: true }),
+    key: t.exposeString("key", { nullable: true }),
+    group: t.exposeString("group", { nullable: true }),
+  }),
+});
+
+const ScheduleType = builder.objectRef<Schedule>("Schedule").implement({
+  fields: (t) => ({
+    name: t.exposeString("name"),
+    queue: t.exposeString("queue"),
+    cron: t.exposeString("cron"),
+    timezone: t.exposeString("timezone"),
+    ticket: t.expose("ticket", { type: TicketTemplateType }),
+    nextRunAt: t.expose("nextRunAt", {
+      type: "DateTime",
+      nullable: true,
+      description: "In the past while a tick waits for room in a full queue.",
+    }),
+    lastRunAt: t.expose("lastRunAt", { type: "DateTime", nullable: true }),
+  }),
+});
+
+const TicketTemplateInput = builder.inputType("TicketTemplateInput", {
+  description: "A tick adds nothing while an unfinished ticket has this key.",
+  fields: (t) => ({
+    name: t.string({ required: true }),
+    priority: t.int({ required: true, defaultValue: 0 }),
+    payload: t.field({ type: "JSON" }),
+    key: t.string(),
+    group: t.string(),
+  }),
+});
+
+builder.queryField("schedules", (t) =>
+  t.field({
+    type: [ScheduleType],
+    resolve: (_, _args, { services, grant }) => readSchedules(services.engine.db, grant),
+  }),
+);
+
+builder.mutationFields((t) => ({
+  putSchedule: t.field({
+    description:
+      "One ticket for each tick, however many replicas run. Ticks missed while all were down yield one.",
+    type: ScheduleType,
+    nullable: true,
+    args: {
+      name: t.arg.string({ required: true }),
+      cron: t.arg.string({ required: true }),
+      timezone: t.arg.string({ required: true, defaultValue: "UTC" }),
+      queue: t.arg(queueArg),
+      ticket: t.arg({ type: TicketTemplateInput, required: true }),
+    },
+    resolve: (_, args, { services, grant }) => putSchedule(services.engine.db.kysely, grant, args),
+  }),
+  removeSchedule: t.boolean({
+    nullable: true,
+    args: { name: t.arg.string({ required: true }) },
+    resolve: (_, { name }, { services, grant }) => removeSchedule(services.engine.db, grant, name),
+  }),
+}));

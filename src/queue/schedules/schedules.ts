@@ -1,0 +1,67 @@
+import { type Kysely, sql } from "kysely";
+import { type Database, only } from "../../db/database.ts";
+import type { Tables } from "../../db/tables.ts";
+import { covers, type Grant } from "../../model/access.ts";
+import { checkIdentifier, within } from "../../model/checks.ts";
+import { TicketqError } from "../../model/errors.ts";
+import type { Instant, TicketInput } from "../../model/ticket.ts";
+import { type Draft, draftTicket } from "../create/draft.ts";
+import { checkTiming, nextTick, type Timing } from "./cron.ts";
+
+export type TicketTemplate = Pick<TicketInput, "name" | "priority" | "payload" | "key" | "group">;
+
+export interface ScheduleInput extends Timing {
+  name: string;
+  queue: string;
+  ticket: TicketTemplate;
+}
+
+export interface Schedule extends ScheduleInput {
+  nextRunAt: Instant | null;
+  lastRunAt: Instant | null;
+}
+
+const columns = sql`name, queue, cron, timezone, next_run_at, last_run_at,
+  json_build_object('name', ticket_name, 'priority', priority, 'payload', payload, 'key', key, 'group', group_name) as ticket`;
+
+export function checkSchedule(input: ScheduleInput): Draft {
+  checkIdentifier("name", input.name);
+  checkIdentifier("queue", input.queue);
+  checkTiming(input);
+  return within("ticket", () => draftTicket(input.ticket));
+}
+
+/** Creates or replaces a schedule. One whose timing stays the same keeps its next tick, even an overdue one. */
+export async function putSchedule(
+  kysely: Kysely<Tables>,
+  grant: Grant,
+  input: ScheduleInput,
+): Promise<Schedule> {
+  const { name, queue, cron, timezone, ticket } = input;
+  const { payloadText } = checkSchedule(input);
+  const { now } = only((await sql<{ now: Instant }>`select now()`.execute(kysely)).rows);
+  const { rows } = await sql<Schedule>`
+    insert into ticketq.schedules as s (name, queue, cron, timezone, ticket_name, priority, payload, key, group_name, next_run_at)
+    values (${sql.join([name, queue, cron, timezone, ticket.name, ticket.priority, payloadText, ticket.key, ticket.group, nextTick(input, now)])})
+    on conflict (name) do update set
+      queue = excluded.queue, cron = excluded.cron, timezone = excluded.timezone, ticket_name = excluded.ticket_name,
+      priority = excluded.priority, payload = excluded.payload, key = excluded.key, group_name = excluded.group_name,
+      next_run_at = case when (s.cron, s.timezone) = (excluded.cron, excluded.timezone) then s.next_run_at else excluded.next_run_at end
+    where (s.queue = any(${grant.queues})) is not false
+    returning ${columns}`.execute(kysely);
+  if (!rows[0]) throw new TicketqError("CONFLICT", "name is taken. Choose another.");
+  return rows[0];
+}
+
+export async function removeSchedule(db: Database, grant: Grant, name: string): Promise<boolean> {
+  checkIdentifier("name", name);
+  const removal = sql`delete from ticketq.schedules where name = ${name} and (queue = any(${grant.queues})) is not false returning name`;
+  return (await removal.execute(db.kysely)).rows.length > 0;
+}
+
+export async function readSchedules(db: Database, grant: Grant): Promise<Schedule[]> {
+  const { rows } = await sql<Schedule>`select ${columns} from ticketq.schedules order by name`.execute(
+    db.kysely,
+  );
+  return rows.filter((schedule) => covers(grant, schedule.queue));
+}

@@ -1,0 +1,102 @@
+import type { RequestListener } from "node:http";
+import { Gauge, Registry } from "prom-client";
+import { only } from "../db/database.ts";
+import type { Listener } from "../db/listener.ts";
+import { hasRole } from "../model/access.ts";
+import { type ErrorCode, TicketqError } from "../model/errors.ts";
+import type { Engine } from "../queue/engine.ts";
+import { readQueues } from "../queue/read-queues.ts";
+import { bandStatuses, oldestWaitOf } from "../queue/stats/band-status.ts";
+import type { Calls } from "./calls.ts";
+import { statusOf } from "./http.ts";
+import type { Metrics } from "./metrics.ts";
+import { reply } from "./routes.ts";
+
+// Without pg_read_all_stats a role sees only its own sessions' times.
+const oldestTransaction = {
+  name: "oldest_transaction",
+  text: `
+    select coalesce(max(date_part('epoch', now() - xact_start)), 0) as seconds from pg_stat_activity
+    where backend_type = 'client backend' and datname = current_database()`,
+};
+
+type MakeGauge = (name: string, help: string, ...labelNames: string[]) => Gauge;
+
+/** The same on every replica. */
+async function readDatabase(engine: Engine, gauge: MakeGauge): Promise<void> {
+  const queues = await readQueues(engine.db);
+  const backlogs = await Promise.all(
+    queues.map(async (queue) => ({ queue, backlog: await engine.readBacklog(queue.id) })),
+  );
+  const { seconds } = only(await engine.db.run<{ seconds: number }>(oldestTransaction));
+  gauge(
+    "oldest_transaction_seconds",
+    "Age of the oldest open transaction, which keeps dead rows in the line.",
+  ).set(seconds);
+
+  const tickets = gauge("tickets", "Tickets by state.", "queue", "state");
+  const oldest = gauge("oldest_wait_seconds", "How long the longest-waiting ticket has been due.", "queue");
+  const bandTickets = gauge("band_waiting_tickets", "WAITING tickets by band.", "queue", "band");
+  const bandOldest = gauge("band_oldest_wait_seconds", "The longest wait by band.", "queue", "band");
+  const breaching = gauge(
+    "band_breaching_sla",
+    "1 while a ticket has waited longer than its band's slaMs.",
+    "queue",
+    "band",
+  );
+  for (const { queue, backlog } of backlogs) {
+    for (const [state, count] of Object.entries(backlog.counts))
+      tickets.set({ queue: queue.name, state }, count);
+    oldest.set({ queue: queue.name }, (oldestWaitOf(backlog) ?? 0) / 1000);
+    for (const band of bandStatuses(queue, backlog)) {
+      const labels = { queue: queue.name, band: band.name };
+      bandTickets.set(labels, band.waiting);
+      bandOldest.set(labels, (band.oldestWaitMs ?? 0) / 1000);
+      breaching.set(labels, Number(band.breachingSla));
+    }
+  }
+}
+
+/** Prometheus's text format, for a caller who may view every queue. */
+export function metricsRoute(
+  metrics: Metrics,
+  calls: Calls,
+  engine: Engine,
+  listener: Listener,
+): RequestListener {
+  async function scrape(): Promise<string> {
+    const registry = new Registry();
+    const gauge: MakeGauge = (name, help, ...labelNames) =>
+      new Gauge({ name: `ticketq_${name}`, help, labelNames, registers: [registry] });
+    const { pool } = engine.db;
+    const connections = gauge("pool_connections", "Pooled connections to Postgres.", "state");
+    connections.set({ state: "busy" }, pool.totalCount - pool.idleCount);
+    connections.set({ state: "idle" }, pool.idleCount);
+    gauge("pool_waiting", "Statements that wait for a connection.").set(pool.waitingCount);
+    gauge("subscribers", "Open subscriptions.").set(calls.subscribers);
+    gauge("listener_healthy", "1 while notifications arrive, 0 while the replica polls.").set(
+      Number(listener.healthy),
+    );
+    gauge("resident_memory_bytes", "The replica's resident memory.").set(process.memoryUsage.rss());
+    const reachable = await readDatabase(engine, gauge).then(
+      () => true,
+      () => false,
+    );
+    gauge("database_up", "1 if the database answered this scrape.").set(Number(reachable));
+    return Registry.merge([metrics.registry, registry]).metrics();
+  }
+
+  return async (request, response) => {
+    try {
+      const grant = await calls.gate.admit(calls.gate.credentials(request.headers));
+      if (!hasRole(grant, ["VIEWER"]) || grant.queues) {
+        throw new TicketqError("FORBIDDEN", "Metrics need a VIEWER or ADMIN key with no queue list.");
+      }
+      const text = await scrape();
+      response.writeHead(200, { "content-type": metrics.registry.contentType }).end(text);
+    } catch (thrown) {
+      const error = calls.executor.errorOf(thrown);
+      reply(response, statusOf(error.extensions.code as ErrorCode), error.message);
+    }
+  };
+}
