@@ -1,15 +1,13 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { GraphQLError } from "graphql";
+import type { GraphQLError } from "graphql";
 import { createYoga, type GraphQLParams, type Plugin } from "graphql-yoga";
-import readBody from "raw-body";
 import { callerLeft, type Results } from "../graphql/execution/executor.ts";
-import { markInexactNumbers } from "../graphql/numbers.ts";
 import { Presence } from "../model/caller.ts";
 import type { ErrorCode } from "../model/errors.ts";
-import { limits } from "../model/limits.ts";
 import { type Calls, stopping } from "./calls.ts";
 import type { Credentials } from "./gate.ts";
 import { graphiql, renderGraphiQL } from "./graphiql.ts";
+import { readParams, refusal } from "./http-params.ts";
 
 interface Exchange {
   req: IncomingMessage;
@@ -38,33 +36,6 @@ export function withStatus(error: GraphQLError): GraphQLError {
   error.extensions.http =
     code === "BAD_USER_INPUT" ? { status: 400, spec: true } : { status: statusOf(code) };
   return error;
-}
-
-function refusal(status: number, message: string, headers?: Record<string, string>): GraphQLError {
-  return new GraphQLError(message, { extensions: { code: "BAD_USER_INPUT", http: { status, headers } } });
-}
-
-const utf8 = new TextDecoder("utf-8", { fatal: true });
-
-/** Only JSON, which no web page can post to another origin without asking first. */
-async function readParams(req: IncomingMessage): Promise<GraphQLParams> {
-  if (!/^application\/json\s*(;|$)/i.test(req.headers["content-type"] ?? "")) {
-    throw refusal(415, "A POST must have the content type application/json.");
-  }
-  const body = await readBody(req, {
-    limit: limits.requestBytes,
-    length: req.headers["content-length"],
-  }).catch((error: { status?: number }) => {
-    req.resume();
-    throw error.status === 413
-      ? refusal(413, `A request may be at most ${limits.requestBytes} bytes.`)
-      : refusal(400, "The request body was cut short.");
-  });
-  try {
-    return JSON.parse(markInexactNumbers(utf8.decode(body)));
-  } catch {
-    throw refusal(400, "The request body is not JSON in UTF-8.");
-  }
 }
 
 /** GraphQL over HTTP and SSE. Yoga speaks the protocols and serves GraphiQL; `calls` runs the operations. */
@@ -110,7 +81,8 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
       } catch (error) {
         throw withStatus(calls.executor.errorOf(error));
       }
-      if (req.method === "POST") setRequestParser(() => readParams(req));
+      const params = await readParams(req);
+      setRequestParser(() => params);
     },
     onParams({ setParamsHandler, context }) {
       setParamsHandler(({ params }) => run(params, context));

@@ -1,0 +1,79 @@
+import type { IncomingMessage } from "node:http";
+import { GraphQLError } from "graphql";
+import type { GraphQLParams } from "graphql-yoga";
+import readBody from "raw-body";
+import { z } from "zod";
+import { markInexactNumbers } from "../graphql/numbers.ts";
+import { limits } from "../model/limits.ts";
+
+export function refusal(status: number, message: string, headers?: Record<string, string>): GraphQLError {
+  return new GraphQLError(message, { extensions: { code: "BAD_USER_INPUT", http: { status, headers } } });
+}
+
+const text = z.string("must be a string");
+const map = z
+  .custom<Record<string, unknown>>(
+    (value) => typeof value === "object" && !Array.isArray(value),
+    "must be an object",
+  )
+  .nullish();
+const paramsSchema = z.strictObject(
+  { query: text, operationName: text.nullish(), variables: map, extensions: map },
+  "must be one object, with only query, operationName, variables and extensions",
+);
+
+/** Checks everything that Yoga would, so that each refusal has one of ticketq's codes. */
+export async function readParams(req: IncomingMessage): Promise<GraphQLParams> {
+  if (req.method !== "GET" && req.method !== "POST") {
+    throw refusal(405, "The method must be GET or POST.", { allow: "GET, POST" });
+  }
+  const { data, error } = paramsSchema.safeParse(req.method === "GET" ? fromUrl(req) : await fromBody(req));
+  if (data)
+    return {
+      query: data.query,
+      operationName: data.operationName ?? undefined,
+      variables: data.variables ?? undefined,
+    };
+  throw refusal(
+    400,
+    error.issues.map(({ path, message }) => `${path.join() || "The request"} ${message}.`).join(" "),
+  );
+}
+
+function fromUrl({ url = "" }: IncomingMessage): unknown {
+  const search = new URLSearchParams(url.slice(url.indexOf("?") + 1));
+  const json = (name: string): unknown => parseJson(name, Buffer.from(search.get(name) || "null"));
+  return {
+    query: search.get("query"),
+    operationName: search.get("operationName"),
+    variables: json("variables"),
+    extensions: json("extensions"),
+  };
+}
+
+/** Only JSON, which no web page can post to another origin without asking first. */
+async function fromBody(req: IncomingMessage): Promise<unknown> {
+  if (!/^application\/json\s*(;|$)/i.test(req.headers["content-type"] ?? "")) {
+    throw refusal(415, "A POST must have the content type application/json.");
+  }
+  const body = await readBody(req, {
+    limit: limits.requestBytes,
+    length: req.headers["content-length"],
+  }).catch((error: { status?: number }) => {
+    req.resume();
+    throw error.status === 413
+      ? refusal(413, `A request may be at most ${limits.requestBytes} bytes.`)
+      : refusal(400, "The request body was cut short.");
+  });
+  return parseJson("The request body", body);
+}
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+function parseJson(subject: string, bytes: Buffer): unknown {
+  try {
+    return JSON.parse(markInexactNumbers(utf8.decode(bytes)));
+  } catch {
+    throw refusal(400, `${subject} is not JSON in UTF-8.`);
+  }
+}
