@@ -19,6 +19,7 @@ import { compileQuery, isCompiledQuery } from "graphql-jit";
 import { LRUCache } from "lru-cache";
 import type { Context } from "../context.ts";
 import { checkSize } from "./measure.ts";
+import { rules } from "./rules.ts";
 
 export type Variables = Record<string, unknown> | null | undefined;
 
@@ -59,7 +60,7 @@ export function operationCache(
     try {
       const document = parse(query, { maxTokens });
       checkSize(document);
-      const errors = validate(schema, document, undefined, { maxErrors: 10 });
+      const errors = validate(schema, document, rules, { maxErrors: 10 });
       if (errors.length > 0) return [...errors];
       const definition = getOperationAST(document, name || undefined);
       if (!definition) return [new GraphQLError("operationName must name one operation of the document.")];
