@@ -1,0 +1,73 @@
+import { expect, test } from "vitest";
+import { newQueue } from "../support/api.ts";
+import { describeOnPostgres } from "../support/databases.ts";
+import { workOn } from "../support/leases.ts";
+import { createIn, eventsAfter, numbered } from "../support/scenes.ts";
+import { useReplicas } from "../support/servers.ts";
+import { openTransaction, untilBlocked } from "../support/sessions.ts";
+
+describeOnPostgres("callers", () => {
+  const replicas = useReplicas();
+
+  test("who share a batch do not share a key's conflict", async () => {
+    const queue = newQueue();
+    await replicas.a.create(queue, [{ name: "holder", key: "k" }]);
+    const inputs = numbered(40).map(({ name }, n) => ({ name, key: n % 4 === 0 ? "k" : name }));
+    const answers = await Promise.all(
+      inputs.map((input) =>
+        replicas.a.create(queue, [input]).then(
+          ([{ name }]) => name,
+          ({ code }) => code,
+        ),
+      ),
+    );
+    expect(answers).toEqual(inputs.map(({ name, key }) => (key === "k" ? "CONFLICT" : name)));
+    expect(await replicas.b.counts(queue)).toMatchObject({ waiting: 31 });
+  });
+
+  test("who give the same keys in opposite orders get the same tickets", async () => {
+    for (let round = 0; round < 10; round++) {
+      const [queue, inputs] = [newQueue(), numbered(100).map(({ name }) => ({ name, key: name }))];
+      const [up, down] = await Promise.all([
+        replicas.a.create(queue, inputs),
+        replicas.b.create(queue, [...inputs].reverse()),
+      ]);
+      expect(down.reverse()).toEqual(up);
+    }
+  });
+
+  test("who repeat a requestId after its ticket was deleted get a CONFLICT", async () => {
+    const queue = newQueue();
+    const create = `mutation { createTicket(queue: "${queue}", input: { name: "job" }, requestId: "r") { id } }`;
+    await replicas.a.call(create);
+    await workOn(replicas.a).purge(queue, { state: "WAITING" });
+    await expect(replicas.b.call(create)).rejects.toMatchObject({ code: "CONFLICT" });
+  });
+
+  test("who leave while their claim's statement runs have its ticket released", async () => {
+    const queue = newQueue();
+    const [id] = await createIn(replicas.a, queue, "WAITING", numbered(1));
+    const events = eventsAfter(replicas.b, queue, await replicas.b.cursor(queue), "kind");
+    const run = await openTransaction(replicas.databaseUrl);
+    await run("select ticketq.lock_queue($1, alone => true)", [queue]);
+    const socket = replicas.a.socket();
+    const claim = socket.subscribe(`mutation { claimTickets(queue: "${queue}") { lease } }`);
+    await untilBlocked(replicas.databaseUrl);
+    claim.stop();
+    // A socket's messages are handled in order, so this answer shows that the leaving was heard.
+    await socket.call("{ __typename }");
+    await run("commit");
+    await expect.poll(() => events.values).toEqual([{ kind: "CLAIMED" }, { kind: "RELEASED" }]);
+    expect(await workOn(replicas.b).ticket(id, "state attempt")).toEqual({ state: "WAITING", attempt: 0 });
+  });
+
+  test("who leave while waiting take nothing", async () => {
+    const [queue, socket] = [newQueue(), replicas.a.socket()];
+    const claim = socket.subscribe(`mutation { claimTickets(queue: "${queue}", waitMs: 60000) { lease } }`);
+    await socket.call(`mutation { claimTickets(queue: "${queue}") { lease } }`);
+    claim.stop();
+    await socket.call("{ __typename }");
+    await replicas.a.create(queue, numbered(1));
+    expect(await workOn(replicas.a).claim(queue)).toMatchObject([{ ticket: { attempt: 1 } }]);
+  });
+});
