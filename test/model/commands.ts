@@ -1,0 +1,125 @@
+import fc from "fast-check";
+import { expect } from "vitest";
+import type { Api } from "../support/api.ts";
+import { workOn } from "../support/leases.ts";
+import { hourMs, idsOf } from "../support/scenes.ts";
+import type { ModelLease, ModelTicket, QueueModel } from "./model.ts";
+
+/** One run: a real queue, its model, and the server's names for the model's tickets and leases. */
+export interface World {
+  queue: string;
+  model: QueueModel;
+  ids: Map<ModelTicket, string>;
+  tokens: Map<ModelLease, string>;
+}
+
+export interface Command {
+  replica: "a" | "b";
+  /** Acts on both the replica and the model, and compares their answers. */
+  run(world: World, api: Api): Promise<void>;
+  toString(): string;
+}
+
+function command<Args>(
+  name: string,
+  args: fc.Arbitrary<Args>,
+  run: (args: Args, world: World, api: Api) => Promise<void>,
+): fc.Arbitrary<Command> {
+  return fc.tuple(fc.constantFrom("a", "b"), args).map(([replica, given]) => ({
+    replica,
+    run: (world, api) => run(given, world, api),
+    toString: () => `${replica}.${name}(${JSON.stringify(given)})`,
+  }));
+}
+
+const sometimes = <T>(...values: T[]) => fc.constantFrom(undefined, undefined, undefined, ...values);
+const priority = fc.integer({ min: -1, max: 2 });
+const limit = fc.integer({ min: 1, max: 3 });
+const delay = fc.constantFrom(0, 0, hourMs);
+const input = fc.record({
+  name: fc.constantFrom("x", "x", "y"),
+  priority,
+  maxAttempts: fc.integer({ min: 1, max: 3 }),
+  key: sometimes("k1", "k2"),
+  group: sometimes("g1", "g2"),
+  delayMs: sometimes(hourMs),
+});
+
+const create = command(
+  "create",
+  fc.array(input, { minLength: 1, maxLength: 4 }),
+  async (inputs, { queue, model, ids }, api) => {
+    const expected = model.create(inputs);
+    const creating = api.create(queue, inputs, "id state");
+    if (expected === "CONFLICT") return expect(creating).rejects.toMatchObject({ code: expected });
+    const created = await creating;
+    for (const [n, ticket] of expected.entries()) if (!ids.has(ticket)) ids.set(ticket, created[n].id);
+    expect(created).toEqual(expected.map((ticket) => ({ id: ids.get(ticket), state: ticket.state })));
+  },
+);
+
+const claim = command("claim", limit, async (limit, { queue, model, ids, tokens }, api) => {
+  const [expected, claims] = [model.claim(limit), await workOn(api).claim(queue, { limit })];
+  expect(claims).toMatchObject(
+    expected.map(({ ticket }) => ({ ticket: { id: ids.get(ticket), attempt: ticket.attempt } })),
+  );
+  for (const [n, lease] of expected.entries()) tokens.set(lease, claims[n].lease);
+});
+
+const drain = command("drain", limit, async (limit, { queue, model, ids }, api) => {
+  expect(idsOf(await api.drain(queue, limit))).toEqual(model.drain(limit).map((ticket) => ids.get(ticket)));
+});
+
+/** Picks among the latest leases, so that both current and lost ones come up often. */
+const settle = command(
+  "settle",
+  fc.record({
+    how: fc.constantFrom("complete", "fail", "extend", "release"),
+    back: fc.nat(3),
+    retry: fc.boolean(),
+    delay,
+  }),
+  async ({ how, back, retry, delay }, { model, tokens }, api) => {
+    const held = model.leases.at(-1 - (back % model.leases.length));
+    if (!held) return;
+    const [lease, work] = [tokens.get(held)!, workOn(api)];
+    const [answer, expected] = {
+      complete: () => [work.complete([{ lease }]), model.complete(held)],
+      fail: () => [
+        work.fail([{ lease, message: "no", retry, retryInMs: delay }]),
+        model.fail(held, retry, delay),
+      ],
+      extend: () => [work.extend([{ lease }]), model.extend(held)],
+      release: () => [work.release([lease], delay), model.release(held, delay)],
+    }[how]();
+    expect(await answer).toMatchObject([expected]);
+  },
+);
+
+const change = command(
+  "change",
+  fc.record({
+    how: fc.constantFrom("cancel", "purge", "requeue", "requeue", "reprioritize"),
+    pick: fc.nat(50),
+    priority,
+  }),
+  async ({ how, pick, priority }, { queue, model, ids }, api) => {
+    const ticket = model.tickets[pick % model.tickets.length];
+    if (!ticket) return;
+    const [selection, work] = [{ where: { ids: [ids.get(ticket)] } }, workOn(api)];
+    const answer =
+      how === "reprioritize" ? work.reprioritize(queue, priority, selection) : work[how](queue, selection);
+    expect(await answer).toEqual({ count: Number(model[how](ticket, priority)), more: false });
+  },
+);
+
+export const commands = fc.array(
+  fc.oneof(
+    { arbitrary: create, weight: 3 },
+    { arbitrary: claim, weight: 3 },
+    { arbitrary: drain, weight: 1 },
+    { arbitrary: settle, weight: 5 },
+    { arbitrary: change, weight: 4 },
+  ),
+  { maxLength: 60, size: "max" },
+);
