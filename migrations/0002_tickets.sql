@@ -83,7 +83,8 @@ create table ticketq.outcomes (
   result       json,
   progress     json
 );
-create index outcomes_by_time on ticketq.outcomes (queue_id, state, finished_at) where finished_at > '-infinity';
+create index outcomes_by_time on ticketq.outcomes (queue_id, state, finished_at, ticket_id)
+  where finished_at > '-infinity';
 
 create table ticketq.failures (
   ticket_id  bigint not null,

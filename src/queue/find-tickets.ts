@@ -132,8 +132,9 @@ export function findTickets(
   if (only) body.push(only);
   const link = inLine ? sql`(t.id, t.band, t.rank) = (s.ticket_id, s.band, s.rank)` : sql`t.id = s.ticket_id`;
   const join = body.length > 0 ? sql`join ticketq.tickets t on t.queue_id = ${queue.id} and ${link}` : sql``;
+  // A limit that the planner can see, above its estimate of the rows, makes it read and sort them all.
   return sql`
     select s.ticket_id from ${sql.id("ticketq", listing.table)} s ${join}
     where ${sql.join([...conditions, ...body], sql` and `)}
-    order by ${listing.order} limit ${limit}`;
+    order by ${listing.order} limit (select ${limit}::integer)`;
 }
