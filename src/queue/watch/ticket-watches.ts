@@ -4,11 +4,14 @@ import { pollMs } from "../signals.ts";
 import type { PlaceReader } from "../stats/read-places.ts";
 import type { Store } from "../store.ts";
 
-/** Everything about a ticket that a watcher is told of, in a few bytes. A deleted ticket has no row. */
+/**
+ * Everything about a ticket that a watcher is told of, in a few bytes. A deleted ticket has no row.
+ * The times show a change that was undone between two looks, which a watcher may have read halfway.
+ */
 const statement = {
   name: "read_marks",
   text: `
-    select insertion_id as id, concat_ws(' ', state, attempt, priority, md5(progress::text)) as mark
+    select insertion_id as id, concat_ws(' ', state, attempt, priority, run_at, lease_expires_at, md5(progress::text)) as mark
     from unnest($1::bigint[]) w (id), lateral (select * from ticketq.ticket_details where insertion_id = w.id offset 0) d`,
 };
 
