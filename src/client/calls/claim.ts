@@ -1,0 +1,49 @@
+import { checkRange } from "../../model/checks.ts";
+import { limits } from "../../model/limits.ts";
+import { ClaimTicketsDocument, type ClaimTicketsVariables } from "../generated.ts";
+import { present } from "../transport/errors.ts";
+import { Merger, type Weight } from "../transport/merger.ts";
+import type { Abortable, Request } from "../transport/request.ts";
+import type { Claim } from "../types.ts";
+
+export type ClaimOptions = ClaimTicketsVariables & Abortable;
+
+export interface ClaimCalls {
+  /** Merges with concurrent claims on the same terms, unless it waits or has a signal. */
+  claimTickets<Payload = unknown>(options?: ClaimOptions): Promise<Claim<Payload>[]>;
+}
+
+export function claimCalls(request: Request): ClaimCalls {
+  // Repeatable, because the leases of a lost answer lapse and their tickets come back.
+  async function claim({ signal, ...variables }: ClaimOptions, since?: number): Promise<Claim[]> {
+    const policy = { repeatable: true, takes: true, waitMs: variables.waitMs, signal, since };
+    return present((await request(ClaimTicketsDocument, variables, policy)).claimTickets);
+  }
+
+  const merger = new Merger<Weight & { terms: ClaimOptions }, Claim[] | Promise<Claim[]>>(
+    async (calls, since) => {
+      const limit = calls.reduce((sum, call) => sum + call.count, 0);
+      const claims = await claim({ ...calls[0]?.terms, limit }, since);
+      let given = 0;
+      return calls.map((call) => {
+        const share = claims.slice(given, given + call.count);
+        given += call.count;
+        // An answer stops early when its payloads are large, so only an empty one shows an empty queue.
+        return share.length === 0 && claims.length > 0 ? merged(call.terms) : share;
+      });
+    },
+  );
+
+  async function merged(terms: ClaimOptions): Promise<Claim[]> {
+    const count = terms.limit ?? 1;
+    checkRange("limit", count, 1, limits.listItems);
+    return merger.add(JSON.stringify([terms.queue, terms.leaseMs, terms.worker]), { count, bytes: 0, terms });
+  }
+
+  return {
+    claimTickets<Payload>(options: ClaimOptions = {}) {
+      const alone = options.waitMs || options.signal || !Number.isInteger(options.limit ?? 1);
+      return (alone ? claim(options) : merged({ ...options })) as Promise<Claim<Payload>[]>;
+    },
+  };
+}

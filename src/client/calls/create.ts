@@ -1,0 +1,74 @@
+import { checkIdentifier } from "../../model/checks.ts";
+import { CreateTicketDocument, CreateTicketsDocument } from "../generated.ts";
+import { present } from "../transport/errors.ts";
+import { Merger } from "../transport/merger.ts";
+import type { Request } from "../transport/request.ts";
+import { newRequestId } from "../transport/request-id.ts";
+import { type Snapshot, snapshot } from "../transport/snapshot.ts";
+import type { TicketInput } from "../types.ts";
+
+export interface CreateOptions {
+  queue?: string;
+  /** Makes a repeat harmless even from another process. The client's own retries need none. */
+  requestId?: string;
+  /** How long to wait for room in a full queue. */
+  waitMs?: number;
+}
+
+export interface Created {
+  id: string;
+}
+
+export interface CreateCalls {
+  /** Merges with concurrent creates, unless it has a requestId or waitMs. */
+  createTicket<Payload>(input: TicketInput<Payload>, options?: CreateOptions): Promise<Created>;
+  /** All or none, in input order. */
+  createTickets<Payload>(
+    inputs: readonly TicketInput<Payload>[],
+    options?: CreateOptions,
+  ): Promise<Created[]>;
+}
+
+export function createCalls(request: Request): CreateCalls {
+  async function send(inputs: TicketInput[], options: CreateOptions, since?: number): Promise<Created[]> {
+    const { queue, waitMs, requestId = newRequestId() } = options;
+    const policy = { repeatable: true, checked: isPlain(options), waitMs, since };
+    return present(
+      (await request(CreateTicketsDocument, { queue, inputs, requestId, waitMs }, policy)).createTickets,
+    );
+  }
+
+  const merger = new Merger<Snapshot<TicketInput>, Created>((calls, since, queue) =>
+    send(
+      calls.map((call) => present(call.values[0])),
+      { queue },
+      since,
+    ),
+  );
+
+  return {
+    async createTicket(input, options = {}) {
+      const { queue = "default", waitMs, requestId } = options;
+      checkIdentifier("queue", queue);
+      const taken = snapshot([input]);
+      if (isPlain(options)) return await merger.add(queue, taken);
+      const variables = {
+        queue,
+        waitMs,
+        input: present(taken.values[0]),
+        requestId: requestId ?? newRequestId(),
+      };
+      return present(
+        (await request(CreateTicketDocument, variables, { repeatable: true, waitMs })).createTicket,
+      );
+    },
+    async createTickets(inputs, options = {}) {
+      checkIdentifier("queue", options.queue);
+      return send(snapshot(inputs).values, options);
+    },
+  };
+}
+
+function isPlain({ requestId, waitMs }: CreateOptions): boolean {
+  return requestId === undefined && !waitMs;
+}

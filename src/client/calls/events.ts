@@ -1,0 +1,35 @@
+import { EventCursorDocument, TicketEventsDocument, type TicketEventsVariables } from "../generated.ts";
+import type { Abortable, Request } from "../transport/request.ts";
+import type { Stream } from "../transport/stream.ts";
+import type { TicketEvent } from "../types.ts";
+
+export type EventOptions = TicketEventsVariables & Abortable;
+
+export interface EventCalls {
+  eventCursor(queue?: string): Promise<string>;
+  /** Each event once and in order, across failovers. Without `after` it starts when it is first read. */
+  ticketEvents(options?: EventOptions): AsyncIterableIterator<TicketEvent>;
+}
+
+export function eventCalls(request: Request, stream: Stream): EventCalls {
+  async function eventCursor(queue?: string | null, signal?: AbortSignal): Promise<string> {
+    return (await request(EventCursorDocument, { queue }, { repeatable: true, signal })).eventCursor;
+  }
+
+  return {
+    eventCursor,
+    ticketEvents: ({ queue, kinds, after, signal } = {}) =>
+      stream({
+        query: TicketEventsDocument,
+        async variables(last: TicketEvent | undefined) {
+          // Pinned, so that a connection lost before the first event skips nothing.
+          after ??= await eventCursor(queue, signal);
+          return { queue, kinds, after: last?.cursor ?? after };
+        },
+        item: (data) => data.ticketEvents,
+        capacity: 10_000,
+        resumable: true,
+        signal,
+      }),
+  };
+}

@@ -1,0 +1,53 @@
+import {
+  type CompleteInput,
+  CompleteTicketsDocument,
+  type ExtendInput,
+  ExtendLeasesDocument,
+  type FailInput,
+  FailTicketsDocument,
+  ReleaseTicketsDocument,
+} from "../generated.ts";
+import type { Document } from "../transport/document.ts";
+import { present } from "../transport/errors.ts";
+import { Merger } from "../transport/merger.ts";
+import type { Request } from "../transport/request.ts";
+import { type Snapshot, snapshot } from "../transport/snapshot.ts";
+import type { LeaseResult } from "../types.ts";
+
+/** Each answers in input order. All are fenced by the lease, and so safe to send again. */
+export interface LeaseCalls {
+  completeTickets<Result>(inputs: readonly (CompleteInput & { result?: Result })[]): Promise<LeaseResult[]>;
+  failTickets(inputs: readonly FailInput[]): Promise<LeaseResult[]>;
+  extendLeases(inputs: readonly ExtendInput[]): Promise<LeaseResult[]>;
+  releaseTickets(leases: string[], options?: { delayMs?: number }): Promise<LeaseResult[]>;
+}
+
+export function leaseCalls(request: Request): LeaseCalls {
+  function merged<Data, Input extends object>(
+    query: Document<Data, { inputs: Input[] }>,
+    resultsOf: (data: Data) => LeaseResult[] | null,
+  ): (inputs: readonly Input[]) => Promise<LeaseResult[]> {
+    const merger = new Merger<Snapshot<Input>, LeaseResult[]>(async (calls, since) => {
+      const inputs = calls.flatMap((call) => call.values);
+      const results = present(
+        resultsOf(await request(query, { inputs }, { repeatable: true, checked: true, since })),
+      );
+      let end = 0;
+      return calls.map(({ count }) => {
+        end += count;
+        return results.slice(end - count, end);
+      });
+    });
+    return async (inputs) => merger.add("", snapshot(inputs));
+  }
+
+  return {
+    completeTickets: merged(CompleteTicketsDocument, (data) => data.completeTickets),
+    failTickets: merged(FailTicketsDocument, (data) => data.failTickets),
+    extendLeases: merged(ExtendLeasesDocument, (data) => data.extendLeases),
+    releaseTickets: async (leases, { delayMs } = {}) =>
+      present(
+        (await request(ReleaseTicketsDocument, { leases, delayMs }, { repeatable: true })).releaseTickets,
+      ),
+  };
+}

@@ -1,0 +1,39 @@
+import type { Abortable, Request } from "../transport/request.ts";
+import type { Stream } from "../transport/stream.ts";
+
+type Variables = Record<string, unknown>;
+
+export interface RawOptions extends Abortable {
+  /** Whether it may be sent again after a lost answer. By default, only if it has no mutation. */
+  repeatable?: boolean;
+}
+
+export interface RawCalls {
+  /** Gives the data, or throws the first error. A `waitMs` variable lengthens the deadline. */
+  request<Data = unknown>(query: string, variables?: Variables, options?: RawOptions): Promise<Data>;
+  /** It cannot resume: it throws UNAVAILABLE on a lost connection, and OVERLOADED 10,000 results behind. */
+  subscribe<Data = unknown>(
+    query: string,
+    variables?: Variables,
+    options?: Abortable,
+  ): AsyncIterableIterator<Data>;
+}
+
+export function rawCalls(request: Request, stream: Stream): RawCalls {
+  return {
+    request<Data>(query: string, variables: Variables = {}, options: RawOptions = {}) {
+      const { signal, repeatable = !/\bmutation\b/.test(query) } = options;
+      const waitMs = typeof variables.waitMs === "number" ? variables.waitMs : 0;
+      return request<Data, Variables>(query, variables, { repeatable, signal, waitMs });
+    },
+    subscribe: <Data>(query: string, variables: Variables = {}, { signal }: Abortable = {}) =>
+      stream<Data, Variables, Data>({
+        query,
+        variables: () => variables,
+        item: (data) => data,
+        capacity: 10_000,
+        resumable: false,
+        signal,
+      }),
+  };
+}

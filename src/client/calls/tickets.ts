@@ -1,0 +1,91 @@
+import { TicketqError } from "../../model/errors.ts";
+import { isFinished } from "../../model/ticket.ts";
+import {
+  DrainTicketsDocument,
+  type DrainTicketsVariables,
+  TicketDocument,
+  TicketsDocument,
+  type TicketsVariables,
+  TicketUpdatesDocument,
+} from "../generated.ts";
+import { present } from "../transport/errors.ts";
+import type { Abortable, Request } from "../transport/request.ts";
+import { newRequestId } from "../transport/request-id.ts";
+import type { Stream } from "../transport/stream.ts";
+import type { DrainedTicket, Ticket, TicketPage } from "../types.ts";
+
+/** The ticket that `result` awaited has finished without one. */
+export class NotCompletedError extends Error {
+  override readonly name = "NotCompletedError";
+  readonly ticket: Ticket;
+
+  constructor(ticket: Ticket) {
+    const reason = ticket.state === "FAILED" ? ticket.failures.at(-1)?.message : undefined;
+    super(`Ticket ${ticket.id} is ${ticket.state}${reason ? `: ${reason}` : "."}`);
+    this.ticket = ticket;
+  }
+}
+
+type TicketOptions = Abortable & { waitMs?: number };
+type DrainOptions = DrainTicketsVariables & Abortable;
+
+export interface TicketCalls {
+  ticket<Payload = unknown, Result = unknown>(
+    id: string,
+    options?: TicketOptions,
+  ): Promise<Ticket<Payload, Result> | null>;
+  tickets<Payload = unknown, Result = unknown>(
+    options?: TicketsVariables,
+  ): Promise<TicketPage<Payload, Result>>;
+  /** Waits until the ticket has finished. Throws NotCompletedError unless it was completed. */
+  result<Result = unknown>(id: string, options?: Abortable): Promise<Result>;
+  /** The ticket now and as it changes, until it has finished. A slow consumer misses states in between. */
+  ticketUpdates<Payload = unknown, Result = unknown>(
+    id: string,
+    options?: Abortable,
+  ): AsyncIterableIterator<Ticket<Payload, Result>>;
+  drainTickets<Payload = unknown>(options?: DrainOptions): Promise<DrainedTicket<Payload>[]>;
+}
+
+const resultWaitMs = 60_000;
+
+export function ticketCalls(request: Request, stream: Stream): TicketCalls {
+  async function ticket<Payload, Result>(
+    id: string,
+    { waitMs, signal }: TicketOptions = {},
+  ): Promise<Ticket<Payload, Result> | null> {
+    const data = await request(TicketDocument, { id, waitMs }, { repeatable: true, waitMs, signal });
+    return data.ticket as Ticket<Payload, Result> | null;
+  }
+
+  return {
+    ticket,
+    tickets: async <Payload, Result>(options: TicketsVariables = {}) =>
+      (await request(TicketsDocument, options, { repeatable: true })).tickets as TicketPage<Payload, Result>,
+    async result<Result>(id: string, { signal }: Abortable = {}) {
+      for (;;) {
+        const found = await ticket(id, { waitMs: resultWaitMs, signal });
+        if (!found) throw new TicketqError("NOT_FOUND", "There is no ticket with this id.");
+        if (found.state === "COMPLETED") return found.result as Result;
+        if (isFinished(found.state)) throw new NotCompletedError(found);
+      }
+    },
+    ticketUpdates: <Payload, Result>(id: string, { signal }: Abortable = {}) =>
+      stream({
+        query: TicketUpdatesDocument,
+        variables: () => ({ id }),
+        item: (data) => data.ticketUpdates as Ticket<Payload, Result>,
+        isLast: ({ state }: Ticket<Payload, Result>) => isFinished(state),
+        capacity: 16,
+        resumable: true,
+        signal,
+      }),
+    async drainTickets<Payload>({ signal, ...options }: DrainOptions = {}) {
+      const variables = { ...options, requestId: options.requestId ?? newRequestId() };
+      const policy = { repeatable: true, takes: true, waitMs: options.waitMs, signal };
+      return present(
+        (await request(DrainTicketsDocument, variables, policy)).drainTickets,
+      ) as DrainedTicket<Payload>[];
+    },
+  };
+}

@@ -1,0 +1,89 @@
+import { type BulkCalls, bulkCalls } from "./calls/bulk.ts";
+import { type ClaimCalls, claimCalls } from "./calls/claim.ts";
+import { type ClusterCalls, clusterCalls } from "./calls/cluster.ts";
+import { type CreateCalls, createCalls } from "./calls/create.ts";
+import { type EventCalls, eventCalls } from "./calls/events.ts";
+import { type LeaseCalls, leaseCalls } from "./calls/leases.ts";
+import { type QueueCalls, queueCalls } from "./calls/queues.ts";
+import { type RawCalls, rawCalls } from "./calls/raw.ts";
+import { type TicketCalls, ticketCalls } from "./calls/tickets.ts";
+import { checkWhole } from "./check-whole.ts";
+import type { SocketClass } from "./transport/link.ts";
+import { Replicas } from "./transport/replicas.ts";
+import { requester } from "./transport/request.ts";
+import { streamer } from "./transport/stream.ts";
+import type { Handler } from "./work/job.ts";
+import { poolSettings, type WorkOptions } from "./work/options.ts";
+import { Pool, type WorkerPool } from "./work/pool.ts";
+
+export interface ClientOptions {
+  /** A GraphQL endpoint, or several replicas' in the order to try them. */
+  url: string | string[];
+  key?: string;
+  /** How long a call may take with its retries, beyond any `waitMs`; 30,000. */
+  timeoutMs?: number;
+  /** The time between pings; 2,000. A replica that is silent for two to three of them is left. */
+  heartbeatMs?: number;
+  /** The platform's WebSocket by default, and `ws` on Node. */
+  webSocket?: SocketClass;
+}
+
+export interface Client
+  extends CreateCalls,
+    ClaimCalls,
+    LeaseCalls,
+    TicketCalls,
+    BulkCalls,
+    QueueCalls,
+    EventCalls,
+    ClusterCalls,
+    RawCalls {
+  /** Runs the handler for each ticket: what it returns completes the ticket, and what it throws fails it. */
+  work<Payload = unknown, Result = unknown>(
+    queue: string,
+    handler: Handler<Payload, Result>,
+    options?: WorkOptions,
+  ): WorkerPool;
+  /** Stops the pools, then ends the iterators and rejects the calls still unanswered. */
+  close(): Promise<void>;
+}
+
+/** It connects on the first call. */
+export function createClient(options: ClientOptions): Client {
+  const { url, key, timeoutMs = 30_000, heartbeatMs = 2000, webSocket = WebSocket } = options;
+  checkWhole("timeoutMs", timeoutMs);
+  checkWhole("heartbeatMs", heartbeatMs);
+  const replicas = new Replicas([url].flat(), { key, heartbeatMs, webSocket });
+  const request = requester(replicas, timeoutMs);
+  const stream = streamer(replicas);
+  const leases = leaseCalls(request);
+  const pools = new Set<Pool>();
+
+  return {
+    ...createCalls(request),
+    ...claimCalls(request),
+    ...leases,
+    ...ticketCalls(request, stream),
+    ...bulkCalls(request),
+    ...queueCalls(request, stream),
+    ...eventCalls(request, stream),
+    ...clusterCalls(request),
+    ...rawCalls(request, stream),
+    work(queue, handler, workOptions = {}) {
+      replicas.closed.throwIfAborted();
+      const pool = new Pool(
+        request,
+        leases,
+        handler as Handler<unknown, unknown>,
+        poolSettings(queue, workOptions),
+      );
+      pools.add(pool);
+      void pool.stopped.then(() => pools.delete(pool));
+      return pool;
+    },
+    async close() {
+      while (pools.size > 0) await Promise.all([...pools].map((pool) => pool.stop()));
+      replicas.close();
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import type { Maybe } from "../../model/checks.ts";
+import { TicketqError } from "../../model/errors.ts";
+import { limits } from "../../model/limits.ts";
+import { checkOperation } from "./check-operation.ts";
+import type { Answer, Document, Operation } from "./document.ts";
+import { errorIn, isTransient, present } from "./errors.ts";
+import type { Link } from "./link.ts";
+import { backoffMs, pause } from "./pause.ts";
+import type { Replicas } from "./replicas.ts";
+
+export interface Abortable {
+  signal?: AbortSignal;
+}
+
+export interface Policy extends Abortable {
+  /** Whether it may be sent again when a replica may already have acted on it. */
+  repeatable: boolean;
+  /** How long the server was asked to wait, which the deadline allows for. */
+  waitMs?: Maybe<number>;
+  /** When its oldest caller began to wait, on the clock of `performance.now`. */
+  since?: number;
+  /** The variables are already known to be JSON of a size that fits. */
+  checked?: boolean;
+  /** It takes tickets, so an answer that crosses the abort must still be delivered. */
+  takes?: boolean;
+  /** Data is given even beside errors. */
+  partial?: boolean;
+}
+
+export type Request = <Data, Variables extends Operation["variables"]>(
+  query: Document<Data, Variables>,
+  variables: Variables,
+  policy: Policy,
+) => Promise<Data>;
+
+/** Sends queries and mutations, trying one replica after another until the deadline. */
+export function requester(replicas: Replicas, timeoutMs: number): Request {
+  return async <Data>(query: string, variables: Operation["variables"], policy: Policy): Promise<Data> => {
+    const operation = policy.checked ? { query, variables } : checkOperation(query, variables);
+    const allowedMs = timeoutMs + Math.max(0, Math.min(policy.waitMs ?? 0, limits.waitMs));
+    const sentAt = performance.now();
+    const retryUntil = (policy.since ?? sentAt) + allowedMs;
+    for (let failures = 0; ; failures++) {
+      policy.signal?.throwIfAborted();
+      const link = replicas.link();
+      try {
+        const answer = await attempt(link, operation, sentAt + allowedMs - performance.now(), policy);
+        const error = errorIn(answer);
+        if (error && !(policy.partial && answer.data)) throw error;
+        return present(answer.data) as Data;
+      } catch (error) {
+        if (!isTransient(error) || policy.signal?.aborted) throw error;
+        replicas.avoid(link);
+        const delayMs = failures + 1 < replicas.count ? 0 : backoffMs(failures);
+        if ((link.connected && !policy.repeatable) || performance.now() + delayMs >= retryUntil) throw error;
+        await pause(delayMs, replicas.closed, policy.signal);
+      }
+    }
+  };
+}
+
+function attempt(link: Link, operation: Operation, timeoutMs: number, policy: Policy): Promise<Answer> {
+  const { signal, takes } = policy;
+  return new Promise((resolve, reject) => {
+    const cleanUp = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+    };
+    const fail = (error: unknown): void => {
+      cleanUp();
+      link.forget(id);
+      reject(signal?.aborted ? signal.reason : error);
+    };
+    const abort = (): void => (takes ? link.withdraw(id) : fail(undefined));
+    const unanswered = (): void => fail(new TicketqError("UNAVAILABLE", "No answer came in time."));
+    const id = link.open(operation, {
+      next(answer) {
+        cleanUp();
+        link.answered(id);
+        resolve(answer);
+      },
+      end: (error) => (error ? fail(error) : unanswered()),
+    });
+    const timer = setTimeout(unanswered, Math.min(timeoutMs, limits.maxInt));
+    signal?.addEventListener("abort", abort);
+  });
+}

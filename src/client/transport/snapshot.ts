@@ -1,0 +1,70 @@
+import { badInput } from "../../model/errors.ts";
+import { limits } from "../../model/limits.ts";
+import { maxVariableBytes, tooLarge } from "./check-operation.ts";
+import type { Weight } from "./merger.ts";
+
+export interface Snapshot<T> extends Weight {
+  values: T[];
+}
+
+/** A code unit is at most `\u0000`, and a number at most 25 characters and a comma. */
+const bytesPerUnit = 6;
+const bytesPerValue = 26;
+
+/**
+ * Checks, weighs and copies inputs in one pass. They are sent later, perhaps twice under one requestId,
+ * so what the caller does to them meanwhile must not show.
+ */
+export function snapshot<T extends object>(inputs: readonly T[]): Snapshot<T> {
+  if (inputs.length > limits.listItems)
+    throw badInput("inputs", `may have at most ${limits.listItems} items`);
+  const taken: Snapshot<T> = { values: [], count: inputs.length, bytes: 0 };
+  for (const input of inputs) {
+    const fields = { ...input } as Record<string, unknown>;
+    for (const field in fields) {
+      const value = fields[field];
+      taken.bytes += field.length * bytesPerUnit + bytesPerValue;
+      if (value instanceof Date && (field === "runAt" || field === "deadline")) {
+        if (Number.isNaN(value.getTime())) throw badInput(field, "is an invalid Date");
+        fields[field] = copy(value.toISOString(), field, 0, taken);
+      } else if (value !== undefined) fields[field] = copy(value, field, 0, taken);
+    }
+    taken.values.push(fields as T);
+  }
+  // The estimate is generous, so only a large call pays for being measured.
+  if (taken.bytes > limits.valueBytes)
+    taken.bytes = new TextEncoder().encode(JSON.stringify(taken.values)).length;
+  if (taken.bytes > maxVariableBytes) throw tooLarge();
+  return taken;
+}
+
+function copy(value: unknown, field: string, depth: number, weight: Weight): unknown {
+  weight.bytes += bytesPerValue;
+  // Shared references can make a small object enormous as text.
+  if (weight.bytes > limits.requestBytes * bytesPerValue) throw tooLarge();
+  if (typeof value === "string") {
+    weight.bytes += value.length * bytesPerUnit;
+    return value;
+  }
+  if (value === null || typeof value === "boolean" || Number.isFinite(value)) return value;
+  if (typeof value !== "object")
+    throw notJson(field, typeof value === "number" ? String(value) : typeof value);
+  if (depth === limits.valueDepth)
+    throw badInput(field, `has a cycle, or is over ${limits.valueDepth} levels deep`);
+  if (Array.isArray(value)) return Array.from(value, (item) => copy(item, field, depth + 1, weight));
+  if (Object.getPrototypeOf(value) !== Object.prototype) {
+    const kind = Object.prototype.toString.call(value).slice(8, -1);
+    if (kind !== "Object" || "toJSON" in value) throw notJson(field, kind === "Object" ? "toJSON" : kind);
+  }
+  const fields: Record<string, unknown> = { ...value };
+  for (const key in fields) {
+    weight.bytes += key.length * bytesPerUnit;
+    // An undefined property is left out, and reads back as undefined.
+    if (fields[key] !== undefined) fields[key] = copy(fields[key], field, depth + 1, weight);
+  }
+  return fields;
+}
+
+function notJson(field: string, what: string): Error {
+  return badInput(field, `holds a value that JSON cannot carry unchanged: ${what}`);
+}

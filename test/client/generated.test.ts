@@ -1,0 +1,49 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { codegen } from "@graphql-codegen/core";
+import * as typescript from "@graphql-codegen/typescript";
+import * as operations from "@graphql-codegen/typescript-operations";
+import { buildSchema, parse, print, separateOperations, stripIgnoredCharacters, validate } from "graphql";
+import { expect, test } from "vitest";
+import { createClient } from "../../src/client/node.ts";
+
+const folder = new URL("../../src/client/operations/", import.meta.url);
+const schemaText = readFileSync(new URL("../../schema.graphql", import.meta.url), "utf8");
+const schema = buildSchema(schemaText);
+
+test("the client's types match the schema (`npx vitest run generated -u` rewrites them)", async () => {
+  const files = readdirSync(folder).sort();
+  const document = parse(files.map((file) => readFileSync(new URL(file, folder), "utf8")).join("\n"));
+  expect(validate(schema, document)).toEqual([]);
+  const types = await codegen({
+    filename: "generated.ts",
+    schema: parse(schemaText),
+    documents: [{ document }],
+    plugins: [{ typescript: {} }, { operations: {} }],
+    pluginMap: { typescript, operations },
+    config: {
+      enumsAsTypes: true,
+      onlyOperationTypes: true,
+      skipTypename: true,
+      omitOperationSuffix: true,
+      operationResultSuffix: "Data",
+      arrayInputCoercion: false,
+      avoidOptionals: { field: true },
+      strictScalars: true,
+      scalars: { JSON: "unknown", DateTime: { input: "Date | string", output: "string" } },
+    },
+  });
+  const texts = Object.entries(separateOperations(document)).map(([name, operation]) => {
+    const text = JSON.stringify(stripIgnoredCharacters(print(operation)));
+    return `export const ${name}Document: Document<${name}Data, ${name}Variables> = ${text};\n`;
+  });
+  const header = `// Generated from schema.graphql and operations/ by \`npx vitest run generated -u\`.
+import type { Document } from "./transport/document.ts";\n`;
+  await expect([header, types, ...texts].join("\n")).toMatchFileSnapshot("../../src/client/generated.ts");
+});
+
+test("the client has a call for every root field", () => {
+  const roots = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()];
+  const fields = roots.flatMap((root) => Object.keys(root!.getFields()));
+  const client = createClient({ url: "http://127.0.0.1/never-called" });
+  expect(fields.filter((field) => !(field in client))).toEqual([]);
+});
