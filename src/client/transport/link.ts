@@ -106,8 +106,12 @@ export class Link {
       this.#end(id);
       return;
     }
-    this.#socket?.send(JSON.stringify({ type: "complete", id: String(id) }));
-    this.#socket?.send(JSON.stringify({ type: "ping", payload: { withdrawn: id } }));
+    // graphql-ws sends an operation a few microtasks after `open`, and this must not overtake it.
+    setTimeout(() => {
+      if (!this.#open.has(id)) return;
+      this.#socket?.send(JSON.stringify({ type: "complete", id: String(id) }));
+      this.#socket?.send(JSON.stringify({ type: "ping", payload: { withdrawn: id } }));
+    });
   }
 
   close(reason: TicketqError): void {

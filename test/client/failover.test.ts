@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { newQueue } from "../support/api.ts";
+import { clientOf, proxyTo, range, take } from "../support/clients.ts";
+import { describeOnPostgres } from "../support/databases.ts";
+import { spawnReplica } from "../support/processes.ts";
+import { useReplicas } from "../support/servers.ts";
+
+const replicas = useReplicas();
+
+test("a lost answer neither doubles a create nor loses a drain", async () => {
+  const [queue, proxy] = [newQueue(), await proxyTo(replicas.a.url)];
+  const client = clientOf(proxy.url);
+  proxy.fault = "lose answer";
+  const created = await Promise.all(range(20).map(() => client.createTicket({ name: "n" }, { queue })));
+  proxy.fault = "lose answer";
+  expect(await client.drainTickets({ queue })).toMatchObject(created);
+  expect(proxy.answers).toBe(4);
+});
+
+test("a mutation that is unsafe to repeat reports a lost answer", async () => {
+  const [queue, proxy] = [newQueue(), await proxyTo(replicas.a.url)];
+  await replicas.a.create(queue, [{ name: "a" }, { name: "b" }]);
+  proxy.fault = "lose answer";
+  await expect(clientOf(proxy.url).purgeTickets({ queue, state: "WAITING", limit: 1 })).rejects.toMatchObject(
+    { code: "UNAVAILABLE" },
+  );
+  expect(await replicas.a.counts(queue)).toMatchObject({ waiting: 1 });
+});
+
+test.each(["before", "after"])("a replica that goes silent %s the handshake is left", async (when) => {
+  const proxy = await proxyTo(replicas.a.url);
+  const client = clientOf([proxy.url, replicas.b.url], { heartbeatMs: 200 });
+  if (when === "after") await client.queues();
+  proxy.fault = "silence";
+  expect(await client.createTicket({ name: "n" }, { queue: newQueue() })).toEqual({ id: expect.any(String) });
+});
+
+test("retries end at the deadline", async () => {
+  const proxy = await proxyTo(replicas.a.url);
+  proxy.fault = "silence";
+  await expect(
+    clientOf(proxy.url, { timeoutMs: 400, heartbeatMs: 30 }).createTicket({ name: "n" }),
+  ).rejects.toMatchObject({ code: "UNAVAILABLE" });
+});
+
+describeOnPostgres("replica processes", () => {
+  test.each(["SIGKILL", "SIGTERM"] as const)("producers and events carry on through %s", async (signal) => {
+    const [queue, doomed] = [newQueue(), await spawnReplica({ DATABASE_URL: replicas.databaseUrl })];
+    const client = clientOf([doomed.url, replicas.b.url]);
+    const events = take(client.ticketEvents({ queue, after: await client.eventCursor(queue) }), 400);
+    const ids: string[] = [];
+    await Promise.all(
+      range(8).map(async () => {
+        for (const _ of range(50)) {
+          if (ids.push((await client.createTicket({ name: "n" }, { queue })).id) === 100)
+            setTimeout(() => doomed.child.kill(signal), 1);
+        }
+      }),
+    );
+    await doomed.exited;
+    expect((await events).map(({ ticketId }) => ticketId).sort()).toEqual(ids.sort());
+    expect((await client.queue(queue))?.counts.waiting).toBe(400);
+  });
+});

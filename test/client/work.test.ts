@@ -1,0 +1,123 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { PermanentError } from "../../src/client/node.ts";
+import { newQueue } from "../support/api.ts";
+import { clientOf, proxyTo, range } from "../support/clients.ts";
+import { spawnNode } from "../support/processes.ts";
+import { useReplicas } from "../support/servers.ts";
+
+const replicas = useReplicas();
+
+async function backlog(count: number) {
+  const [queue, client] = [newQueue(), clientOf(replicas.a.url)];
+  const created = await client.createTickets(
+    range(count).map((payload) => ({ name: "n", payload })),
+    { queue },
+  );
+  const ids = created.map(({ id }) => id);
+  return { queue, client, ids, id: ids[0]!, counts: () => replicas.b.counts(queue) };
+}
+
+test("a pool holds no more than its places, and completes and claims in one message", async () => {
+  const { queue, client, ids, counts } = await backlog(80);
+  const proxy = await proxyTo(replicas.b.url);
+  let open = (): void => {};
+  const gate = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  clientOf(proxy.url).work<number>(queue, ({ payload }) => gate.then(() => payload * 2), { concurrency: 8 });
+  await expect.poll(counts).toMatchObject({ claimed: 8, waiting: 72 });
+  open();
+  expect(await Promise.all(ids.map((id) => client.result(id)))).toEqual(range(80).map((n) => n * 2));
+  expect(proxy.answers).toBeLessThanOrEqual(11);
+});
+
+test("what a handler throws, or returns in vain, fails only its own ticket", async () => {
+  const { queue, client, ids } = await backlog(5);
+  const handlers = [
+    () => Promise.reject(new Error("again")),
+    () => Promise.reject(new PermanentError("never")),
+    () => Number.NaN,
+    () => "x".repeat(2 ** 20),
+    () => "fine",
+  ];
+  const pool = client.work<number>(queue, ({ payload }) => handlers[payload]!(), { concurrency: 5 });
+  expect(await client.result(ids[4]!)).toBe("fine");
+  await pool.stop();
+  const tickets = await Promise.all(ids.map((id) => client.ticket(id)));
+  expect(tickets.map((ticket) => ticket?.failures[0]?.message)).toEqual([
+    "again",
+    "never",
+    expect.stringContaining("NaN"),
+    expect.stringContaining("at most"),
+    undefined,
+  ]);
+  expect(tickets.map((ticket) => ticket?.state === "FAILED")).toEqual([false, true, false, false, false]);
+});
+
+test("a job outlives its lease by renewal, and its latest progress is kept", async () => {
+  const { queue, client, id } = await backlog(1);
+  client.work(
+    queue,
+    async (_ticket, { progress }) => {
+      await Promise.all(range(10).map(progress));
+      await sleep(2500);
+    },
+    { leaseMs: 900 },
+  );
+  expect(await client.ticket(id, { waitMs: 10_000 })).toMatchObject({
+    state: "COMPLETED",
+    attempt: 1,
+    progress: 9,
+  });
+});
+
+test.each(["cancelled", "could not be renewed"])("the signal aborts with the reason: %s", async (why) => {
+  const { queue, client, id } = await backlog(1);
+  const proxy = await proxyTo(replicas.a.url);
+  let signal: AbortSignal | undefined;
+  clientOf(proxy.url, { heartbeatMs: 300, timeoutMs: 1000 }).work(
+    queue,
+    (_ticket, job) => {
+      signal = job.signal;
+      return once(signal, "abort");
+    },
+    { leaseMs: 600, onError() {} },
+  );
+  await expect.poll(() => signal).toBeDefined();
+  if (why === "cancelled") await client.cancelTickets({ queue, where: { ids: [id] } });
+  else proxy.fault = "silence";
+  await expect.poll(() => signal?.reason?.message).toContain(why);
+});
+
+test("a stop finishes what it can and releases the rest", async () => {
+  const { queue, client, counts } = await backlog(3);
+  let started = 0;
+  const pool = client.work(queue, () => (started++ === 0 ? sleep(300) : new Promise(() => {})), {
+    concurrency: 2,
+  });
+  await expect.poll(() => started).toBe(2);
+  await pool.stop({ graceMs: 800 });
+  expect(await counts()).toMatchObject({ completed: 1, waiting: 2, claimed: 0 });
+});
+
+test("a stop that crosses a claim strands nothing", async () => {
+  const { queue, client, counts } = await backlog(50);
+  for (const round of range(20)) {
+    const pool = client.work(queue, () => new Promise(() => {}));
+    await sleep(round % 4);
+    await pool.stop({ graceMs: 0 });
+  }
+  await expect.poll(counts, { timeout: 3000 }).toMatchObject({ waiting: 50 });
+});
+
+test("another worker finishes the job of one killed in the middle", async () => {
+  const { queue, client, id } = await backlog(1);
+  const { child } = spawnNode(["--import", "tsx", "test/fixtures/stuck-worker.ts", replicas.b.url, queue]);
+  await expect.poll(() => client.ticket(id)).toMatchObject({ progress: "begun" });
+  child.kill("SIGKILL");
+  client.work(queue, ({ attempt }) => attempt);
+  expect(await client.result(id)).toBe(2);
+  expect((await client.ticket(id))?.failures).toMatchObject([{ worker: "doomed" }]);
+});

@@ -1,0 +1,49 @@
+import { once } from "node:events";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { onTestFinished } from "vitest";
+import { type Client, type ClientOptions, createClient } from "../../src/client/node.ts";
+
+/** A client that is closed when the test ends. */
+export function clientOf(url: string | string[], options: Partial<ClientOptions> = {}): Client {
+  const client = createClient({ url, ...options });
+  onTestFinished(() => client.close());
+  return client;
+}
+
+/** A loopback proxy before a replica. Set `fault` to lose the next answer that has data, or to go silent. */
+export async function proxyTo(url: string) {
+  const target = new URL(url);
+  const sockets = new Set<Socket>();
+  const proxy = { url: "", fault: undefined as "lose answer" | "silence" | undefined, answers: 0 };
+  const server = createServer((near) => {
+    const far = connect(Number(target.port), target.hostname);
+    for (const socket of [near, far]) {
+      sockets.add(socket.setNoDelay());
+      socket.on("error", () => {}).on("close", () => [near, far].map((end) => end.destroy()));
+    }
+    near.on("data", (data) => proxy.fault === "silence" || far.write(data));
+    far.on("data", (data) => {
+      const answers = String(data).split('"type":"next"').length - 1;
+      proxy.answers += answers;
+      if (proxy.fault === "lose answer" && answers > 0) {
+        proxy.fault = undefined;
+        near.destroy();
+      } else if (proxy.fault !== "silence") near.write(data);
+    });
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  proxy.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${target.pathname}`;
+  return proxy;
+}
+
+export const range = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
+
+export async function take<T>(items: AsyncIterator<T>, count: number): Promise<T[]> {
+  const taken: T[] = [];
+  while (taken.length < count) taken.push((await items.next()).value);
+  return taken;
+}
