@@ -6,6 +6,7 @@ as $$
 declare
   batch record;
   bounded boolean;
+  holders json;
 begin
   if not exists (select from ticketq.arrivals where id = new.id) then return null; end if;
 
@@ -30,8 +31,12 @@ begin
       end if;
     end if;
 
-    perform ticketq.create_tickets(batch.queue, batch.secrets, batch.names, batch.priorities, batch.payloads, batch.keys,
-      batch.groups, batch.delays, batch.run_ats, batch.deadlines, batch.attempt_limits, given_ids => batch.ids);
+    select created.holders into holders from ticketq.create_tickets(batch.queue, batch.secrets, batch.names, batch.priorities, batch.payloads, batch.keys,
+      batch.groups, batch.delays, batch.run_ats, batch.deadlines, batch.attempt_limits, given_ids => batch.ids) created;
+    if holders is not null then
+      -- The caller was given an id, and may have stored it. Merging its ticket into another would orphan that.
+      raise serialization_failure using message = 'Another ticket took the same key meanwhile. Run the transaction again.';
+    end if;
     perform pg_notify('ticketq', 'sql queue ' || batch.queue);
   end loop;
   return null;

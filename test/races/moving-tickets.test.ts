@@ -16,7 +16,7 @@ describeOnPostgres("a ticket that moves", () => {
     const [queue, b] = [newQueue(), workOn(replicas.b)];
     const ids = await createIn(replicas.a, queue, "WAITING", numbered(1));
     const run = await openTransaction(replicas.databaseUrl);
-    await run("select ticketq.claim_tickets($1, '{1}', 1000, '{1}', null, null)", [queue]);
+    await run("select ticketq.claim_tickets($1, '{1}', 1000, null, null, '{1}', null, null)", [queue]);
     const changing = b[change](queue, { where: { ids } });
     await untilBlocked(replicas.databaseUrl);
     await run("commit");

@@ -71,7 +71,7 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
 
   const leased = `'{${2.5 * rows}}', '{1}'`;
   test.each([
-    "claim_tickets('q', '{10}', 1000000, '{1}', null, null)",
+    "claim_tickets('q', '{10}', 1000000, null, null, '{1}', null, null)",
     `complete_tickets('q', ${leased}, null)`,
     `fail_tickets('q', ${leased}, '{no}', '{true}', null)`,
     `extend_leases('q', ${leased}, null, null)`,
