@@ -5,12 +5,13 @@ create or replace function ticketq.create_tickets(
   delays integer[], run_ats timestamptz[], deadlines timestamptz[], attempt_limits integer[],
   digests text[] default null, fingerprints text[] default null, call_sizes integer[] default null,
   given_ids bigint[] default null
-) returns table (ids json, holders json, at timestamptz, max_attempts integer, bands json)
+) returns table (ids json, holders json, created_at timestamptz, max_attempts integer, bands json)
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
 declare
   q ticketq.queues := ticketq.lock_queue(queue, create_missing => true);
+  at timestamptz;
   new_ids bigint[];
   holder_ids bigint[];
   added record;
@@ -72,6 +73,7 @@ begin
     end loop;
   end if;
 
+  created_at := at;
   ids := to_json(new_ids);
   holders := to_json(holder_ids);
   max_attempts := q.max_attempts;

@@ -97,3 +97,8 @@ export function only<Row>(rows: Row[]): Row {
   if (row === undefined) throw new Error("The statement gave no row.");
   return row;
 }
+
+/** `$1, $2, …` for a statement's text. */
+export function placeholders(first: number, count: number): string {
+  return Array.from({ length: count }, (_, index) => `$${first + index}`).join(", ");
+}

@@ -36,11 +36,12 @@ export interface Engine extends Store {
 export function createEngine(store: Store, log: Log): Engine {
   const releaseTickets = settler(store, release);
   const readPlace = placeReader(store.db);
+  const { claimTickets, claimAlong } = ticketClaimer(store, releaseTickets);
   return {
     ...store,
-    createTickets: ticketCreator(store),
+    createTickets: ticketCreator(store, claimAlong),
     drainTickets: ticketDrainer(store),
-    claimTickets: ticketClaimer(store, releaseTickets),
+    claimTickets,
     completeTickets: settler(store, completion),
     failTickets: settler(store, failure),
     extendLeases: settler(store, extension),

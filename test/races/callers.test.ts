@@ -49,7 +49,7 @@ describeOnPostgres("callers", () => {
     const [id] = await createIn(replicas.a, queue, "WAITING", numbered(1));
     const events = eventsAfter(replicas.b, queue, await replicas.b.cursor(queue), "kind");
     const run = await openTransaction(replicas.databaseUrl);
-    await run("select ticketq.lock_queue($1, alone => true)", [queue]);
+    await run("lock table ticketq.leases in share mode");
     const socket = replicas.a.socket();
     const claim = socket.subscribe(`mutation { claimTickets(queue: "${queue}") { lease } }`);
     await untilBlocked(replicas.databaseUrl);

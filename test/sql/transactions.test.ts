@@ -61,7 +61,7 @@ describeOnPostgres("create_ticket in a user's transaction", () => {
     await same(create, [queue, "job", "k"]);
     await other(create, [queue, "other", "k"]);
     const winner = await replicas.a.create(queue, [{ name: "job", key: "k" }]);
-    await same("commit");
+    await expect(same("commit")).rejects.toMatchObject({ code: "40001" });
     await expect(other("commit")).rejects.toMatchObject({ hint: "CONFLICT" });
     expect(await replicas.a.list(queue)).toEqual(winner);
   });

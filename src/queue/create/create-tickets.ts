@@ -6,6 +6,7 @@ import { hasCode } from "../../model/errors.ts";
 import type { Ticket } from "../../model/ticket.ts";
 import { identifyRequest, recallRequest, rememberEmptyRequest } from "../requests.ts";
 import type { Store } from "../store.ts";
+import type { ClaimAlong } from "../take/claim-tickets.ts";
 import { weightOf } from "../weight.ts";
 import { type Draft, describeDrafts } from "./draft.ts";
 import { type CreateCall, insertTickets } from "./insert-tickets.ts";
@@ -24,9 +25,9 @@ export type CreateTickets = (
   options: CreateOptions,
 ) => Promise<Ticket[]>;
 
-export function ticketCreator(store: Store): CreateTickets {
+export function ticketCreator(store: Store, claimAlong: ClaimAlong): CreateTickets {
   const batcher = new Batcher<CreateCall, Ticket[]>({
-    send: (queue, calls) => insertTickets(store, queue, calls),
+    send: (queue, calls) => insertTickets(store, claimAlong, queue, calls),
     abandoned: (call) => call.presence.ended,
     weigh: ({ drafts }) => weightOf(drafts, (draft) => draft.payloadText),
   });

@@ -6,7 +6,7 @@ import {
   smallintArray,
   textArray,
 } from "../../db/arrays.ts";
-import { only } from "../../db/database.ts";
+import { only, placeholders } from "../../db/database.ts";
 import type { Presence } from "../../model/caller.ts";
 import { TicketqError } from "../../model/errors.ts";
 import type { Instant, Ticket } from "../../model/ticket.ts";
@@ -15,6 +15,7 @@ import { randomSecret } from "../random-hex.ts";
 import { readAllTickets } from "../read-tickets.ts";
 import type { Request } from "../requests.ts";
 import type { Store } from "../store.ts";
+import type { ClaimAlong } from "../take/claim-tickets.ts";
 import type { Draft } from "./draft.ts";
 
 export interface CreateCall {
@@ -23,15 +24,13 @@ export interface CreateCall {
   presence: Presence;
 }
 
-const statement = {
-  name: "create_tickets",
-  text: "select * from ticketq.create_tickets($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)",
-};
+const createCall = `ticketq.create_tickets(${placeholders(1, 14)})`;
+const statement = { name: "create_tickets", text: `select * from ${createCall}` };
 
 interface Row {
   ids: number[];
   holders: number[] | null;
-  at: Instant;
+  created_at: Instant;
   max_attempts: number;
   bands: string[] | null;
 }
@@ -39,29 +38,31 @@ interface Row {
 /** Stores the tickets of several calls in one statement, and answers from what was sent. */
 export async function insertTickets(
   store: Store,
+  claimAlong: ClaimAlong,
   queue: string,
   calls: CreateCall[],
 ): Promise<(Ticket[] | Error)[]> {
   const drafts = ([] as Draft[]).concat(...calls.map((call) => call.drafts));
   const secrets = drafts.map(randomSecret);
-  const row = only(
-    await store.db.run<Row>(statement, [
-      queue,
-      hexArray(secrets),
-      textArray(drafts.map(({ input }) => input.name)),
-      smallintArray(drafts.map(({ input }) => input.priority)),
-      jsonArray(drafts.map((draft) => draft.payloadText)),
-      textArray(drafts.map(({ input }) => input.key)),
-      textArray(drafts.map(({ input }) => input.group)),
-      integerArray(drafts.map(({ input }) => input.delayMs)),
-      instantArray(drafts.map(({ input }) => input.runAt)),
-      instantArray(drafts.map(({ input }) => input.deadline)),
-      integerArray(drafts.map(({ input }) => input.maxAttempts)),
-      textArray(calls.map((call) => call.request?.digest)),
-      textArray(calls.map((call) => call.request?.fingerprint)),
-      integerArray(calls.map((call) => call.drafts.length)),
-    ]),
-  );
+  const values = [
+    queue,
+    hexArray(secrets),
+    textArray(drafts.map(({ input }) => input.name)),
+    smallintArray(drafts.map(({ input }) => input.priority)),
+    jsonArray(drafts.map((draft) => draft.payloadText)),
+    textArray(drafts.map(({ input }) => input.key)),
+    textArray(drafts.map(({ input }) => input.group)),
+    integerArray(drafts.map(({ input }) => input.delayMs)),
+    instantArray(drafts.map(({ input }) => input.runAt)),
+    instantArray(drafts.map(({ input }) => input.deadline)),
+    integerArray(drafts.map(({ input }) => input.maxAttempts)),
+    textArray(calls.map((call) => call.request?.digest)),
+    textArray(calls.map((call) => call.request?.fingerprint)),
+    integerArray(calls.map((call) => call.drafts.length)),
+  ];
+  // Keys are locked before the limit lock that a claim may want, which is the wrong order.
+  const along = drafts.every(({ input }) => input.key == null) && claimAlong<Row>(queue, createCall, values);
+  const row = only(await (along || store.db.run<Row>(statement, values)));
   store.signals.changed(queue);
   store.meter.batch(statement.name, drafts.length);
 
@@ -92,7 +93,7 @@ export async function insertTickets(
 
 function newTicket(queue: string, { input }: Draft, secret: string, row: Row, index: number): Ticket {
   const insertionId = row.ids[index] ?? 0;
-  const runAt = Math.max(row.at + (input.delayMs ?? 0), input.runAt ?? 0);
+  const runAt = Math.max(row.created_at + (input.delayMs ?? 0), input.runAt ?? 0);
   return {
     id: formatTicketId(secret, insertionId),
     insertionId,
@@ -100,13 +101,13 @@ function newTicket(queue: string, { input }: Draft, secret: string, row: Row, in
     name: input.name,
     priority: input.priority,
     payload: input.payload ?? null,
-    state: runAt > row.at ? "SCHEDULED" : "WAITING",
+    state: runAt > row.created_at ? "SCHEDULED" : "WAITING",
     key: input.key ?? null,
     group: input.group ?? null,
     band: row.bands?.[index] ?? null,
     attempt: 0,
     maxAttempts: input.maxAttempts ?? row.max_attempts,
-    createdAt: row.at,
+    createdAt: row.created_at,
     runAt,
     deadline: input.deadline ?? null,
     worker: null,

@@ -1,5 +1,5 @@
 import { hexArray, integerArray, textArray } from "../../db/arrays.ts";
-import { only } from "../../db/database.ts";
+import { only, placeholders } from "../../db/database.ts";
 import type { Presence } from "../../model/caller.ts";
 import { checkRange, checkText, type Maybe } from "../../model/checks.ts";
 import { type Claim, formatLease } from "../../model/lease.ts";
@@ -7,8 +7,9 @@ import { checkReleases, type ReleaseItem } from "../leases/release-tickets.ts";
 import type { Settle } from "../leases/settle.ts";
 import { randomHex } from "../random-hex.ts";
 import type { Store } from "../store.ts";
+import { lines } from "./lines.ts";
 import { parseServed, type TakeRow, takenFrom, takeParameters } from "./served-ticket.ts";
-import { checkTake, type TakeOptions, takers } from "./takers.ts";
+import { checkTake, type Take, type TakeOptions } from "./take.ts";
 
 export interface ClaimOptions extends TakeOptions {
   leaseMs?: Maybe<number>;
@@ -17,51 +18,70 @@ export interface ClaimOptions extends TakeOptions {
 
 export type ClaimTickets = (presence: Presence, options: ClaimOptions) => Promise<Claim[]>;
 
+/**
+ * If claims are waiting on this replica, runs a create and then their claim as one statement, which saves
+ * the new ticket a round trip and a commit. Gives the create's rows, or undefined if nobody waits.
+ */
+export type ClaimAlong = <Created extends object>(
+  queue: string,
+  createCall: string,
+  values: unknown[],
+) => Promise<Created[]> | undefined;
+
 const statement = {
   name: "claim_tickets",
-  text: "select * from ticketq.claim_tickets($1, $2, $3, $4, $5, $6, $7, $8)",
+  text: `select * from ticketq.claim_tickets(${placeholders(1, 8)})`,
 };
 
 interface Row extends TakeRow {
   default_lease_ms: number;
 }
 
-export function ticketClaimer({ db, signals, meter }: Store, release: Settle<ReleaseItem>): ClaimTickets {
-  const take = takers<ClaimOptions, Claim>(signals, async (request) => {
-    const { queue, calls } = request;
-    const nonces = calls.map(randomHex);
-    const row = only(
-      await db.run<Row>(statement, [
-        ...takeParameters(request),
-        hexArray(nonces),
-        textArray(calls.map((call) => call.worker)),
-        integerArray(calls.map((call) => call.leaseMs)),
-      ]),
-    );
-    const tickets = parseServed(queue, "CLAIMED", row.tickets);
-    const claims: Claim[] = [];
-    for (const [index, { limit, leaseMs, worker }] of calls.entries()) {
-      const expiresAt = row.at + (leaseMs ?? row.default_lease_ms);
-      for (const ticket of tickets.slice(claims.length, claims.length + limit)) {
-        ticket.attempt++;
-        ticket.worker = worker ?? null;
-        ticket.leaseExpiresAt = expiresAt;
-        claims.push({
-          lease: formatLease(ticket.insertionId, nonces[index] ?? "", queue),
-          expiresAt,
-          ticket,
-        });
-      }
-    }
-    if (tickets.length > 0) meter.batch(statement.name, tickets.length);
-    return takenFrom(row, claims);
-  });
+export function ticketClaimer(
+  { db, signals, meter }: Store,
+  release: Settle<ReleaseItem>,
+): { claimTickets: ClaimTickets; claimAlong: ClaimAlong } {
+  const runAlone = (values: unknown[]): Promise<Row[]> => db.run<Row>(statement, values);
 
-  return async (presence, options) => {
+  const takeBy =
+    (run: typeof runAlone): Take<ClaimOptions, Claim> =>
+    async (request) => {
+      const { queue, calls } = request;
+      const nonces = calls.map(randomHex);
+      const row = only(
+        await run([
+          ...takeParameters(request),
+          hexArray(nonces),
+          textArray(calls.map((call) => call.worker)),
+          integerArray(calls.map((call) => call.leaseMs)),
+        ]),
+      );
+      const tickets = parseServed(queue, "CLAIMED", row.tickets);
+      const claims: Claim[] = [];
+      for (const [index, { limit, leaseMs, worker }] of calls.entries()) {
+        const expiresAt = row.at + (leaseMs ?? row.default_lease_ms);
+        for (const ticket of tickets.slice(claims.length, claims.length + limit)) {
+          ticket.attempt++;
+          ticket.worker = worker ?? null;
+          ticket.leaseExpiresAt = expiresAt;
+          claims.push({
+            lease: formatLease(ticket.insertionId, nonces[index] ?? "", queue),
+            expiresAt,
+            ticket,
+          });
+        }
+      }
+      if (claims.length > 0) meter.batch(statement.name, claims.length);
+      return takenFrom(row, claims);
+    };
+
+  const lineOf = lines(signals, takeBy(runAlone));
+
+  async function claimTickets(presence: Presence, options: ClaimOptions): Promise<Claim[]> {
     checkTake(options);
     checkRange("leaseMs", options.leaseMs, 1);
     checkText("worker", options.worker);
-    const taking = take(options, presence);
+    const taking = lineOf(options.queue, options.band).join(options, presence);
     if (options.waitMs > 0) meter.waitingClaims(1);
     const claims = await (options.waitMs > 0 ? taking.finally(() => meter.waitingClaims(-1)) : taking);
     // The caller left while its statement ran. Nobody will hear of these leases, so they need not lapse.
@@ -74,5 +94,28 @@ export function ticketClaimer({ db, signals, meter }: Store, release: Settle<Rel
       );
     presence.throwIfEnded();
     return claims;
-  };
+  }
+
+  function claimAlong<Created extends object>(
+    queue: string,
+    createCall: string,
+    values: unknown[],
+  ): Promise<Created[]> | undefined {
+    let both: Promise<(Created & Row)[]> | undefined;
+    lineOf(queue).lookWith(
+      takeBy((claimValues) => {
+        // The claim's first argument depends on the create, which fixes their order.
+        const text = `select * from ${createCall} c, ticketq.claim_tickets(case when c.ids is not null then $1 end, ${placeholders(values.length + 1, 7)})`;
+        both = db.run<Created & Row>({ name: "create_and_claim", text }, [
+          ...values,
+          ...claimValues.slice(1),
+        ]);
+        // A create that is refused must not fail the claims.
+        return both.catch(() => runAlone(claimValues));
+      }),
+    );
+    return both;
+  }
+
+  return { claimTickets, claimAlong };
 }

@@ -6,8 +6,9 @@ import type { Maybe } from "../../model/checks.ts";
 import type { Ticket } from "../../model/ticket.ts";
 import { identifyRequest, type Request, recallRequest, rememberEmptyRequest } from "../requests.ts";
 import type { Store } from "../store.ts";
+import { lines } from "./lines.ts";
 import { parseServed, type TakeRow, takenFrom, takeParameters } from "./served-ticket.ts";
-import { checkTake, type TakeOptions, takers } from "./takers.ts";
+import { checkTake, type TakeOptions } from "./take.ts";
 
 export type DrainTickets = (
   caller: Caller,
@@ -20,7 +21,7 @@ const statement = {
 };
 
 export function ticketDrainer({ db, signals, meter }: Store): DrainTickets {
-  const take = takers<TakeOptions & { request: Request | undefined }, Ticket>(signals, async (request) => {
+  const lineOf = lines<TakeOptions & { request: Request | undefined }, Ticket>(signals, async (request) => {
     const { queue, calls } = request;
     const row = only(
       await db.run<TakeRow>(statement, [
@@ -46,7 +47,10 @@ export function ticketDrainer({ db, signals, meter }: Store): DrainTickets {
     const first = request && (await recallRequest(db, request));
     if (first) return first;
     try {
-      const tickets = await take({ ...options, request }, caller.presence);
+      const tickets = await lineOf(options.queue, options.band).join(
+        { ...options, request },
+        caller.presence,
+      );
       return tickets.length === 0 && request ? await rememberEmptyRequest(db, request) : tickets;
     } catch (error) {
       const twin = violates(error, "requests_pkey") && (await recallRequest(db, request));

@@ -2,7 +2,7 @@ import { integerArray } from "../../db/arrays.ts";
 import { limits } from "../../model/limits.ts";
 import type { Instant, Ticket, TicketState } from "../../model/ticket.ts";
 import { formatTicketId } from "../../model/ticket-id.ts";
-import type { Taken, TakeRequest } from "./takers.ts";
+import type { Taken, TakeRequest } from "./take.ts";
 
 /** One ticket as ticketq.serve writes it. */
 type Served = [

@@ -1,43 +1,11 @@
-import { LRUCache } from "lru-cache";
 import { isolating } from "../../db/batcher.ts";
 import type { Presence } from "../../model/caller.ts";
-import { checkIdentifier, checkRange, checkWait, type Maybe } from "../../model/checks.ts";
 import { limits } from "../../model/limits.ts";
 import type { Signals } from "../signals.ts";
+import type { Take, TakeOptions } from "./take.ts";
 
-export interface TakeOptions {
-  queue: string;
-  band?: Maybe<string>;
-  limit: number;
-  waitMs: number;
-}
-
-export interface Taken<Item> {
-  /** In the order of service: the first call gets the first `limit` of them, and so on. */
-  items: Item[];
-  /** The statement stopped at the byte limit, so the line may not be empty. */
-  cutShort: boolean;
-  /** Each band's standing in the weighted round robin, or null when the queue has no bands to share. */
-  credits: number[] | null;
-  /** When a rate limit will allow another ticket. */
-  retryInMs: number | null;
-}
-
-export interface TakeRequest<Call> {
-  queue: string;
-  band: string | null;
-  calls: Call[];
-  credits: number[] | null;
-}
-
-export type Take<Call, Item> = (request: TakeRequest<Call>) => Promise<Taken<Item>>;
-
-export function checkTake({ queue, band, limit, waitMs }: TakeOptions): void {
-  checkIdentifier("queue", queue);
-  checkIdentifier("band", band);
-  checkRange("limit", limit, 1, limits.listItems);
-  checkWait(waitMs);
-}
+/** Bounds what an empty look costs, however many wait. */
+const maxTakersInStatement = 256;
 
 interface Taker<Call, Item> {
   call: Call;
@@ -53,7 +21,7 @@ interface Taker<Call, Item> {
 }
 
 /** The calls that want tickets from one queue and band on this replica, first come first served. */
-class Line<Call extends TakeOptions, Item> {
+export class Line<Call extends TakeOptions, Item> {
   readonly #takers = new Set<Taker<Call, Item>>();
   readonly #queue: string;
   readonly #band: string | null;
@@ -114,6 +82,17 @@ class Line<Call extends TakeOptions, Item> {
     });
   }
 
+  /** If takers are only waiting, serves them now with a take that its caller runs. */
+  lookWith(take: Take<Call, Item>): void {
+    if (this.#inFlight > 0 || this.#takers.size === 0) return;
+    let first = true;
+    void this.#look((request) => {
+      const chosen = first ? take : this.#take;
+      first = false;
+      return chosen(request);
+    });
+  }
+
   /** Answers a taker that has nothing left to wait for. One in a statement hears its result first. */
   #dismiss(taker: Taker<Call, Item>): void {
     if (taker.inFlight) return;
@@ -133,18 +112,18 @@ class Line<Call extends TakeOptions, Item> {
       this.#starting = false;
       // Each statement of a banded queue needs the credits that the one before it left.
       const maxInFlight = this.#credits === null ? 2 : 1;
-      if (this.#lookedAt < this.#clock && this.#inFlight < maxInFlight) void this.#look();
+      if (this.#lookedAt < this.#clock && this.#inFlight < maxInFlight) void this.#look(this.#take);
     });
   }
 
   /** One statement serves the front of the line, so five thousand idle takers cost what one does. */
-  async #look(): Promise<void> {
+  async #look(take: Take<Call, Item>): Promise<void> {
     const batch: Taker<Call, Item>[] = [];
     let wanted = 0;
     for (const taker of this.#takers) {
       if (taker.inFlight) continue;
       wanted += taker.call.limit;
-      if (wanted > limits.listItems || batch.length === 256) break;
+      if (wanted > limits.listItems || batch.length === maxTakersInStatement) break;
       taker.inFlight = true;
       batch.push(taker);
     }
@@ -154,7 +133,7 @@ class Line<Call extends TakeOptions, Item> {
     this.#inFlight++;
     await isolating(
       batch,
-      (part) => this.#serve(part),
+      (part) => this.#serve(part, take),
       (taker, error) => {
         taker.reject(error);
         this.#clock++;
@@ -164,10 +143,10 @@ class Line<Call extends TakeOptions, Item> {
     this.#schedule();
   }
 
-  async #serve(batch: Taker<Call, Item>[]): Promise<void> {
+  async #serve(batch: Taker<Call, Item>[], take: Take<Call, Item>): Promise<void> {
     const startedAt = this.#clock;
     const calls = batch.map((taker) => taker.call);
-    const taken = await this.#take({
+    const taken = await take({
       queue: this.#queue,
       band: this.#band,
       calls,
@@ -200,19 +179,4 @@ class Line<Call extends TakeOptions, Item> {
     if (taken.retryInMs !== null && this.#takers.size > 0)
       this.#retry = setTimeout(() => this.#wake(), taken.retryInMs);
   }
-}
-
-/** Batches calls that take tickets, and holds those that wait, without a database connection. */
-export function takers<Call extends TakeOptions, Item>(
-  signals: Signals,
-  take: Take<Call, Item>,
-): (call: Call, presence: Presence) => Promise<Item[]> {
-  // A line outlives its takers to keep its credits. One that is evicted still serves those it has.
-  const lines = new LRUCache<string, Line<Call, Item>>({ max: 10_000 });
-  return (call, presence) => {
-    const name = `${call.queue} ${call.band ?? ""}`;
-    const line = lines.get(name) ?? new Line(call.queue, call.band ?? null, take, signals);
-    lines.set(name, line);
-    return line.join(call, presence);
-  };
 }
