@@ -1,5 +1,6 @@
 import { availableParallelism, cpus } from "node:os";
 import type { Contender } from "./contenders/contender.ts";
+import { reportFindings, studies } from "./growth/index.ts";
 import { type Options, parseOptions, USAGE } from "./options.ts";
 import { report } from "./report.ts";
 import { runRounds } from "./run-rounds.ts";
@@ -8,7 +9,7 @@ import { providePostgres } from "./services/postgres.ts";
 import { hasRedis } from "./services/redis.ts";
 
 async function benchmark(
-  { workloads, contenders, rounds, scale }: Options,
+  { workloads, studyNames, contenders, rounds, scale }: Options,
   signal: AbortSignal,
 ): Promise<void> {
   const postgres = await providePostgres();
@@ -30,6 +31,11 @@ async function benchmark(
           dropout && (dropout.status === "failed" || contender.backend === "replica"),
       );
       if (faulty) process.exitCode = 1;
+    }
+    for (const [name, study] of Object.entries(studies)) {
+      signal.throwIfAborted();
+      if (studyNames.includes(name))
+        console.log(reportFindings(name, await study({ postgresUrl: postgres.url, rounds, scale })));
     }
   } finally {
     await postgres.stop();

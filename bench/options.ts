@@ -1,12 +1,15 @@
 import { parseArgs } from "node:util";
 import type { Contender } from "./contenders/contender.ts";
 import { contenders } from "./contenders/index.ts";
+import { studies } from "./growth/index.ts";
 import { workloads } from "./workloads/index.ts";
 import type { Workload } from "./workloads/workload.ts";
 
-export const USAGE = `Usage: node bench/main.ts [workload…] [options]
+export const USAGE = `Usage: node bench/main.ts [workload or study…] [options]
 
-Workloads: ${workloads.map(({ name }) => name).join(", ")} (all by default)
+Workloads: ${workloads.map(({ name }) => name).join(", ")}
+Studies: ${Object.keys(studies).join(", ")}
+With no name, all of both run.
 Contenders: ${contenders.map(({ name }) => name).join(", ")}
 
   --rounds <n>      runs of each contender (3)
@@ -19,6 +22,7 @@ Contenders: ${contenders.map(({ name }) => name).join(", ")}
 
 export interface Options {
   workloads: Workload[];
+  studyNames: string[];
   contenders: Contender[];
   rounds: number;
   scale: number;
@@ -44,7 +48,11 @@ export function parseOptions(args: string[]): Options {
   const chosen = contenders.filter(({ name }) => only.test(name));
   if (chosen.length === 0) throw new Error(`No contender matches "${values.only}". --help lists them.`);
   return {
-    workloads: positionals.length > 0 ? positionals.map(workloadNamed) : workloads,
+    workloads:
+      positionals.length > 0
+        ? positionals.filter((name) => !(name in studies)).map(workloadNamed)
+        : workloads,
+    studyNames: Object.keys(studies).filter((name) => positionals.length === 0 || positionals.includes(name)),
     contenders: chosen,
     rounds,
     scale,

@@ -12,11 +12,11 @@ export interface Replica extends Service {
   idleRss: number | undefined;
 }
 
-export async function startReplica(databaseUrl: string): Promise<Replica> {
+export async function startReplica(databaseUrl: string, env: Record<string, string> = {}): Promise<Replica> {
   if (!existsSync(CLI)) throw new Error("ticketq is not built: run `npm run build`.");
   const nodeFlags = process.env.BENCH_SERVER_NODE_OPTIONS?.match(/\S+/g) ?? [];
   const child = spawn(process.execPath, [...nodeFlags, CLI, "serve"], {
-    env: { ...process.env, DATABASE_URL: databaseUrl, PORT: "0" },
+    env: { ...process.env, DATABASE_URL: databaseUrl, PORT: "0", ...env },
     stdio: ["ignore", "pipe", "inherit"],
   });
   const line = await readyLine(child, (text) => text.includes('"msg":"listening"'));

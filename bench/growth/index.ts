@@ -1,0 +1,14 @@
+import { backlogs } from "./backlogs.ts";
+import { policies } from "./policies.ts";
+import type { Finding, Setup } from "./site.ts";
+import { watchers } from "./watchers.ts";
+
+/** Studies compare ticketq with itself: what growth and each feature cost. */
+export const studies: Record<string, (setup: Setup) => Promise<Finding[]>> = { backlogs, policies, watchers };
+
+export function reportFindings(study: string, findings: Finding[]): string {
+  const rows = findings.map(
+    ({ what, measured, target, met }) => `| ${what} | ${measured} | ${target}: ${met ? "met" : "missed"} |`,
+  );
+  return ["", study, "", "| What | Measured | Target |", "| --- | --- | --- |", ...rows].join("\n");
+}

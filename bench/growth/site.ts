@@ -1,0 +1,92 @@
+import { createClient } from "../../dist/client/node.js";
+import { createDatabase, execute } from "../services/database.ts";
+import { type Replica, startReplica } from "../services/replica.ts";
+
+export type Client = ReturnType<typeof createClient>;
+
+/** A new database with replicas on it. */
+export interface Site {
+  replicas: Replica[];
+  /** One for each replica. */
+  clients: Client[];
+  client: Client;
+  url: string;
+  sql<Row extends object>(text: string): Promise<Row[]>;
+}
+
+export interface Setup {
+  postgresUrl: string;
+  rounds: number;
+  scale: number;
+}
+
+/** A line of the report. */
+export interface Finding {
+  what: string;
+  measured: string;
+  target: string;
+  met: boolean;
+}
+
+export async function withSite<T>(
+  { postgresUrl }: Setup,
+  work: (site: Site) => Promise<T>,
+  { replicas: count = 1, env = {} }: { replicas?: number | undefined; env?: Record<string, string> } = {},
+): Promise<T> {
+  const database = await createDatabase(postgresUrl);
+  const replicas: Replica[] = [];
+  const clients: Client[] = [];
+  try {
+    for (let started = 0; started < count; started++) replicas.push(await startReplica(database.url, env));
+    clients.push(...replicas.map(({ url }) => createClient({ url, timeoutMs: 120_000 })));
+    const [client, url] = [clients[0], replicas[0]?.url];
+    if (!client || !url) throw new Error("A site needs a replica.");
+    return await work({ replicas, clients, client, url, sql: (text) => execute(database.url, text) });
+  } finally {
+    await Promise.all(clients.map((client) => client.close()));
+    await Promise.all(replicas.map((replica) => replica.stop()));
+    await database.stop();
+  }
+}
+
+/** Creates tickets of ten priorities and about 110 bytes; `extra` adds fields to ticket number n. */
+export async function fill(
+  client: Client,
+  queue: string,
+  count: number,
+  extra: (n: number) => object = () => ({}),
+): Promise<void> {
+  for (let first = 0; first < count; first += 5000) {
+    const inputs = Array.from({ length: Math.min(5000, count - first) }, (_, offset) =>
+      ticketNumbered(first + offset, extra),
+    );
+    await client.createTickets(inputs, { queue });
+  }
+}
+
+export function ticketNumbered(
+  n: number,
+  extra: (n: number) => object = () => ({}),
+): { name: string; priority: number; payload: object } {
+  const payload = {
+    serial: n,
+    score: (n * 7919) % 1000,
+    subject: "Your order has shipped and arrives on Thursday before noon, we hope",
+  };
+  return { name: "email", priority: n % 10, payload, ...extra(n) };
+}
+
+export async function configure(client: Client, name: string, settings: object): Promise<void> {
+  const text =
+    "mutation ($name: String!, $settings: QueueSettingsInput) { configureQueue(name: $name, settings: $settings) { id } }";
+  await client.request(text, { name, settings });
+}
+
+export function within(what: string, ratio: number, most: number, detail: string): Finding {
+  return {
+    what,
+    measured: `${ratio.toFixed(2)}× (${detail})`,
+    target: `within ${most}×`,
+    met: ratio <= most,
+  };
+}
