@@ -4,6 +4,7 @@ import type { Log } from "../model/log.ts";
 import { isRefusedStatement, translateError } from "./errors.ts";
 import type { Tables } from "./tables.ts";
 import { types } from "./types.ts";
+import { watchStatement } from "./watchdog.ts";
 
 /** Fixed text with parameters, prepared once on each connection. */
 export interface Statement {
@@ -21,15 +22,21 @@ export interface Database {
 }
 
 /** Overrides two server settings that would break a promise, and tells a pooler by its made-up process id. */
-const prepareSession = `
+const prepareSession = {
+  query_timeout: 10_000,
+  text: `
   select pg_backend_pid() as pid,
     case when current_setting('synchronous_commit') = 'off' then set_config('synchronous_commit', 'on', false) end,
     case when current_setting('default_transaction_isolation') <> 'read committed'
-      then set_config('default_transaction_isolation', 'read committed', false) end`;
+      then set_config('default_transaction_isolation', 'read committed', false) end`,
+};
+
+/** Behind a pooler there is no backend to ask about, so only time can end a statement that hangs. */
+const pooledTimeoutMs = 120_000;
 
 export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => Promise<void>): Database {
   // A transaction pooler does not carry named statements. Plans inside functions are cached either way.
-  const direct = new WeakSet<object>();
+  const directPids = new WeakMap<object, number>();
   const pool = new pg.Pool({
     ...config,
     types,
@@ -37,7 +44,8 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
       // The query in progress gets the same error; without a listener it would end the process.
       client.on("error", () => {});
       const { rows } = await client.query<{ pid: number }>(prepareSession);
-      if ("processID" in client && client.processID === rows[0]?.pid) direct.add(client);
+      const { pid } = only(rows);
+      if ("processID" in client && client.processID === pid) directPids.set(client, pid);
     },
   });
   pool.on("error", (error) => log.warn({ reason: error.message }, "an idle database connection broke"));
@@ -46,14 +54,23 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
     const client = await pool.connect().catch((error: unknown) => {
       throw translateError(error, true);
     });
+    const pid = directPids.get(client);
     let broken = false;
     return {
       async query(text, values, name) {
+        const watched = pid !== undefined && !closeEmbedded;
+        const stopWatching = watched
+          ? watchStatement(config, pid, () => client.connection.stream.destroy())
+          : undefined;
         try {
-          return await client.query({ text, values, name: direct.has(client) ? name : undefined });
+          const query =
+            pid === undefined ? { text, values, query_timeout: pooledTimeoutMs } : { text, values, name };
+          return await client.query(query);
         } catch (error) {
           broken ||= !isRefusedStatement(error);
           throw translateError(error, broken);
+        } finally {
+          stopWatching?.();
         }
       },
       release: () => client.release(broken),

@@ -21,11 +21,7 @@ export function connectionTo(url: string): pg.ClientConfig {
 /** Postgres when there is a URL; otherwise the embedded database, behind the same pool and SQL. */
 export async function openDatabase(settings: DatabaseSettings, log: Log): Promise<Database> {
   if (settings.databaseUrl) {
-    // A query on a half-dead connection would hang for ever. Re-ranking millions must still fit.
-    return connect(
-      { ...connectionTo(settings.databaseUrl), max: settings.poolSize, query_timeout: 120_000 },
-      log,
-    );
+    return connect({ ...connectionTo(settings.databaseUrl), max: settings.poolSize }, log);
   }
   const { openEmbedded } = await import("./embedded/open-embedded.ts");
   const { stream, close } = await openEmbedded(settings.dataDir);

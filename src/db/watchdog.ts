@@ -1,0 +1,55 @@
+import pg from "pg";
+
+/** How long a statement may go unanswered before its backend is asked about. */
+const suspicionMs = 3000;
+
+/** Ends the backend if it is waiting for its client, who is waiting for it: it may be holding locks. */
+const endIfStranded = `
+  select case when wait_event in ('ClientRead', 'ClientWrite') then pg_terminate_backend(pid) else false end as stranded
+  from pg_stat_activity where pid = $1 and usename = current_user`;
+
+/**
+ * Tells a slow statement from a half-dead connection, which no timeout can, by asking over a new one.
+ * `stillWaiting` is checked at the last moment, since a stall of this process also looks like silence.
+ */
+async function isStranded(
+  config: pg.ClientConfig,
+  pid: number,
+  stillWaiting: () => boolean,
+): Promise<boolean> {
+  const client = new pg.Client({
+    ...config,
+    connectionTimeoutMillis: suspicionMs,
+    query_timeout: suspicionMs,
+  });
+  client.on("error", () => {});
+  try {
+    await client.connect();
+    if (!stillWaiting()) return false;
+    const { rows } = await client.query<{ stranded: boolean }>(endIfStranded, [pid]);
+    return rows[0]?.stranded ?? true;
+  } catch (error) {
+    // A server that refuses, say for want of connections, is there and may well be working.
+    return !(error instanceof pg.DatabaseError);
+  } finally {
+    client.end().catch(() => {});
+  }
+}
+
+/** Watches one statement, and breaks its connection if it will never be answered. Gives the function that stops watching. */
+export function watchStatement(
+  config: pg.ClientConfig,
+  pid: number,
+  breakConnection: () => void,
+): () => void {
+  let waiting = true;
+  const timer = setTimeout(async () => {
+    const stranded = await isStranded(config, pid, () => waiting);
+    if (waiting && stranded) breakConnection();
+    else if (waiting) timer.refresh();
+  }, suspicionMs);
+  return () => {
+    waiting = false;
+    clearTimeout(timer);
+  };
+}
