@@ -1,0 +1,172 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import fc from "fast-check";
+import { type Client, createClient, TicketqError } from "ticketq/client";
+import { check } from "./check.ts";
+import { faults } from "./faults.ts";
+import type { Journal, QueueRecord } from "./journal.ts";
+import { buildStage, type Stage } from "./stage.ts";
+
+export interface Plan {
+  seed: number;
+  tickets: number;
+  faults: number;
+  report(line: string): void;
+}
+
+const limits = { plain: {}, limited: { maxSize: 500, concurrency: 30, groupConcurrency: 2 } };
+/** The run fails if nothing at all happens for this long. */
+const patienceMs = 60_000;
+
+/** Runs the load under faults until all of it has finished, and gives the broken promises. */
+export async function runChaos(plan: Plan): Promise<string[]> {
+  const stage = await buildStage();
+  const clients = [0, 1, 2].map((n) =>
+    createClient({ url: stage.urlsFor(n), heartbeatMs: 1000, timeoutMs: patienceMs }),
+  );
+  const interrupt = (): void => void stage.stop().finally(() => process.exit(1));
+  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
+  try {
+    await stage.start();
+    const journal = await play(stage, clients, plan);
+    const crashes = [...stage.replicas, ...stage.workers].flatMap((actor) => actor.crashes);
+    const stale = journal.completions.filter(([, , ok]) => !ok).length;
+    const events = Object.values(journal.queues).reduce((sum, { streams }) => sum + streams[0]!.length, 0);
+    plan.report(
+      `${journal.acknowledged.size} tickets, ${events} events for each subscriber, ${stale} stale leases refused`,
+    );
+    return [...crashes, ...stage.serverErrors, ...check(journal)];
+  } finally {
+    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+    await Promise.all(clients.map((client) => client.close()));
+    await stage.stop();
+  }
+}
+
+async function play(stage: Stage, clients: Client[], plan: Plan): Promise<Journal> {
+  const client = clients[0]!;
+  const journal: Journal = {
+    acknowledged: new Map(),
+    completions: stage.completions,
+    stored: [],
+    queues: {},
+  };
+  for (const [name, settings] of Object.entries(limits)) {
+    const text =
+      "mutation ($name: String!, $settings: QueueSettingsInput) { configureQueue(name: $name, settings: $settings) { id } }";
+    await client.request(text, { name, settings: { ...settings, maxAttempts: 1000 } });
+    const after = await client.eventCursor(name);
+    journal.queues[name] = {
+      limits: settings,
+      counts: {},
+      streams: clients.slice(0, 2).map((each) => record(each, name, after)),
+    };
+  }
+
+  // Tickets are let out in step with the faults, so that every fault meets load.
+  const progress = { issued: 0, allowed: 0 };
+  await Promise.all([
+    strike(stage, plan, progress),
+    ...clients.flatMap((each) => [
+      produce(each, "plain", 100),
+      produce(each, "plain", 1),
+      produce(each, "limited", 10),
+    ]),
+  ]);
+
+  async function produce(producer: Client, queue: string, size: number): Promise<void> {
+    while (progress.issued < plan.tickets) {
+      const serials = Array.from(
+        { length: Math.max(0, Math.min(size, progress.allowed - progress.issued)) },
+        () => progress.issued++,
+      );
+      if (serials.length === 0) await sleep(5);
+      else await create(producer, queue, serials, journal);
+    }
+  }
+
+  await settle(client, journal);
+  journal.stored = await stage.sql(`
+    select id, payload as serial, queue, group_name as "group", state, attempt, result from ticketq.ticket_details`);
+  return journal;
+}
+
+function record(client: Client, queue: string, after: string): QueueRecord["streams"][number] {
+  const stream: QueueRecord["streams"][number] = [];
+  void (async () => {
+    for await (const { kind, ticketId } of client.ticketEvents({ queue, after }))
+      stream.push([kind, ticketId]);
+  })();
+  return stream;
+}
+
+async function create(client: Client, queue: string, serials: number[], journal: Journal): Promise<void> {
+  const inputs = serials.map((serial) => ({
+    name: "chaos",
+    priority: serial % 10,
+    payload: serial,
+    group: queue === "limited" ? `g${serial % 40}` : null,
+  }));
+  for (const deadline = performance.now() + 2 * patienceMs; ; ) {
+    try {
+      const tickets = await client.createTickets(inputs, {
+        queue,
+        waitMs: 1000,
+        requestId: String(serials[0]),
+      });
+      for (const [n, { id }] of tickets.entries()) journal.acknowledged.set(serials[n]!, id);
+      return;
+    } catch (error) {
+      const passing = error instanceof TicketqError && ["UNAVAILABLE", "QUEUE_FULL"].includes(error.code);
+      if (!passing || performance.now() > deadline) throw error;
+    }
+  }
+}
+
+/** Every kind of fault comes once in each round, in a seeded order. */
+async function strike(stage: Stage, plan: Plan, progress: { allowed: number }): Promise<void> {
+  const names = Object.keys(faults);
+  const rounds = fc.sample(fc.noBias(fc.shuffledSubarray(names, { minLength: names.length })), {
+    seed: plan.seed,
+    numRuns: plan.faults,
+  });
+  const dice = fc.sample(fc.noBias(fc.nat(1e6)), { seed: plan.seed, numRuns: plan.faults });
+  const steps = 20;
+  for (const [n, name] of rounds.flat().slice(0, plan.faults).entries()) {
+    let striking: unknown;
+    for (let step = 1; step <= steps; step++) {
+      progress.allowed = Math.ceil((plan.tickets * (n * steps + step)) / (plan.faults * steps));
+      await sleep(40);
+      if (step === steps / 2) striking = faults[name]!(stage, dice[n]!);
+    }
+    await striking;
+    plan.report(`${n + 1}/${plan.faults} ${name}`);
+  }
+  progress.allowed = plan.tickets;
+}
+
+/** Waits until every ticket has finished and every subscriber has heard so, or nothing moves any more. */
+async function settle(client: Client, journal: Journal): Promise<void> {
+  let [last, movedAt] = ["", performance.now()];
+  while (performance.now() - movedAt < patienceMs) {
+    let done = true;
+    for (const [name, queue] of Object.entries(journal.queues)) {
+      const counts = (await client.queue(name))!.counts;
+      queue.counts = counts;
+      const heard = queue.streams.map((stream) =>
+        stream.reduce((sum, [kind]) => sum + Number(kind === "COMPLETED"), 0),
+      );
+      done &&=
+        counts.scheduled + counts.waiting + counts.claimed === 0 &&
+        heard.every((count) => count >= counts.completed);
+    }
+    if (done) return;
+    const now = JSON.stringify(
+      Object.values(journal.queues).map(({ counts, streams }) => [
+        counts,
+        streams.map((stream) => stream.length),
+      ]),
+    );
+    if (now !== last) [last, movedAt] = [now, performance.now()];
+    await sleep(250);
+  }
+}

@@ -1,0 +1,36 @@
+// A worker process. It prints everything that it is told, as entries of the journal.
+import { setTimeout as sleep } from "node:timers/promises";
+import { createClient } from "ticketq/client";
+import type { Completion } from "./journal.ts";
+
+const client = createClient({ url: process.env.URLS!.split(" "), heartbeatMs: 1000 });
+
+async function work(queue: string, limit: number): Promise<void> {
+  const claims = await client.claimTickets<number>({ queue, limit, waitMs: 1000, leaseMs: 1500 });
+  // One first attempt in fifty fails, so that retries are in play too.
+  const failing = claims.filter(({ ticket }) => ticket.payload % 50 === 0 && ticket.attempt === 1);
+  const passing = claims.filter((claim) => !failing.includes(claim));
+  if (failing.length > 0)
+    await client.failTickets(failing.map(({ lease }) => ({ lease, message: "planned", retryInMs: 20 })));
+  if (passing.length === 0) return;
+  const results = await client.completeTickets(
+    passing.map(({ lease, ticket }) => ({ lease, result: ticket.attempt })),
+  );
+  const told = passing.map(
+    ({ ticket }, n): Completion => [ticket.payload, ticket.attempt, results[n]!.outcome === "OK"],
+  );
+  console.log(JSON.stringify(told));
+}
+
+console.log('"listening"');
+for (const [queue, limit] of [
+  ["plain", 200],
+  ["plain", 200],
+  ["plain", 1],
+  ["limited", 20],
+  ["limited", 20],
+] as const) {
+  void (async () => {
+    for (;;) await work(queue, limit).catch(() => sleep(100));
+  })();
+}
