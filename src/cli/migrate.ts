@@ -5,17 +5,27 @@ export function migrateCommand(): Command {
   const command = new Command("migrate")
     .description("bring the database's schema up to date")
     .addOption(new Option("--status", "list the migrations, and change nothing").conflicts("sql"))
-    .option("--sql", "print the pending migrations as a script (all of them without DATABASE_URL)");
+    .option("--sql", "print the pending migrations as a script (all of them without DATABASE_URL)")
+    .addOption(
+      new Option("--from-embedded", "then copy the embedded database into DATABASE_URL").conflicts([
+        "sql",
+        "status",
+      ]),
+    );
   return withSettings(command, ["databaseUrl", "directDatabaseUrl", "dataDir"]).action(migrate);
 }
 
-async function migrate({ status, sql, ...flags }: { status?: boolean; sql?: boolean }): Promise<void> {
+async function migrate({ status, sql, fromEmbedded, ...flags }: Record<string, unknown>): Promise<void> {
   const settings = await readSettings(flags);
-  const { applyMigrations, readMigrationScript, readMigrationStatus } = await import(
+  const { applyMigrations, copyEmbedded, readMigrationScript, readMigrationStatus } = await import(
     "../server/migrations.ts"
   );
   if (sql) {
     process.stdout.write(await readMigrationScript(settings, console));
+  } else if (fromEmbedded) {
+    console.log(
+      `Copied ${await copyEmbedded(settings, console)} tickets, with their queues, events, keys, schedules and cache.`,
+    );
   } else if (status) {
     const { applied, pending } = await readMigrationStatus(settings, console);
     for (const name of applied) console.log(`applied  ${name}`);

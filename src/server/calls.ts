@@ -3,6 +3,7 @@ import type { Executor, Results } from "../graphql/execution/executor.ts";
 import type { Operation, Variables } from "../graphql/execution/prepare.ts";
 import type { Presence } from "../model/caller.ts";
 import { hasCode, TicketqError } from "../model/errors.ts";
+import { Budget } from "./budget.ts";
 import type { Credentials, Gate } from "./gate.ts";
 import type { Metrics } from "./metrics.ts";
 
@@ -15,6 +16,7 @@ export const stopping = new TicketqError(
 export class Calls {
   readonly executor: Executor;
   readonly gate: Gate;
+  readonly budget = new Budget();
   closing = false;
   readonly #services: Services;
   readonly #metrics: Metrics;

@@ -77,3 +77,9 @@ function parseJson(subject: string, bytes: Buffer): unknown {
     throw refusal(400, `${subject} is not JSON in UTF-8.`);
   }
 }
+
+/** The size of a body before it is read. One sent in chunks is guessed at, and one too large is never held. */
+export function expectedBytes({ headers }: IncomingMessage): number {
+  const bytes = Number(headers["content-length"] ?? (headers["transfer-encoding"] ? limits.valueBytes : 0));
+  return bytes <= limits.requestBytes ? bytes : 0;
+}

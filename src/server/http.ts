@@ -7,7 +7,7 @@ import type { ErrorCode } from "../model/errors.ts";
 import { type Calls, stopping } from "./calls.ts";
 import type { Credentials } from "./gate.ts";
 import { graphiql, renderGraphiQL } from "./graphiql.ts";
-import { readParams, refusal } from "./http-params.ts";
+import { expectedBytes, readParams, refusal } from "./http-params.ts";
 
 interface Exchange {
   req: IncomingMessage;
@@ -73,11 +73,15 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
 
   const plugin: Plugin<object, Exchange> = {
     async onRequestParse({ serverContext, setRequestParser }) {
-      const { req } = serverContext;
+      const { req, res } = serverContext;
       // Before the body is read, so that a stranger costs no memory.
       try {
         serverContext.credentials = calls.gate.credentials(req.headers);
         await calls.gate.admit(serverContext.credentials);
+        const bytes = expectedBytes(req);
+        calls.budget.hold(bytes);
+        if (res.closed) calls.budget.release(bytes);
+        else res.once("close", () => calls.budget.release(bytes));
       } catch (error) {
         throw withStatus(calls.executor.errorOf(error));
       }

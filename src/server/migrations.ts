@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { copyDatabase } from "../db/copy-database.ts";
 import type { Database } from "../db/database.ts";
 import { describeError } from "../db/errors.ts";
 import { type MigrationStatus, migrate, migrationScript, migrationStatus } from "../db/migrate.ts";
@@ -53,4 +55,16 @@ export async function prepareSchema(db: Database, settings: Settings, log: Log):
   if (pending.length > 0)
     throw new Error(`The database lacks ${pending.length} migrations. Run \`ticketq migrate\` first.`);
   if (newer.length > 0) log.info({ newer }, "running on the schema of a later release");
+}
+
+/** Copies the embedded database, which is left as it is, into Postgres. Gives the number of tickets. */
+export async function copyEmbedded(settings: Settings, log: Log): Promise<number> {
+  if (!settings.databaseUrl) throw new Error("Set DATABASE_URL to the database to copy into.");
+  if (!existsSync(settings.dataDir)) throw new Error(`There is no embedded database in ${settings.dataDir}.`);
+  return directly({ ...settings, databaseUrl: undefined, directDatabaseUrl: undefined }, log, (source) =>
+    directly(settings, log, async (target) => {
+      await Promise.all([migrate(source), migrate(target)]);
+      return copyDatabase(source, target);
+    }),
+  );
 }

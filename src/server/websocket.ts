@@ -17,7 +17,9 @@ import { socketSender } from "./socket-sender.ts";
 interface Connection {
   request: IncomingMessage;
   credentials: Credentials;
-  operations: Map<string, Presence>;
+  operations: Map<string, { presence: Presence; bytes: number }>;
+  /** The size of the message being handled. */
+  messageBytes: number;
 }
 
 interface Call {
@@ -33,6 +35,10 @@ export interface WebSocketTransport {
 }
 
 const maxOperations = 10_000;
+const tooManyOperations = new TicketqError(
+  "OVERLOADED",
+  `A connection may have at most ${maxOperations} operations open.`,
+);
 const pingEveryMs = 30_000;
 
 /** GraphQL over WebSocket. graphql-ws speaks the protocol; `calls` runs the operations. */
@@ -58,14 +64,16 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       }
     },
     onSubscribe({ extra }, id, { query, operationName, variables }) {
-      if (extra.operations.size >= maxOperations) {
-        const message = `A connection may have at most ${maxOperations} operations open.`;
-        return [calls.executor.errorOf(new TicketqError("OVERLOADED", message))];
-      }
       const operation = calls.executor.prepare(query, operationName);
       if (Array.isArray(operation)) return operation;
+      try {
+        if (extra.operations.size >= maxOperations) throw tooManyOperations;
+        calls.budget.hold(extra.messageBytes);
+      } catch (error) {
+        return [calls.executor.errorOf(error)];
+      }
       const presence = new Presence();
-      extra.operations.set(id, presence);
+      extra.operations.set(id, { presence, bytes: extra.messageBytes });
       const contextValue: Call = { operation, credentials: extra.credentials, presence };
       return {
         schema,
@@ -80,11 +88,20 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
     onComplete: ({ extra }, id) => endOperation(extra, id),
   });
 
+  function endOperation({ operations }: Connection, id: string): void {
+    const operation = operations.get(id);
+    if (!operation) return;
+    operations.delete(id);
+    operation.presence.end(callerLeft);
+    calls.budget.release(operation.bytes);
+  }
+
   function serve(ws: WebSocket, socket: Duplex, request: IncomingMessage): void {
     const connection: Connection = {
       request,
       credentials: calls.gate.credentials(request.headers),
       operations: new Map(),
+      messageBytes: 0,
     };
     const closed = protocol.opened(
       {
@@ -94,6 +111,7 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
         onMessage: (handle) =>
           ws.on("message", (data) => {
             const text = String(data);
+            connection.messageBytes = text.length;
             const completedId = completedOperation(text);
             if (completedId !== undefined) endOperation(connection, completedId);
             handle(markInexactNumbers(text)).catch((error: unknown) => {
@@ -139,11 +157,6 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       clearTimeout(impatience);
     },
   };
-}
-
-function endOperation({ operations }: Connection, id: string): void {
-  operations.get(id)?.end(callerLeft);
-  operations.delete(id);
 }
 
 /** graphql-ws has no hook for a client that gives up on a query or mutation, such as a waiting claim. */

@@ -11,6 +11,8 @@ export interface PostgresCluster {
   /** Stops without a checkpoint, as a power cut would. */
   crash(): Promise<void>;
   start(): Promise<void>;
+  /** Adds a synchronous standby. Gives the function that kills the primary and promotes the standby at its address. */
+  addStandby(): Promise<() => Promise<void>>;
   /** Stops it and deletes its files. */
   stop(): Promise<void>;
 }
@@ -49,9 +51,12 @@ export async function startPostgres(settings: Record<string, string> = {}): Prom
   const folder = await mkdtemp(join(tmpdir(), "ticketq-postgres-"));
   const user = unprivilegedUser();
   if (user) await chown(folder, user.uid, user.gid);
-  const run = async (program: string, ...args: string[]): Promise<void> => {
-    await promisify(execFile)(join(bindir, program), ["-D", "data", ...args], { cwd: folder, ...user });
+  const runIn = async (data: string, program: string, ...args: string[]): Promise<void> => {
+    await promisify(execFile)(join(bindir, program), ["-D", data, ...args], { cwd: folder, ...user });
   };
+  let primary = "data";
+  let standbyRuns = false;
+  const run = (program: string, ...args: string[]): Promise<void> => runIn(primary, program, ...args);
 
   await run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync");
   const port = await freePort();
@@ -66,7 +71,31 @@ export async function startPostgres(settings: Record<string, string> = {}): Prom
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
     start,
     crash,
+    async addStandby() {
+      const standby = (...args: string[]): Promise<void> =>
+        runIn("standby", "pg_ctl", "--log=standby.log", "--wait", ...args);
+      const source = ["--host=127.0.0.1", `--port=${port}`, "--username=postgres"];
+      await runIn(
+        "standby",
+        "pg_basebackup",
+        ...source,
+        "--write-recovery-conf",
+        "--checkpoint=fast",
+        "--no-sync",
+      );
+      await standby(`--options=-p ${await freePort()}`, "start");
+      standbyRuns = true;
+      await appendFile(join(folder, "data", "postgresql.conf"), "synchronous_standby_names = '*'\n");
+      await run("pg_ctl", "reload");
+      return async () => {
+        await crash();
+        [primary, standbyRuns] = ["standby", false];
+        await standby("promote");
+        await standby(`--options=-p ${port}`, "restart");
+      };
+    },
     async stop() {
+      if (standbyRuns) await runIn("standby", "pg_ctl", "--mode=immediate", "--wait", "stop");
       await crash();
       await rm(folder, { recursive: true, force: true });
     },

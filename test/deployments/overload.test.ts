@@ -1,0 +1,104 @@
+import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { expect, onTestFinished, test } from "vitest";
+import { apiAt, type Data } from "../support/api.ts";
+import { createFolder, describeOnPostgres } from "../support/databases.ts";
+import { command, spawnReplica } from "../support/processes.ts";
+import { newDatabaseEnv } from "../support/replica-processes.ts";
+import { openTransaction } from "../support/sessions.ts";
+
+const create = "mutation ($inputs: [TicketInput!]!) { createTickets(inputs: $inputs) { id } }";
+
+describeOnPostgres("a replica with a 256 MB heap", () => {
+  test.each([
+    ["large calls over HTTP", 120, 1],
+    ["small calls over WebSocket", 45_000, 5],
+  ])(
+    "answers a flood of %s with OVERLOADED while the database is stuck, and recovers",
+    async (_, calls, sockets) => {
+      const env = await newDatabaseEnv();
+      const replica = await spawnReplica({ ...env, NODE_OPTIONS: "--max-old-space-size=256" });
+      const large = sockets === 1;
+      const inputs = large ? Array(4).fill({ name: "t", payload: "x".repeat(1_000_000) }) : [{ name: "t" }];
+      const callers = large ? [replica] : Array.from({ length: sockets }, replica.socket);
+      const run = await openTransaction(env.DATABASE_URL);
+      await run("lock table ticketq.tickets in share mode");
+
+      const outcomes: string[] = [];
+      const flood = Array.from({ length: calls }, (_, n) =>
+        callers[n % sockets]!.call(create, { inputs }).then(
+          () => outcomes.push("stored"),
+          (error: Data) => outcomes.push(error.code ?? error[0]?.extensions.code),
+        ),
+      );
+      await expect.poll(() => outcomes.length, { timeout: 40_000 }).toBeGreaterThan(calls / 5);
+      await run("commit");
+      await Promise.all(flood);
+
+      expect(new Set(outcomes)).toEqual(new Set(["stored", "OVERLOADED"]));
+      await replica.call(create, { inputs });
+      const stored = outcomes.filter((outcome) => outcome === "stored").length + 1;
+      expect((await replica.counts("default")).waiting).toBe(stored * inputs.length);
+    },
+  );
+
+  test("takes a request just under the limit, and holds one connection to 10,000 operations", async () => {
+    const replica = await spawnReplica({
+      ...(await newDatabaseEnv()),
+      NODE_OPTIONS: "--max-old-space-size=256",
+    });
+    const inputs = Array(10_000).fill({ name: "t", payload: Array(70).fill({ key: "0123456789" }) });
+    expect(await replica.call(create, { inputs })).toHaveLength(10_000);
+    expect(await replica.drain("default", 10_000, 0, "payload")).toHaveLength(10_000);
+
+    const socket = replica.socket();
+    const waits = Array.from({ length: 10_001 }, () =>
+      socket.subscribe("mutation { claimTickets(waitMs: 60000) { lease } }"),
+    );
+    await expect.poll(() => waits.at(-1)!.errors).toMatchObject([{ extensions: { code: "OVERLOADED" } }]);
+    expect(waits.filter(({ errors }) => errors.length > 0)).toHaveLength(1);
+  });
+});
+
+test("a disk that takes no more gives errors, and never a false acknowledgement", async () => {
+  const folder = await createFolder();
+  onTestFinished(folder.drop);
+  // A limit on file size, in blocks of 512 bytes, makes writes fail as a full disk does.
+  const limited = spawn(
+    "sh",
+    ["-c", 'ulimit -f 40000 && exec "$@"', "sh", process.execPath, command, "serve"],
+    {
+      env: { PATH: process.env.PATH, PORT: "0", TICKETQ_DATA_DIR: folder.path },
+    },
+  );
+  const exited = once(limited, "close");
+  onTestFinished(() => void limited.kill("SIGKILL"));
+  const url = await new Promise<string>((resolve) => {
+    createInterface(limited.stdout).on(
+      "line",
+      (line) => line.includes('"listening"') && resolve(JSON.parse(line).url),
+    );
+  });
+
+  const acknowledged: string[] = [];
+  const codes = new Set<string>();
+  for (let n = 0; n < 30; n++) {
+    const inputs = [{ name: "t", payload: randomBytes(500_000).toString("hex") }];
+    await apiAt(url)
+      .call(create, { inputs })
+      .then(
+        ([{ id }]) => acknowledged.push(id),
+        ({ code }) => codes.add(code),
+      );
+  }
+  expect([...codes]).toEqual(["UNAVAILABLE"]);
+  expect(acknowledged.length).toBeGreaterThan(10);
+  limited.kill("SIGKILL");
+  await exited;
+
+  const replica = await spawnReplica({ TICKETQ_DATA_DIR: folder.path });
+  for (const id of acknowledged)
+    expect(await replica.call(`{ ticket(id: "${id}") { state } }`)).toEqual({ state: "WAITING" });
+});
