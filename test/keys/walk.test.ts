@@ -1,0 +1,111 @@
+import { beforeAll, expect, test } from "vitest";
+import type { Data } from "../support/api.ts";
+import { codeOf, first, overSse, withKey } from "../support/keys.ts";
+import { workOn } from "../support/leases.ts";
+import { useReplicas } from "../support/servers.ts";
+
+const replicas = useReplicas({ adminKey: "owner" });
+const roles = ["WATCHER", "PRODUCER", "WORKER", "VIEWER", "CACHE", "ADMIN"];
+
+/** What a key with a queue list gets: FORBIDDEN outside it, FORBIDDEN always, or an answer that leaves things out. */
+type Scope = "its queues" | "no list" | "filtered";
+/** The operation on the queue "q", the roles besides ADMIN that may run it, and its scope. */
+type Expectation = [operation: string, roles: string, scope: Scope];
+
+const expectations = (id: string, lease: string, cursor: string): Expectation[] => [
+  ['query { tickets(queue: "q") { nodes { id } } }', "VIEWER", "its queues"],
+  [`query { ticket(id: "${id}") { state } }`, "VIEWER PRODUCER WATCHER", "filtered"],
+  [`query { ticket(id: "${id}") { payload } }`, "VIEWER PRODUCER", "filtered"],
+  ['query { queue(name: "q") { name } }', "VIEWER", "its queues"],
+  ["query { queues { name } }", "VIEWER", "filtered"],
+  ['query { eventCursor(queue: "q") }', "VIEWER", "its queues"],
+  ["query { schedules { name } }", "VIEWER", "filtered"],
+  ["query { cluster { replicas { id } } }", "VIEWER", "no list"],
+  ['query { cacheEntry(key: "k") { value } }', "CACHE", "no list"],
+  ["query { apiKeys { id } }", "", "no list"],
+
+  ['mutation { createTicket(queue: "q", input: { name: "t" }) { id } }', "PRODUCER", "its queues"],
+  ['mutation { createTickets(queue: "q", inputs: [{ name: "t" }]) { id } }', "PRODUCER", "its queues"],
+  ['mutation { tickets(queue: "q") { nodes { id } } }', "VIEWER", "its queues"],
+  ['mutation { drainTickets(queue: "q") { id } }', "WORKER", "its queues"],
+  ['mutation { claimTickets(queue: "q") { lease } }', "WORKER", "its queues"],
+  [`mutation { completeTickets(inputs: [{ lease: "${lease}" }]) { state } }`, "WORKER", "its queues"],
+  [
+    `mutation { failTickets(inputs: [{ lease: "${lease}", message: "m" }]) { state } }`,
+    "WORKER",
+    "its queues",
+  ],
+  [`mutation { extendLeases(inputs: [{ lease: "${lease}" }]) { state } }`, "WORKER", "its queues"],
+  [`mutation { releaseTickets(leases: ["${lease}"]) { state } }`, "WORKER", "its queues"],
+  [`mutation { cancelTickets(queue: "q", where: { ids: ["${id}"] }) { count } }`, "PRODUCER", "its queues"],
+  ['mutation { cancelTickets(queue: "q", state: WAITING) { count } }', "", "its queues"],
+  ['mutation { reprioritizeTickets(queue: "q", state: WAITING, priority: 1) { count } }', "", "its queues"],
+  ['mutation { requeueTickets(queue: "q", state: FAILED) { count } }', "", "its queues"],
+  ['mutation { purgeTickets(queue: "q", state: FAILED) { count } }', "", "its queues"],
+  ['mutation { configureQueue(name: "q") { name } }', "", "its queues"],
+  ['mutation { pauseQueue(name: "q") { name } }', "", "its queues"],
+  ['mutation { resumeQueue(name: "q") { name } }', "", "its queues"],
+  ['mutation { deleteQueue(name: "q") }', "", "its queues"],
+  [
+    'mutation { putSchedule(name: "s", queue: "q", cron: "@yearly", ticket: { name: "t" }) { name } }',
+    "",
+    "its queues",
+  ],
+  ['mutation { removeSchedule(name: "s") }', "", "filtered"],
+  ['mutation { putCacheEntry(key: "k", value: "v") { key } }', "CACHE", "no list"],
+  ['mutation { removeCacheEntry(key: "k") }', "CACHE", "no list"],
+  ['mutation { createApiKey(name: "k", roles: [CACHE]) { secret } }', "", "no list"],
+  ['mutation { revokeApiKey(id: "none") }', "", "no list"],
+
+  [`subscription { ticketEvents(queue: "q", after: "${cursor}") { kind } }`, "VIEWER", "its queues"],
+  [`subscription { ticketUpdates(id: "${id}") { state } }`, "VIEWER PRODUCER WATCHER", "filtered"],
+  [`subscription { ticketUpdates(id: "${id}") { payload } }`, "VIEWER PRODUCER", "filtered"],
+  ['subscription { queueUpdates(name: "q") { name } }', "VIEWER", "its queues"],
+];
+
+let table: Expectation[];
+beforeAll(async () => {
+  const { a } = replicas;
+  // The scheduled ticket keeps deleteQueue from succeeding.
+  await a.create("q", [{ name: "later", delayMs: 3_600_000 }]);
+  const cursor = await a.cursor("q");
+  const [{ id }] = await a.create("q", [{ name: "t" }]);
+  const [{ lease }] = await workOn(a).claim("q");
+  table = expectations(id, lease, cursor);
+});
+
+test("every root field has an expectation", async () => {
+  const types = await replicas.a.call(`{ __schema {
+    query: queryType { fields { name } } mutation: mutationType { fields { name } } subscription: subscriptionType { fields { name } }
+  } }`);
+  const served = Object.entries<Data>(types).flatMap(([type, { fields }]) =>
+    fields.map(({ name }: Data) => `${type} { ${name}`),
+  );
+  expect(new Set(table.map(([operation]) => operation.match(/^\w+ { \w+/)![0]))).toEqual(new Set(served));
+});
+
+const lists = { "every queue": undefined, "this queue": ["q"], "another queue": ["other"] };
+
+test.each(roles.flatMap((role) => Object.entries(lists).map(([on, queues]) => ({ role, on, queues }))))(
+  "$role on $on may do what its role says, and no more",
+  async ({ role, on, queues }) => {
+    const caller = await withKey(replicas.a, { roles: [role], queues }, replicas.b.url);
+    const { client } = caller.socket();
+    const transports = {
+      http: (query: string) => caller.result(query),
+      sse: (query: string) => first(overSse(caller, query)),
+      ws: (query: string) => first(client.iterate({ query })).catch((errors) => ({ errors })),
+    };
+    for (const [operation, allowedRoles, scope] of table) {
+      const inScope = { "its queues": on !== "another queue", "no list": !queues, filtered: true }[scope];
+      const allowed = inScope && (role === "ADMIN" || allowedRoles.includes(role));
+      const names = Object.keys(transports).slice(operation.startsWith("subscription") ? 1 : 0);
+      // The comment makes it a new text: its first run is interpreted, and the later ones are compiled.
+      for (const name of names as (keyof typeof transports)[]) {
+        const code = codeOf(await transports[name](`${operation} # ${role} ${on}`));
+        const expected = allowed ? [undefined, "CONFLICT", "NOT_FOUND"] : ["FORBIDDEN"];
+        expect(expected, `${operation} over ${name}`).toContain(code);
+      }
+    }
+  },
+);
