@@ -1,10 +1,11 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { createClient } from "graphql-ws";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import WebSocket from "ws";
 import { createServer } from "../src/server/index.ts";
 import { apiAt } from "./support/api.ts";
+import { createFolder } from "./support/databases.ts";
 import { useReplicas } from "./support/servers.ts";
 
 const query = "{ __typename }";
@@ -58,7 +59,12 @@ describe("a server without a key", () => {
   });
 
   test("does not start on an address other than loopback", async () => {
-    await expect(createServer({ host: "0.0.0.0", port: 0 })).rejects.toThrow("TICKETQ_ADMIN_KEY");
+    const { path, drop } = await createFolder();
+    onTestFinished(drop);
+    const storage = { databaseUrl: replicas.databaseUrl || undefined, dataDir: path };
+    await expect(createServer({ ...storage, host: "0.0.0.0", port: 0, logLevel: "error" })).rejects.toThrow(
+      "TICKETQ_ADMIN_KEY",
+    );
   });
 });
 
