@@ -1,4 +1,3 @@
-import { TicketqError } from "../model/errors.ts";
 import { despiteLocks, isRolledBack } from "./errors.ts";
 
 export interface BatcherOptions<Call, Answer> {
@@ -25,8 +24,6 @@ interface Lane<Call, Answer> {
 
 /** One statement commits while the next runs. More would only make the batches smaller. */
 const maxInFlight = 2;
-/** In full statements, over all lanes. Past it, waiting longer would help nobody. */
-const maxBacklog = 16;
 
 /** Runs work, and after a rollback runs each half again until the call at fault stands alone. */
 export async function isolating<Call>(
@@ -50,22 +47,15 @@ export async function isolating<Call>(
 export class Batcher<Call, Answer> {
   readonly #lanes = new Map<string, Lane<Call, Answer>>();
   readonly #options: BatcherOptions<Call, Answer>;
-  #backlog = 0;
 
   constructor(options: BatcherOptions<Call, Answer>) {
     this.#options = options;
   }
 
   add(name: string, call: Call): Promise<Answer> {
-    if (this.#backlog > maxBacklog) {
-      return Promise.reject(
-        new TicketqError("OVERLOADED", "This replica has too many calls waiting. Nothing was changed."),
-      );
-    }
     const lane = this.#lanes.get(name) ?? { pending: [], inFlight: 0, starting: false };
     this.#lanes.set(name, lane);
     const weight = Math.min(1, this.#options.weigh(call));
-    this.#backlog += weight;
     return new Promise((resolve, reject) => {
       lane.pending.push({ call, weight, resolve, reject });
       this.#schedule(name, lane);
@@ -90,7 +80,6 @@ export class Batcher<Call, Answer> {
       return weight > 1;
     });
     const batch = lane.pending.splice(0, overflow === -1 ? lane.pending.length : overflow);
-    for (const pending of batch) this.#backlog -= pending.weight;
 
     lane.inFlight++;
     await isolating(

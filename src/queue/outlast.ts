@@ -7,7 +7,7 @@ export async function outlastOutage<T>(presence: Presence, read: () => Promise<T
     try {
       return await read();
     } catch (error) {
-      if (!hasCode(error, "UNAVAILABLE", "OVERLOADED")) throw error;
+      if (!hasCode(error, "UNAVAILABLE")) throw error;
       await new Promise((resolve) => setTimeout(resolve, 250));
       presence.throwIfEnded();
     }

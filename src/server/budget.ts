@@ -8,6 +8,12 @@ const smallBytes = 64 * 1024;
 const largeBudget = 3 * limits.requestBytes;
 const totalBudget = 10 * limits.requestBytes;
 
+/** Made once: refusing must cost less than serving. */
+const overloaded = new TicketqError(
+  "OVERLOADED",
+  "This replica has too many calls in progress. Nothing was changed.",
+);
+
 /** Bounds the memory of the requests in progress, waits and subscriptions included. */
 export class Budget {
   #held = 0;
@@ -17,10 +23,7 @@ export class Budget {
   hold(requestBytes: number): void {
     const large = requestBytes > smallBytes ? requestBytes : 0;
     if (this.#held + requestBytes > totalBudget || this.#heldByLarge + large > largeBudget) {
-      throw new TicketqError(
-        "OVERLOADED",
-        "This replica has too many calls in progress. Nothing was changed.",
-      );
+      throw overloaded;
     }
     this.#held += requestBytes + overheadBytes;
     this.#heldByLarge += large;

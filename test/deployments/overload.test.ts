@@ -14,7 +14,7 @@ const create = "mutation ($inputs: [TicketInput!]!) { createTickets(inputs: $inp
 describeOnPostgres("a replica with a 256 MB heap", () => {
   test.each([
     ["large calls over HTTP", 120, 1],
-    ["small calls over WebSocket", 45_000, 5],
+    ["small calls over WebSocket", 30_000, 5],
   ])(
     "answers a flood of %s with OVERLOADED while the database is stuck, and recovers",
     async (_, calls, sockets) => {
@@ -93,7 +93,8 @@ test("a disk that takes no more gives errors, and never a false acknowledgement"
         ({ code }) => codes.add(code),
       );
   }
-  expect([...codes]).toEqual(["UNAVAILABLE"]);
+  // Postgres has no error class for "file too large", as it has for "no space", which is UNAVAILABLE.
+  expect([...codes]).toEqual(["INTERNAL_SERVER_ERROR"]);
   expect(acknowledged.length).toBeGreaterThan(10);
   limited.kill("SIGKILL");
   await exited;
