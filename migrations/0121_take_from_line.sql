@@ -25,8 +25,9 @@ begin
   if q.bands = '[]' or band_name is not null then
     credits := null;
     turn := array_position(weights, 1);
-  elsif cardinality(credits) is distinct from cardinality(weights) then
-    credits := array_fill(0, array[cardinality(weights)]);
+  elsif credits[cardinality(weights) + 1:] is distinct from weights then
+    -- Credits travel with the weights that earned them: under other weights they would starve a band.
+    credits := array_fill(0, array[cardinality(weights)]) || weights;
   end if;
   if q.paused then return; end if;
   if q.rate_limit is not null or q.concurrency is not null then
