@@ -6,9 +6,8 @@ import type { Signals } from "../signals.ts";
 import type { Draft } from "./draft.ts";
 
 interface Producer {
-  size: number;
-  /** Of its least urgent ticket. */
-  priority: number;
+  /** Of its tickets, least urgent first. */
+  priorities: number[];
   bell: Bell;
   /** Set while it is this producer's turn; called with whether it got in. */
   endTurn?: ((admitted: boolean) => void) | undefined;
@@ -19,6 +18,13 @@ interface Room {
   unwatch(): void;
   calling: boolean;
   changed: boolean;
+}
+
+/** Whether `easier` fits wherever `harder` does, whatever the queue's reserve. */
+function fitsWherever(easier: Producer, harder: Producer): boolean {
+  return easier.priorities.every(
+    (priority, index) => priority <= (harder.priorities[index] ?? Number.NEGATIVE_INFINITY),
+  );
 }
 
 /** Holds producers while their queue is full, first come first served, and without a connection. */
@@ -39,8 +45,8 @@ export class WaitingRooms {
     attempt: () => Promise<Ticket[]>,
   ): Promise<Ticket[]> {
     const deadline = performance.now() + waitMs;
-    const priority = Math.max(...drafts.map(({ input }) => input.priority));
-    const producer: Producer = { size: drafts.length, priority, bell: new Bell(presence) };
+    const priorities = drafts.map(({ input }) => input.priority).sort((a, b) => b - a);
+    const producer: Producer = { priorities, bell: new Bell(presence) };
     const room = this.#rooms.get(queue) ?? this.#open(queue);
     room.producers.add(producer);
     // Room may have been made since the first attempt.
@@ -82,8 +88,7 @@ export class WaitingRooms {
       room.changed = false;
       const refused: Producer[] = [];
       for (const producer of room.producers) {
-        if (refused.some(({ size, priority }) => size <= producer.size && priority <= producer.priority))
-          continue;
+        if (refused.some((other) => fitsWherever(other, producer))) continue;
         const admitted = await new Promise<boolean>((resolve) => {
           producer.endTurn = resolve;
           producer.bell.ring();
