@@ -73,7 +73,8 @@ export class TicketWatches {
       watchers.map(({ withPlace, insertionId }) => (withPlace ? this.#readPlace(insertionId) : undefined)),
     );
     for (const [index, watcher] of watchers.entries()) {
-      const mark = `${marks.get(watcher.insertionId)} ${places[index]?.position}`;
+      const place = places[index];
+      const mark = `${marks.get(watcher.insertionId)} ${place?.position} ${place?.estimatedWaitMs === null}`;
       if (mark !== watcher.mark || this.#store.signals.closing) watcher.notify();
       watcher.mark = mark;
     }

@@ -62,6 +62,8 @@ export async function* followTicket(
         ticket.priority,
         ticket.progress,
         place.position,
+        // An estimate drifts with every look, so only its coming and going is news.
+        place.estimatedWaitMs === null,
       ]);
       if (news !== told) yield { ...ticket, place };
       if (isFinished(ticket.state)) return;
