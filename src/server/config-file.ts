@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { parse } from "yaml";
+import { LineCounter, parseDocument, visit } from "yaml";
 import { exactNumber } from "../graphql/numbers.ts";
 import { applyDeclarations, parseDeclarations } from "../queue/settings/declare.ts";
 import type { Store } from "../queue/store.ts";
@@ -8,15 +8,38 @@ import type { Store } from "../queue/store.ts";
 export async function applyConfigFile(store: Store, path: string): Promise<void> {
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
-    const keepDigits = (_key: unknown, value: unknown): unknown =>
-      typeof value === "bigint" ? exactNumber(String(value)) : value;
-    await applyDeclarations(
-      store,
-      parseDeclarations(parse(text, keepDigits, { merge: true, intAsBigInt: true, stringKeys: true })),
-    );
+    await applyDeclarations(store, parseDeclarations(parseYaml(text)));
   } catch (error) {
     throw new Error(`TICKETQ_CONFIG (${path}): ${error instanceof Error ? error.message : error}`, {
       cause: error,
     });
   }
+}
+
+function parseYaml(text: string): unknown {
+  const lineCounter = new LineCounter();
+  // The parser does not end a line at a lone CR, so a comment would swallow the rest of the file.
+  const document = parseDocument(text.replace(/\r\n?/g, "\n"), {
+    merge: true,
+    intAsBigInt: true,
+    stringKeys: true,
+    lineCounter,
+  });
+  // A warning, such as an unknown tag, means that part of the file would be ignored.
+  const [problem] = [...document.errors, ...document.warnings];
+  if (problem) throw problem;
+
+  visit(document, {
+    Scalar(_key, node) {
+      const { value, source = "", range } = node;
+      if (typeof value === "bigint") node.value = exactNumber(String(value));
+      if (typeof value !== "number") return;
+      if (/^[1-9]\d{0,2}\.000$/.test(source)) {
+        const { line } = lineCounter.linePos(range?.[0] ?? 0);
+        throw new Error(`${source} at line ${line} is ambiguous: write ${value} or ${value * 1000}.`);
+      }
+      if (/^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(source)) node.value = exactNumber(source);
+    },
+  });
+  return document.toJS();
 }
