@@ -4,6 +4,7 @@ import { badInput } from "./errors.ts";
 /** Parses a value that no GraphQL type has vouched for. The error names the first field that is wrong. */
 export function parseShape<T>(schema: z.ZodType<T>, value: unknown): T {
   const { data, error } = schema.safeParse(value, {
+    reportInput: true,
     error: (issue) => (issue.code === "invalid_type" ? `must be ${describe(issue.expected)}` : undefined),
   });
   const issue = error?.issues.find(({ code }) => code === "unrecognized_keys") ?? error?.issues[0];
@@ -12,7 +13,15 @@ export function parseShape<T>(schema: z.ZodType<T>, value: unknown): T {
   const steps = [...issue.path, ...unknown].map((step) =>
     typeof step === "number" ? `[${step}]` : `.${String(step)}`,
   );
-  throw badInput(steps.join("").slice(1), unknown.length > 0 ? "is not a known key" : issue.message);
+  throw badInput(steps.join("").slice(1), unknown.length > 0 ? "is not a known key" : complaint(issue));
+}
+
+function complaint(issue: z.core.$ZodIssue): string {
+  if (issue.code !== "invalid_type") return issue.message;
+  if (issue.input == null) return `is missing: it ${issue.message}`;
+  return typeof issue.input === "string"
+    ? `${issue.message}, not the text ${JSON.stringify(issue.input)}`
+    : issue.message;
 }
 
 function describe(type: string): string {
