@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import type { Api } from "../support/api.ts";
 import { workOn } from "../support/leases.ts";
+import { configure } from "../support/policies.ts";
 import { hourMs, idsOf } from "../support/scenes.ts";
-import type { ModelLease, ModelTicket, QueueModel } from "./model.ts";
+import type { ModelLease, ModelTicket, Policy, QueueModel } from "./model.ts";
 
 /** One run: a real queue, its model, and the server's names for the model's tickets and leases. */
 export interface World {
@@ -41,7 +42,9 @@ const input = fc.record({
   priority,
   maxAttempts: fc.integer({ min: 1, max: 3 }),
   key: sometimes("k1", "k2"),
-  group: sometimes("g1", "g2"),
+  group: fc.constantFrom(undefined, "g1", "g1", "g2"),
+  deadline: sometimes("2040-01-01T00:00:00Z", "2041-01-01T00:00:00Z"),
+  payload: sometimes({ n: -1 }, { n: 0.5 }),
   delayMs: sometimes(hourMs),
 });
 
@@ -51,7 +54,7 @@ const create = command(
   async (inputs, { queue, model, ids }, api) => {
     const expected = model.create(inputs);
     const creating = api.create(queue, inputs, "id state");
-    if (expected === "CONFLICT") return expect(creating).rejects.toMatchObject({ code: expected });
+    if (typeof expected === "string") return expect(creating).rejects.toMatchObject({ code: expected });
     const created = await creating;
     for (const [n, ticket] of expected.entries()) if (!ids.has(ticket)) ids.set(ticket, created[n].id);
     expect(created).toEqual(expected.map((ticket) => ({ id: ids.get(ticket), state: ticket.state })));
@@ -113,6 +116,27 @@ const change = command(
   },
 );
 
+const policy: fc.Arbitrary<Policy> = fc
+  .tuple(
+    fc.record({
+      ordering: fc.constantFrom("PRIORITY", "FIFO", "DEADLINE", "PAYLOAD"),
+      concurrency: sometimes(1, 3),
+      groupConcurrency: fc.constantFrom(undefined, 1, 2),
+      rateLimit: sometimes({ count: 4, perMs: 2 ** 31 - 1 }),
+    }),
+    sometimes<Policy>({ maxSize: 3 }, { maxSize: 6, reserve: { size: 3, maxPriority: 0 } }),
+  )
+  .map(([flow, bounds]) => ({ ...flow, ...bounds }));
+
+const reconfigure = command("configure", policy, async (policy, { queue, model }, api) => {
+  const limits = ["maxSize", "reserve", "concurrency", "groupConcurrency", "rateLimit"] as const;
+  const reset = limits
+    .filter((name) => !policy[name])
+    .map((name) => name.replace(/[A-Z]/g, "_$&").toUpperCase());
+  await configure(api, queue, { ...policy, payloadPath: ["n"] }, reset);
+  model.policy = policy;
+});
+
 export const commands = fc.array(
   fc.oneof(
     { arbitrary: create, weight: 3 },
@@ -120,6 +144,7 @@ export const commands = fc.array(
     { arbitrary: drain, weight: 1 },
     { arbitrary: settle, weight: 5 },
     { arbitrary: change, weight: 4 },
+    { arbitrary: reconfigure, weight: 2 },
   ),
   { maxLength: 60, size: "max" },
 );

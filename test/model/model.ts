@@ -6,7 +6,27 @@ export interface Input {
   group?: string;
   /** Either absent or longer than any run, so time never moves a ticket. */
   delayMs?: number;
+  deadline?: string;
+  payload?: { n: number };
 }
+
+/** AGING is left out, since it depends on the time. A rate limit never refills within a run. */
+export interface Policy {
+  ordering?: "PRIORITY" | "FIFO" | "DEADLINE" | "PAYLOAD";
+  maxSize?: number;
+  reserve?: { size: number; maxPriority: number };
+  concurrency?: number;
+  groupConcurrency?: number;
+  rateLimit?: { count: number; perMs: number };
+}
+
+const last = Number.MAX_SAFE_INTEGER;
+const ranks = {
+  PRIORITY: ({ priority }: Input) => priority,
+  FIFO: () => 0,
+  DEADLINE: ({ deadline }: Input) => (deadline ? Date.parse(deadline) : last),
+  PAYLOAD: ({ payload }: Input) => payload?.n ?? last,
+};
 
 export interface ModelTicket extends Input {
   /** Its place in insertion order. */
@@ -27,22 +47,30 @@ export class QueueModel {
   readonly tickets: ModelTicket[] = [];
   readonly leases: ModelLease[] = [];
   readonly events: { kind: string; ticket: ModelTicket }[] = [];
+  policy: Policy = {};
+  #tokensSpent = 0;
 
   inState(state: string): ModelTicket[] {
     return this.tickets.filter((ticket) => ticket.state === state);
   }
 
   line(): ModelTicket[] {
-    return this.inState("WAITING").sort((a, b) => a.priority - b.priority || a.number - b.number);
+    const rank = ranks[this.policy.ordering ?? "PRIORITY"];
+    return this.inState("WAITING").sort((a, b) => rank(a) - rank(b) || a.number - b.number);
   }
 
   /** All or none. */
-  create(inputs: Input[]): ModelTicket[] | "CONFLICT" {
+  create(inputs: Input[]): ModelTicket[] | string {
     const added: ModelTicket[] = [];
     const answers: ModelTicket[] = [];
+    let conflict = false;
     for (const input of inputs) {
       const holder = holderOf(input.key, [...this.tickets, ...added]);
-      if (holder && (holder.name !== input.name || holder.group !== input.group)) return "CONFLICT";
+      if (
+        holder &&
+        (holder.name !== input.name || holder.group !== input.group || holder.payload?.n !== input.payload?.n)
+      )
+        conflict = true;
       const number = this.tickets.length + added.length;
       const ticket = holder ?? {
         ...input,
@@ -53,25 +81,34 @@ export class QueueModel {
       if (!holder) added.push(ticket);
       answers.push(ticket);
     }
+    const refusal = this.#lackOfRoom(added) ?? (conflict && "CONFLICT");
+    if (refusal) return refusal;
     this.tickets.push(...added);
     for (const ticket of added) this.#move(ticket, "CREATED", ticket.state);
     return answers;
   }
 
   claim(limit: number): ModelLease[] {
-    return this.line()
-      .slice(0, limit)
-      .map((ticket) => {
-        this.#move(ticket, "CLAIMED", "CLAIMED");
-        ticket.attempt++;
-        ticket.lease = { ticket };
-        this.leases.push(ticket.lease);
-        return ticket.lease;
-      });
+    const { concurrency = last, groupConcurrency = last } = this.policy;
+    const leases: ModelLease[] = [];
+    for (const ticket of this.line()) {
+      const held = this.inState("CLAIMED");
+      if (ticket.group && held.filter(({ group }) => group === ticket.group).length >= groupConcurrency)
+        continue;
+      if (leases.length === limit || held.length >= concurrency || !this.#spendToken()) break;
+      this.#move(ticket, "CLAIMED", "CLAIMED");
+      ticket.attempt++;
+      ticket.lease = { ticket };
+      leases.push(ticket.lease);
+    }
+    this.leases.push(...leases);
+    return leases;
   }
 
   drain(limit: number): ModelTicket[] {
-    const taken = this.line().slice(0, limit);
+    const taken = this.line()
+      .slice(0, limit)
+      .filter(() => this.#spendToken());
     for (const ticket of taken) this.#move(ticket, "DRAINED", "DRAINED");
     return taken;
   }
@@ -120,6 +157,22 @@ export class QueueModel {
     if (!isUnfinished(ticket) || ticket.priority === priority) return false;
     ticket.priority = priority;
     return this.#move(ticket, "REPRIORITIZED", ticket.state);
+  }
+
+  #lackOfRoom(added: ModelTicket[]): string | undefined {
+    const { maxSize = last, reserve = { size: 0, maxPriority: last } } = this.policy;
+    const routine = added.filter(({ priority }) => priority > reserve.maxPriority).length;
+    const fitsBeside = (present: number) =>
+      added.length === 0 ||
+      (present + added.length <= maxSize && (routine === 0 || present + routine <= maxSize - reserve.size));
+    if (!fitsBeside(0)) return "BAD_USER_INPUT";
+    return fitsBeside(this.inState("SCHEDULED").length + this.inState("WAITING").length)
+      ? undefined
+      : "QUEUE_FULL";
+  }
+
+  #spendToken(): boolean {
+    return !this.policy.rateLimit || this.#tokensSpent++ < this.policy.rateLimit.count;
   }
 
   #settle(lease: ModelLease, apply: (ticket: ModelTicket) => void) {
