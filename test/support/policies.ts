@@ -1,4 +1,4 @@
-import type { Api } from "./api.ts";
+import { type Api, type Data, newQueue } from "./api.ts";
 
 export function configure(api: Api, name: string, settings: object, reset: string[] = []) {
   return api.call(
@@ -8,3 +8,34 @@ export function configure(api: Api, name: string, settings: object, reset: strin
     { name, settings, reset },
   );
 }
+
+/** A new queue with these settings and tickets. */
+export async function queueWith(api: Api, settings: object, inputs: object[] = []): Promise<string> {
+  const queue = newQueue();
+  await configure(api, queue, settings);
+  await api.create(queue, inputs);
+  return queue;
+}
+
+export const readQueue = (api: Api, queue: string, fields: string) =>
+  api.call(`{ queue(name: "${queue}") { ${fields} } }`);
+
+export const pause = (api: Api, queue: string) =>
+  api.call(`mutation { pauseQueue(name: "${queue}") { paused } }`);
+export const resume = (api: Api, queue: string) =>
+  api.call(`mutation { resumeQueue(name: "${queue}") { paused } }`);
+export const remove = (api: Api, queue: string) => api.call(`mutation { deleteQueue(name: "${queue}") }`);
+
+export const claimed = (claims: Data[]): string[] => claims.map((claim) => claim.ticket.name);
+export const leasesOf = (claims: Data[]) => claims.map(({ lease }) => ({ lease }));
+
+export const threeBands = [
+  { name: "high", maxPriority: 0, weight: 5 },
+  { name: "medium", maxPriority: 1, weight: 3 },
+  { name: "low", maxPriority: 2, weight: 1 },
+];
+
+export const claimFromBand = (api: Api, queue: string, band: string, limit = 100): Promise<Data[]> =>
+  api.call(
+    `mutation { claimTickets(queue: "${queue}", band: "${band}", limit: ${limit}) { lease ticket { name } } }`,
+  );

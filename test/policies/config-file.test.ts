@@ -1,0 +1,85 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { createServer } from "../../src/server/index.ts";
+import { names, newQueue } from "../support/api.ts";
+import { createFolder, describeOnPostgres } from "../support/databases.ts";
+import { configure, readQueue } from "../support/policies.ts";
+import { runCommand } from "../support/processes.ts";
+import { useReplicas } from "../support/servers.ts";
+
+describeOnPostgres("the configuration file", () => {
+  const replicas = useReplicas();
+
+  async function fileOf(text: string): Promise<string> {
+    const { path, drop } = await createFolder();
+    onTestFinished(drop);
+    await writeFile(join(path, "ticketq.yaml"), text);
+    return join(path, "ticketq.yaml");
+  }
+
+  async function restart(config: string): Promise<void> {
+    const server = await createServer({
+      port: 0,
+      logLevel: "error",
+      databaseUrl: replicas.databaseUrl,
+      config,
+    });
+    await server.close();
+  }
+
+  test("the sample applies", async () => {
+    await restart("examples/ticketq.yaml");
+    expect(names((await readQueue(replicas.a, "support", "bands { name }")).bands)).toEqual([
+      "gold",
+      "silver",
+      "bronze",
+    ]);
+    expect(await replicas.b.call("{ schedules { name } }")).toEqual([{ name: "daily-digest" }]);
+  });
+
+  test("a restart undoes no change made through the API, and an edit applies", async () => {
+    const settings = async () => (await configure(replicas.a, "kept", {})).settings;
+    await restart(await fileOf("queues: { kept: { maxSize: 5, ordering: FIFO } }"));
+    await configure(replicas.b, "kept", { maxSize: 6, leaseMs: 7 });
+    await restart(await fileOf("# reworded\nqueues: { kept: { ordering: FIFO, maxSize: 5 } }"));
+    expect(await settings()).toEqual({ ordering: "FIFO", maxSize: 6, leaseMs: 7 });
+    await restart(await fileOf("queues: { kept: { maxSize: 8 } }"));
+    expect(await settings()).toEqual({ ordering: "PRIORITY", maxSize: 8, leaseMs: 7 });
+  });
+
+  test.each([
+    ["{ maxsize: 5 }", "queues.wrong.maxsize is not a known key"],
+    ["{ maxSize: five }", "queues.wrong.maxSize must be a whole number"],
+    ["{ bands: [{ name: a, maxPriority: 0 }] }", "queues.wrong.bands[0].weight is missing"],
+    ["{ ordering: PAYLOAD }", "queues.wrong.ordering PAYLOAD needs a payloadPath"],
+    ["{ maxSize: 1, maxSize: 2 }", "line 3"],
+    ["{ maxSize: 10.000 }", "10.000 at line 3"],
+    ["{ ordering: !env FIFO }", "line 3"],
+    ['{ maxSize: "5" }', 'not the text "5"'],
+    ["5", "queues.wrong must be a map"],
+  ])("%s stops the start with nothing applied", async (entry, message) => {
+    await expect(
+      restart(await fileOf(`queues:\n  good: { maxSize: 1 }\n  wrong: ${entry}\n`)),
+    ).rejects.toThrow(message);
+    expect(await readQueue(replicas.a, "good", "name")).toBeNull();
+  });
+
+  test.each(["\r", "\r\n"])("lines may end in %j", async (end) => {
+    const queue = newQueue();
+    await restart(await fileOf(["# a comment", "queues:", `  ${queue}:`, "    maxSize: 3"].join(end)));
+    expect(await readQueue(replicas.a, queue, "settings { maxSize }")).toEqual({ settings: { maxSize: 3 } });
+  });
+
+  test("a fraction that would be rounded is refused", async () => {
+    const text =
+      "schedules: { s: { cron: 0 0 * * *, ticket: { name: t, payload: 0.12345678901234567890 } } }";
+    await expect(restart(await fileOf(text))).rejects.toThrow("schedules.s.ticket.payload");
+  });
+
+  test("TICKETQ_CONFIG names it to the command", async () => {
+    const env = { DATABASE_URL: replicas.databaseUrl, PORT: "0", TICKETQ_CONFIG: await fileOf("queue: {}") };
+    const { code, stderr } = await runCommand(["serve"], env);
+    expect([code > 0, stderr]).toEqual([true, expect.stringContaining("queue is not a known key")]);
+  });
+});
