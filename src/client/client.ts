@@ -1,4 +1,6 @@
+import { type ApiKeyCalls, apiKeyCalls } from "./calls/api-keys.ts";
 import { type BulkCalls, bulkCalls } from "./calls/bulk.ts";
+import { type CacheCalls, cacheCalls } from "./calls/cache.ts";
 import { type ClaimCalls, claimCalls } from "./calls/claim.ts";
 import { type ClusterCalls, clusterCalls } from "./calls/cluster.ts";
 import { type CreateCalls, createCalls } from "./calls/create.ts";
@@ -6,6 +8,9 @@ import { type EventCalls, eventCalls } from "./calls/events.ts";
 import { type LeaseCalls, leaseCalls } from "./calls/leases.ts";
 import { type QueueCalls, queueCalls } from "./calls/queues.ts";
 import { type RawCalls, rawCalls } from "./calls/raw.ts";
+import { type ScheduleCalls, scheduleCalls } from "./calls/schedules.ts";
+import { type SettingsCalls, settingsCalls } from "./calls/settings.ts";
+import { type StatsCalls, statsCalls } from "./calls/stats.ts";
 import { type TicketCalls, ticketCalls } from "./calls/tickets.ts";
 import { checkWhole } from "./check-whole.ts";
 import type { SocketClass } from "./transport/link.ts";
@@ -37,6 +42,11 @@ export interface Client
     QueueCalls,
     EventCalls,
     ClusterCalls,
+    ApiKeyCalls,
+    CacheCalls,
+    ScheduleCalls,
+    SettingsCalls,
+    StatsCalls,
     RawCalls {
   /** Runs the handler for each ticket: what it returns completes the ticket, and what it throws fails it. */
   work<Payload = unknown, Result = unknown>(
@@ -68,6 +78,11 @@ export function createClient(options: ClientOptions): Client {
     ...queueCalls(request, stream),
     ...eventCalls(request, stream),
     ...clusterCalls(request),
+    ...apiKeyCalls(request),
+    ...cacheCalls(request),
+    ...scheduleCalls(request),
+    ...settingsCalls(request),
+    ...statsCalls(request),
     ...rawCalls(request, stream),
     work(queue, handler, workOptions = {}) {
       replicas.closed.throwIfAborted();

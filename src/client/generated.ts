@@ -21,6 +21,15 @@ export type Scalars = {
   JSON: { input: unknown; output: unknown; }
 };
 
+/** A range of priorities with a share of the service. A ticket belongs to the first band whose maxPriority covers it, else to the last. Calls that name no band are shared by weight among the bands that have work. */
+export type BandInput = {
+  maxPriority: Scalars['Int']['input'];
+  name: Scalars['String']['input'];
+  /** The longest that a ticket of this band should wait. */
+  slaMs?: InputMaybe<Scalars['Int']['input']>;
+  weight: Scalars['Int']['input'];
+};
+
 export type CompleteInput = {
   lease: Scalars['ID']['input'];
   result?: InputMaybe<Scalars['JSON']['input']>;
@@ -48,6 +57,89 @@ export type LeaseOutcome =
   | 'LEASE_LOST'
   /** Applied, even late, if the ticket was not yet taken back. A repeated completion answers OK and changes nothing. */
   | 'OK';
+
+/** Which ticket is next. Ties always go to the earlier insertion. */
+export type Ordering =
+  /** Priority that improves by one for every agingMs since the ticket first came due, so none starves. */
+  | 'AGING'
+  /** Earliest deadline first; tickets without one come last. */
+  | 'DEADLINE'
+  | 'FIFO'
+  /** By the number at payloadPath; tickets without one come last. */
+  | 'PAYLOAD'
+  | 'PRIORITY';
+
+export type QueueSetting =
+  | 'AGING_MS'
+  | 'BANDS'
+  | 'CONCURRENCY'
+  | 'GROUP_CONCURRENCY'
+  | 'LEASE_MS'
+  | 'MAX_ATTEMPTS'
+  | 'MAX_RETRY_DELAY_MS'
+  | 'MAX_SIZE'
+  | 'ORDERING'
+  | 'PAYLOAD_DESCENDING'
+  | 'PAYLOAD_PATH'
+  | 'RATE_LIMIT'
+  | 'RESERVE'
+  | 'RETENTION_SECONDS'
+  | 'RETRY_DELAY_MS';
+
+/** A field that is absent or null stays as it is. */
+export type QueueSettingsInput = {
+  /** 60,000 by default. */
+  agingMs?: InputMaybe<Scalars['Int']['input']>;
+  bands?: InputMaybe<Array<BandInput>>;
+  /** The most CLAIMED tickets at once, exact across replicas. Drains ignore this and groupConcurrency. */
+  concurrency?: InputMaybe<Scalars['Int']['input']>;
+  /** The most CLAIMED tickets of one group at once. A group at its limit never holds the others up. */
+  groupConcurrency?: InputMaybe<Scalars['Int']['input']>;
+  /** Five minutes by default. */
+  leaseMs?: InputMaybe<Scalars['Int']['input']>;
+  /** For tickets created from now on; 5 by default. A lapsed lease uses an attempt up; a release does not. */
+  maxAttempts?: InputMaybe<Scalars['Int']['input']>;
+  /** One hour by default. */
+  maxRetryDelayMs?: InputMaybe<Scalars['Int']['input']>;
+  /** The most SCHEDULED and WAITING tickets, exact across replicas. Tickets coming back are never refused. */
+  maxSize?: InputMaybe<Scalars['Int']['input']>;
+  /** PRIORITY by default. A change of ordering or bands also applies to the tickets already there. */
+  ordering?: InputMaybe<Ordering>;
+  payloadDescending?: InputMaybe<Scalars['Boolean']['input']>;
+  payloadPath?: InputMaybe<Array<Scalars['String']['input']>>;
+  rateLimit?: InputMaybe<RateLimitInput>;
+  reserve?: InputMaybe<ReserveInput>;
+  /** How long COMPLETED, DRAINED and CANCELLED tickets stay readable. Seven days by default. */
+  retentionSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** The first backoff, 1,000 by default. It doubles, with jitter. */
+  retryDelayMs?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** A token bucket over all replicas: it holds `count` and refills in perMs. Claims and drains draw on it. */
+export type RateLimitInput = {
+  count: Scalars['Int']['input'];
+  perMs: Scalars['Int']['input'];
+};
+
+/** The last `size` places of maxSize go only to tickets whose priority is maxPriority or lower. */
+export type ReserveInput = {
+  maxPriority: Scalars['Int']['input'];
+  size: Scalars['Int']['input'];
+};
+
+export type Role =
+  /** Everything in its queues. Keys, the cache and the cluster need a key with no queue list. */
+  | 'ADMIN'
+  /** Reads and writes the cache. */
+  | 'CACHE'
+  /** Creates tickets; reads, awaits, watches and cancels them by id. */
+  | 'PRODUCER'
+  /** Reads everything in its queues; changes nothing. */
+  | 'VIEWER'
+  /** Safe in a web page: given a ticket's id, sees its id, state, band, position, estimated wait and progress, and nothing else. */
+  | 'WATCHER'
+  /** Claims, drains and settles tickets. */
+  | 'WORKER';
 
 /** DUE: a SCHEDULED ticket joined the line. RETRIED: an attempt failed or lapsed, and another will follow. */
 export type TicketEventKind =
@@ -109,6 +201,39 @@ export type TicketState =
   /** In line. */
   | 'WAITING';
 
+/** A tick adds nothing while an unfinished ticket has this key. */
+export type TicketTemplateInput = {
+  group?: InputMaybe<Scalars['String']['input']>;
+  key?: InputMaybe<Scalars['String']['input']>;
+  name: Scalars['String']['input'];
+  payload?: InputMaybe<Scalars['JSON']['input']>;
+  priority?: Scalars['Int']['input'];
+};
+
+export type KeyFields = { id: string, name: string, roles: Array<Role>, queues: Array<string> | null, createdAt: string, expiresAt: string | null };
+
+export type ApiKeysVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ApiKeysData = { apiKeys: Array<{ id: string, name: string, roles: Array<Role>, queues: Array<string> | null, createdAt: string, expiresAt: string | null }> };
+
+export type CreateApiKeyVariables = Exact<{
+  name: Scalars['String']['input'];
+  roles: Array<Role>;
+  queues?: InputMaybe<Array<Scalars['String']['input']>>;
+  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+}>;
+
+
+export type CreateApiKeyData = { createApiKey: { secret: string, apiKey: { id: string, name: string, roles: Array<Role>, queues: Array<string> | null, createdAt: string, expiresAt: string | null } } | null };
+
+export type RevokeApiKeyVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type RevokeApiKeyData = { revokeApiKey: boolean | null };
+
 export type CancelTicketsVariables = Exact<{
   queue: Scalars['String']['input'];
   state?: InputMaybe<TicketState>;
@@ -149,6 +274,32 @@ export type ReprioritizeTicketsVariables = Exact<{
 
 
 export type ReprioritizeTicketsData = { reprioritizeTickets: { count: number, more: boolean } | null };
+
+export type EntryFields = { key: string, value: unknown | null, version: string };
+
+export type CacheEntryVariables = Exact<{
+  key: Scalars['String']['input'];
+}>;
+
+
+export type CacheEntryData = { cacheEntry: { key: string, value: unknown | null, version: string } | null };
+
+export type PutCacheEntryVariables = Exact<{
+  key: Scalars['String']['input'];
+  value: Scalars['JSON']['input'];
+  ifVersion?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type PutCacheEntryData = { putCacheEntry: { key: string, value: unknown | null, version: string } | null };
+
+export type RemoveCacheEntryVariables = Exact<{
+  key: Scalars['String']['input'];
+  ifVersion?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type RemoveCacheEntryData = { removeCacheEntry: boolean | null };
 
 export type ClusterVariables = Exact<{ [key: string]: never; }>;
 
@@ -197,6 +348,7 @@ export type LeaseResultFields = { outcome: LeaseOutcome, state: TicketState | nu
 
 export type ClaimTicketsVariables = Exact<{
   queue?: InputMaybe<Scalars['String']['input']>;
+  band?: InputMaybe<Scalars['String']['input']>;
   limit?: InputMaybe<Scalars['Int']['input']>;
   waitMs?: InputMaybe<Scalars['Int']['input']>;
   leaseMs?: InputMaybe<Scalars['Int']['input']>;
@@ -235,26 +387,109 @@ export type ReleaseTicketsVariables = Exact<{
 
 export type ReleaseTicketsData = { releaseTickets: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }> | null };
 
-export type QueueFields = { name: string, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
+export type QueueFields = { name: string, paused: boolean, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
 
 export type QueueVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type QueueData = { queue: { name: string, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
+export type QueueData = { queue: { name: string, paused: boolean, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
 
 export type QueuesVariables = Exact<{ [key: string]: never; }>;
 
 
-export type QueuesData = { queues: Array<{ name: string, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } }> };
+export type QueuesData = { queues: Array<{ name: string, paused: boolean, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } }> };
 
 export type QueueUpdatesVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type QueueUpdatesData = { queueUpdates: { name: string, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } };
+export type QueueUpdatesData = { queueUpdates: { name: string, paused: boolean, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } };
+
+export type ScheduleFields = { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null } };
+
+export type SchedulesVariables = Exact<{ [key: string]: never; }>;
+
+
+export type SchedulesData = { schedules: Array<{ name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null } }> };
+
+export type PutScheduleVariables = Exact<{
+  name: Scalars['String']['input'];
+  cron: Scalars['String']['input'];
+  ticket: TicketTemplateInput;
+  queue?: InputMaybe<Scalars['String']['input']>;
+  timezone?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type PutScheduleData = { putSchedule: { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null } } | null };
+
+export type RemoveScheduleVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type RemoveScheduleData = { removeSchedule: boolean | null };
+
+export type SettingsFields = { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> };
+
+export type ReadSettingsVariables = Exact<{
+  name?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type ReadSettingsData = { queue: { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> } | null };
+
+export type ConfigureQueueVariables = Exact<{
+  name: Scalars['String']['input'];
+  settings?: InputMaybe<QueueSettingsInput>;
+  reset?: InputMaybe<Array<QueueSetting>>;
+}>;
+
+
+export type ConfigureQueueData = { configureQueue: { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> } | null };
+
+export type PauseQueueVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type PauseQueueData = { pauseQueue: { name: string, paused: boolean, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
+
+export type ResumeQueueVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type ResumeQueueData = { resumeQueue: { name: string, paused: boolean, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
+
+export type DeleteQueueVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type DeleteQueueData = { deleteQueue: boolean | null };
+
+export type StatsFields = { oldestWaitMs: number | null, name: string, paused: boolean, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
+
+export type MinuteFields = { at: string, created: number, served: number, completed: number, failed: number, meanWaitMs: number | null };
+
+export type QueueStatsVariables = Exact<{
+  name?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type QueueStatsData = { queue: { oldestWaitMs: number | null, name: string, paused: boolean, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
+
+export type QueueHistoryVariables = Exact<{
+  name?: InputMaybe<Scalars['String']['input']>;
+  minutes?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type QueueHistoryData = { queue: { history: Array<{ at: string, created: number, served: number, completed: number, failed: number, meanWaitMs: number | null }> } | null };
 
 export type TicketFields = { id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null };
 
@@ -267,6 +502,15 @@ export type TicketVariables = Exact<{
 
 
 export type TicketData = { ticket: { id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, worker: string | null }> } | null };
+
+export type PlaceFields = { id: string, state: TicketState, band: string | null, position: number | null, estimatedWaitMs: number | null, progress: unknown | null };
+
+export type TicketPlaceVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type TicketPlaceData = { ticket: { id: string, state: TicketState, band: string | null, position: number | null, estimatedWaitMs: number | null, progress: unknown | null } | null };
 
 export type TicketsVariables = Exact<{
   queue?: InputMaybe<Scalars['String']['input']>;
@@ -288,6 +532,7 @@ export type TicketUpdatesData = { ticketUpdates: { id: string, queue: string, na
 
 export type DrainTicketsVariables = Exact<{
   queue?: InputMaybe<Scalars['String']['input']>;
+  band?: InputMaybe<Scalars['String']['input']>;
   limit?: InputMaybe<Scalars['Int']['input']>;
   waitMs?: InputMaybe<Scalars['Int']['input']>;
   requestId?: InputMaybe<Scalars['ID']['input']>;
@@ -302,6 +547,7 @@ export type JobClaim = { lease: string, ticket: { id: string, name: string, prio
 
 export type AwaitJobsVariables = Exact<{
   queue: Scalars['String']['input'];
+  band?: InputMaybe<Scalars['String']['input']>;
   limit: Scalars['Int']['input'];
   waitMs: Scalars['Int']['input'];
   leaseMs: Scalars['Int']['input'];
@@ -314,6 +560,7 @@ export type AwaitJobsData = { claimTickets: Array<{ lease: string, ticket: { id:
 export type ExchangeJobsVariables = Exact<{
   inputs: Array<CompleteInput>;
   queue: Scalars['String']['input'];
+  band?: InputMaybe<Scalars['String']['input']>;
   limit: Scalars['Int']['input'];
   leaseMs: Scalars['Int']['input'];
   worker?: InputMaybe<Scalars['String']['input']>;
@@ -322,6 +569,12 @@ export type ExchangeJobsVariables = Exact<{
 
 export type ExchangeJobsData = { completeTickets: Array<{ outcome: LeaseOutcome }> | null, claimTickets: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> | null };
 
+export const ApiKeysDocument: Document<ApiKeysData, ApiKeysVariables> = "fragment KeyFields on ApiKey{id name roles queues createdAt expiresAt}query ApiKeys{apiKeys{...KeyFields}}";
+
+export const CreateApiKeyDocument: Document<CreateApiKeyData, CreateApiKeyVariables> = "fragment KeyFields on ApiKey{id name roles queues createdAt expiresAt}mutation CreateApiKey($name:String!$roles:[Role!]!$queues:[String!]$expiresAt:DateTime){createApiKey(name:$name roles:$roles queues:$queues expiresAt:$expiresAt){secret apiKey{...KeyFields}}}";
+
+export const RevokeApiKeyDocument: Document<RevokeApiKeyData, RevokeApiKeyVariables> = "mutation RevokeApiKey($id:ID!){revokeApiKey(id:$id)}";
+
 export const CancelTicketsDocument: Document<CancelTicketsData, CancelTicketsVariables> = "mutation CancelTickets($queue:String!$state:TicketState$where:TicketFilter$limit:Int){cancelTickets(queue:$queue state:$state where:$where limit:$limit){count more}}";
 
 export const PurgeTicketsDocument: Document<PurgeTicketsData, PurgeTicketsVariables> = "mutation PurgeTickets($queue:String!$state:TicketState$where:TicketFilter$limit:Int){purgeTickets(queue:$queue state:$state where:$where limit:$limit){count more}}";
@@ -329,6 +582,12 @@ export const PurgeTicketsDocument: Document<PurgeTicketsData, PurgeTicketsVariab
 export const RequeueTicketsDocument: Document<RequeueTicketsData, RequeueTicketsVariables> = "mutation RequeueTickets($queue:String!$state:TicketState$where:TicketFilter$limit:Int){requeueTickets(queue:$queue state:$state where:$where limit:$limit){count more}}";
 
 export const ReprioritizeTicketsDocument: Document<ReprioritizeTicketsData, ReprioritizeTicketsVariables> = "mutation ReprioritizeTickets($queue:String!$priority:Int!$state:TicketState$where:TicketFilter$limit:Int){reprioritizeTickets(queue:$queue priority:$priority state:$state where:$where limit:$limit){count more}}";
+
+export const CacheEntryDocument: Document<CacheEntryData, CacheEntryVariables> = "fragment EntryFields on CacheEntry{key value version}query CacheEntry($key:String!){cacheEntry(key:$key){...EntryFields}}";
+
+export const PutCacheEntryDocument: Document<PutCacheEntryData, PutCacheEntryVariables> = "fragment EntryFields on CacheEntry{key value version}mutation PutCacheEntry($key:String!$value:JSON!$ifVersion:String){putCacheEntry(key:$key value:$value ifVersion:$ifVersion){...EntryFields}}";
+
+export const RemoveCacheEntryDocument: Document<RemoveCacheEntryData, RemoveCacheEntryVariables> = "mutation RemoveCacheEntry($key:String!$ifVersion:String){removeCacheEntry(key:$key ifVersion:$ifVersion)}";
 
 export const ClusterDocument: Document<ClusterData, ClusterVariables> = "query Cluster{cluster{synchronousStandbys replicas{id address self startedAt version}}}";
 
@@ -340,7 +599,7 @@ export const EventCursorDocument: Document<EventCursorData, EventCursorVariables
 
 export const TicketEventsDocument: Document<TicketEventsData, TicketEventsVariables> = "fragment EventFields on TicketEvent{cursor kind at queue ticketId}subscription TicketEvents($queue:String$after:String$kinds:[TicketEventKind!]){ticketEvents(queue:$queue after:$after kinds:$kinds){...EventFields}}";
 
-export const ClaimTicketsDocument: Document<ClaimTicketsData, ClaimTicketsVariables> = "mutation ClaimTickets($queue:String$limit:Int$waitMs:Int$leaseMs:Int$worker:String){claimTickets(queue:$queue limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker){lease expiresAt ticket{...JobTicket}}}fragment JobTicket on Ticket{id name priority payload group attempt maxAttempts}";
+export const ClaimTicketsDocument: Document<ClaimTicketsData, ClaimTicketsVariables> = "mutation ClaimTickets($queue:String$band:String$limit:Int$waitMs:Int$leaseMs:Int$worker:String){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker){lease expiresAt ticket{...JobTicket}}}fragment JobTicket on Ticket{id name priority payload group attempt maxAttempts}";
 
 export const CompleteTicketsDocument: Document<CompleteTicketsData, CompleteTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation CompleteTickets($inputs:[CompleteInput!]!){completeTickets(inputs:$inputs){...LeaseResultFields}}";
 
@@ -350,20 +609,42 @@ export const ExtendLeasesDocument: Document<ExtendLeasesData, ExtendLeasesVariab
 
 export const ReleaseTicketsDocument: Document<ReleaseTicketsData, ReleaseTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation ReleaseTickets($leases:[ID!]!$delayMs:Int){releaseTickets(leases:$leases delayMs:$delayMs){...LeaseResultFields}}";
 
-export const QueueDocument: Document<QueueData, QueueVariables> = "fragment QueueFields on Queue{name counts{scheduled waiting claimed completed drained failed cancelled}}query Queue($name:String){queue(name:$name){...QueueFields}}";
+export const QueueDocument: Document<QueueData, QueueVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}query Queue($name:String){queue(name:$name){...QueueFields}}";
 
-export const QueuesDocument: Document<QueuesData, QueuesVariables> = "fragment QueueFields on Queue{name counts{scheduled waiting claimed completed drained failed cancelled}}query Queues{queues{...QueueFields}}";
+export const QueuesDocument: Document<QueuesData, QueuesVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}query Queues{queues{...QueueFields}}";
 
-export const QueueUpdatesDocument: Document<QueueUpdatesData, QueueUpdatesVariables> = "fragment QueueFields on Queue{name counts{scheduled waiting claimed completed drained failed cancelled}}subscription QueueUpdates($name:String){queueUpdates(name:$name){...QueueFields}}";
+export const QueueUpdatesDocument: Document<QueueUpdatesData, QueueUpdatesVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}subscription QueueUpdates($name:String){queueUpdates(name:$name){...QueueFields}}";
+
+export const SchedulesDocument: Document<SchedulesData, SchedulesVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt ticket{name priority payload key group}}query Schedules{schedules{...ScheduleFields}}";
+
+export const PutScheduleDocument: Document<PutScheduleData, PutScheduleVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt ticket{name priority payload key group}}mutation PutSchedule($name:String!$cron:String!$ticket:TicketTemplateInput!$queue:String$timezone:String){putSchedule(name:$name cron:$cron ticket:$ticket queue:$queue timezone:$timezone){...ScheduleFields}}";
+
+export const RemoveScheduleDocument: Document<RemoveScheduleData, RemoveScheduleVariables> = "mutation RemoveSchedule($name:String!){removeSchedule(name:$name)}";
+
+export const ReadSettingsDocument: Document<ReadSettingsData, ReadSettingsVariables> = "fragment SettingsFields on Queue{name paused settings{ordering agingMs payloadPath payloadDescending leaseMs maxAttempts retryDelayMs maxRetryDelayMs retentionSeconds maxSize reserve{size maxPriority}concurrency groupConcurrency rateLimit{count perMs}}bands{name maxPriority weight slaMs}}query ReadSettings($name:String){queue(name:$name){...SettingsFields}}";
+
+export const ConfigureQueueDocument: Document<ConfigureQueueData, ConfigureQueueVariables> = "fragment SettingsFields on Queue{name paused settings{ordering agingMs payloadPath payloadDescending leaseMs maxAttempts retryDelayMs maxRetryDelayMs retentionSeconds maxSize reserve{size maxPriority}concurrency groupConcurrency rateLimit{count perMs}}bands{name maxPriority weight slaMs}}mutation ConfigureQueue($name:String!$settings:QueueSettingsInput$reset:[QueueSetting!]){configureQueue(name:$name settings:$settings reset:$reset){...SettingsFields}}";
+
+export const PauseQueueDocument: Document<PauseQueueData, PauseQueueVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}mutation PauseQueue($name:String!){pauseQueue(name:$name){...QueueFields}}";
+
+export const ResumeQueueDocument: Document<ResumeQueueData, ResumeQueueVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}mutation ResumeQueue($name:String!){resumeQueue(name:$name){...QueueFields}}";
+
+export const DeleteQueueDocument: Document<DeleteQueueData, DeleteQueueVariables> = "mutation DeleteQueue($name:String!){deleteQueue(name:$name)}";
+
+export const QueueStatsDocument: Document<QueueStatsData, QueueStatsVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query QueueStats($name:String){queue(name:$name){...StatsFields}}";
+
+export const QueueHistoryDocument: Document<QueueHistoryData, QueueHistoryVariables> = "fragment MinuteFields on QueueMinute{at created served completed failed meanWaitMs}query QueueHistory($name:String$minutes:Int){queue(name:$name){history(minutes:$minutes){...MinuteFields}}}";
 
 export const TicketDocument: Document<TicketData, TicketVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields failures{attempt at message worker}}query Ticket($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...TicketDetails}}";
+
+export const TicketPlaceDocument: Document<TicketPlaceData, TicketPlaceVariables> = "fragment PlaceFields on Ticket{id state band position estimatedWaitMs progress}query TicketPlace($id:ID!){ticket(id:$id){...PlaceFields}}";
 
 export const TicketsDocument: Document<TicketsData, TicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields failures{attempt at message worker}}query Tickets($queue:String$state:TicketState$where:TicketFilter$first:Int$after:String){tickets(queue:$queue state:$state where:$where first:$first after:$after){nodes{...TicketDetails}pageInfo{hasNextPage endCursor}}}";
 
 export const TicketUpdatesDocument: Document<TicketUpdatesData, TicketUpdatesVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields failures{attempt at message worker}}subscription TicketUpdates($id:ID!){ticketUpdates(id:$id){...TicketDetails}}";
 
-export const DrainTicketsDocument: Document<DrainTicketsData, DrainTicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}mutation DrainTickets($queue:String$limit:Int$waitMs:Int$requestId:ID){drainTickets(queue:$queue limit:$limit waitMs:$waitMs requestId:$requestId){...TicketFields}}";
+export const DrainTicketsDocument: Document<DrainTicketsData, DrainTicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}mutation DrainTickets($queue:String$band:String$limit:Int$waitMs:Int$requestId:ID){drainTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs requestId:$requestId){...TicketFields}}";
 
-export const AwaitJobsDocument: Document<AwaitJobsData, AwaitJobsVariables> = "fragment JobTicket on Ticket{id name priority payload group attempt maxAttempts}fragment JobClaim on Claim{lease ticket{...JobTicket}}mutation AwaitJobs($queue:String!$limit:Int!$waitMs:Int!$leaseMs:Int!$worker:String){claimTickets(queue:$queue limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker){...JobClaim}}";
+export const AwaitJobsDocument: Document<AwaitJobsData, AwaitJobsVariables> = "fragment JobTicket on Ticket{id name priority payload group attempt maxAttempts}fragment JobClaim on Claim{lease ticket{...JobTicket}}mutation AwaitJobs($queue:String!$band:String$limit:Int!$waitMs:Int!$leaseMs:Int!$worker:String){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker){...JobClaim}}";
 
-export const ExchangeJobsDocument: Document<ExchangeJobsData, ExchangeJobsVariables> = "fragment JobTicket on Ticket{id name priority payload group attempt maxAttempts}fragment JobClaim on Claim{lease ticket{...JobTicket}}mutation ExchangeJobs($inputs:[CompleteInput!]!$queue:String!$limit:Int!$leaseMs:Int!$worker:String){completeTickets(inputs:$inputs){outcome}claimTickets(queue:$queue limit:$limit leaseMs:$leaseMs worker:$worker){...JobClaim}}";
+export const ExchangeJobsDocument: Document<ExchangeJobsData, ExchangeJobsVariables> = "fragment JobTicket on Ticket{id name priority payload group attempt maxAttempts}fragment JobClaim on Claim{lease ticket{...JobTicket}}mutation ExchangeJobs($inputs:[CompleteInput!]!$queue:String!$band:String$limit:Int!$leaseMs:Int!$worker:String){completeTickets(inputs:$inputs){outcome}claimTickets(queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker){...JobClaim}}";

@@ -1,15 +1,23 @@
 export { type ErrorCode, TicketqError } from "../model/errors.ts";
+export type { ApiKey, ApiKeyInput, NewApiKey } from "./calls/api-keys.ts";
 export type { BulkResult, Selection } from "./calls/bulk.ts";
+export type { CacheEntry } from "./calls/cache.ts";
 export type { ClaimOptions } from "./calls/claim.ts";
 export type { Cluster } from "./calls/cluster.ts";
 export type { Created, CreateOptions } from "./calls/create.ts";
 export type { EventOptions } from "./calls/events.ts";
+export type { Schedule, ScheduleInput } from "./calls/schedules.ts";
+export type { ConfiguredQueue } from "./calls/settings.ts";
+export type { Place, QueueMinute, QueueStats } from "./calls/stats.ts";
 export { NotCompletedError } from "./calls/tickets.ts";
 export { type Client, type ClientOptions, createClient } from "./client.ts";
 export type {
   CompleteInput,
   ExtendInput,
   FailInput,
+  QueueSetting,
+  QueueSettingsInput,
+  Role,
   TicketEventKind,
   TicketFilter,
   TicketState,

@@ -37,7 +37,11 @@ export function claimCalls(request: Request): ClaimCalls {
   async function merged(terms: ClaimOptions): Promise<Claim[]> {
     const count = terms.limit ?? 1;
     checkRange("limit", count, 1, limits.listItems);
-    return merger.add(JSON.stringify([terms.queue, terms.leaseMs, terms.worker]), { count, bytes: 0, terms });
+    return merger.add(JSON.stringify([terms.queue, terms.band, terms.leaseMs, terms.worker]), {
+      count,
+      bytes: 0,
+      terms,
+    });
   }
 
   return {

@@ -2,6 +2,8 @@ import { checkIdentifier, checkText } from "../../model/checks.ts";
 import { checkWhole } from "../check-whole.ts";
 
 export interface WorkOptions {
+  /** Takes only this band's tickets. By default the bands share by weight. */
+  band?: string;
   /** The most tickets held at once; 1. */
   concurrency?: number;
   /** How long a crashed worker's tickets stay away; 30,000. Leases are renewed every third of it. */
@@ -14,15 +16,16 @@ export interface WorkOptions {
 
 export interface PoolSettings {
   concurrency: number;
-  terms: { queue: string; leaseMs: number; worker: string | undefined };
+  terms: { queue: string; band: string | undefined; leaseMs: number; worker: string | undefined };
   onError: (error: unknown) => void;
 }
 
 export function poolSettings(queue: string, options: WorkOptions): PoolSettings {
-  const { concurrency = 1, leaseMs = 30_000, worker, onError = console.error } = options;
+  const { band, concurrency = 1, leaseMs = 30_000, worker, onError = console.error } = options;
   checkIdentifier("queue", queue);
+  checkIdentifier("band", band);
   checkWhole("concurrency", concurrency);
   checkWhole("leaseMs", leaseMs);
   checkText("worker", worker);
-  return { concurrency, terms: { queue, leaseMs, worker }, onError };
+  return { concurrency, terms: { queue, band, leaseMs, worker }, onError };
 }

@@ -1,0 +1,42 @@
+import { badInput } from "../../model/errors.ts";
+import {
+  ApiKeysDocument,
+  CreateApiKeyDocument,
+  type CreateApiKeyVariables,
+  type KeyFields,
+  RevokeApiKeyDocument,
+} from "../generated.ts";
+import { present } from "../transport/errors.ts";
+import type { Request } from "../transport/request.ts";
+
+export type ApiKey = KeyFields;
+export type ApiKeyInput = CreateApiKeyVariables;
+
+export interface NewApiKey {
+  apiKey: ApiKey;
+  /** Shown this once. */
+  secret: string;
+}
+
+export interface ApiKeyCalls {
+  apiKeys(): Promise<ApiKey[]>;
+  createApiKey(input: ApiKeyInput): Promise<NewApiKey>;
+  /** False when there is no such key. */
+  revokeApiKey(id: string): Promise<boolean>;
+}
+
+/** A repeat would make a second key, or deny that the revoked one existed. */
+const once = { repeatable: false };
+
+export function apiKeyCalls(request: Request): ApiKeyCalls {
+  return {
+    apiKeys: async () => (await request(ApiKeysDocument, {}, { repeatable: true })).apiKeys,
+    async createApiKey(input) {
+      // JSON would spell it null, which means that the key never expires.
+      if (input.expiresAt instanceof Date && Number.isNaN(input.expiresAt.getTime()))
+        throw badInput("expiresAt", "is an invalid Date");
+      return present((await request(CreateApiKeyDocument, input, once)).createApiKey);
+    },
+    revokeApiKey: async (id) => present((await request(RevokeApiKeyDocument, { id }, once)).revokeApiKey),
+  };
+}

@@ -1,0 +1,35 @@
+import {
+  PutScheduleDocument,
+  type PutScheduleVariables,
+  RemoveScheduleDocument,
+  type ScheduleFields,
+  SchedulesDocument,
+} from "../generated.ts";
+import { present } from "../transport/errors.ts";
+import type { Request } from "../transport/request.ts";
+import { snapshot } from "../transport/snapshot.ts";
+
+export type Schedule = ScheduleFields;
+export type ScheduleInput = PutScheduleVariables;
+
+export interface ScheduleCalls {
+  schedules(): Promise<Schedule[]>;
+  putSchedule(input: ScheduleInput): Promise<Schedule>;
+  /** False when there is no such schedule. */
+  removeSchedule(name: string): Promise<boolean>;
+}
+
+/** A repeat could undo another caller's write, or deny that the removed schedule existed. */
+const once = { repeatable: false };
+
+export function scheduleCalls(request: Request): ScheduleCalls {
+  return {
+    schedules: async () => (await request(SchedulesDocument, {}, { repeatable: true })).schedules,
+    async putSchedule(input) {
+      const ticket = present(snapshot([input.ticket]).values[0]);
+      return present((await request(PutScheduleDocument, { ...input, ticket }, once)).putSchedule);
+    },
+    removeSchedule: async (name) =>
+      present((await request(RemoveScheduleDocument, { name }, once)).removeSchedule),
+  };
+}
