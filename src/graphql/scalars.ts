@@ -1,8 +1,8 @@
 import { GraphQLError, Kind, type ValueNode } from "graphql";
 import { z } from "zod";
+import { exactNumber } from "../model/numbers.ts";
 import type { Instant } from "../model/ticket.ts";
 import { builder } from "./builder.ts";
-import { exactNumber } from "./numbers.ts";
 
 const rfc3339 = z.iso.datetime({ offset: true });
 const [earliest, latest] = [Date.parse("0001-01-01T00:00:00Z"), Date.parse("9999-12-31T23:59:59.999Z")];

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { LineCounter, parseDocument, visit } from "yaml";
-import { exactNumber } from "../graphql/numbers.ts";
+import { exactNumber } from "../model/numbers.ts";
 import { applyDeclarations, parseDeclarations } from "../queue/settings/declare.ts";
 import type { Store } from "../queue/store.ts";
 

@@ -3,8 +3,8 @@ import { GraphQLError } from "graphql";
 import type { GraphQLParams } from "graphql-yoga";
 import readBody from "raw-body";
 import { z } from "zod";
-import { markInexactNumbers } from "../graphql/numbers.ts";
 import { limits } from "../model/limits.ts";
+import { markInexactNumbers } from "../model/numbers.ts";
 
 export function refusal(status: number, message: string, headers?: Record<string, string>): GraphQLError {
   return new GraphQLError(message, { extensions: { code: "BAD_USER_INPUT", http: { status, headers } } });

@@ -1,0 +1,12 @@
+import type { Command } from "commander";
+import { bulkCommand } from "./shared/bulk.ts";
+
+export function cancelCommand(): Command {
+  return bulkCommand({
+    name: "cancel",
+    description: "cancel unfinished tickets",
+    done: "Cancelled",
+    states: ["SCHEDULED", "WAITING", "CLAIMED"],
+    apply: (client, selection) => client.cancelTickets(selection),
+  });
+}

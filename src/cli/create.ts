@@ -1,0 +1,69 @@
+import { type Command, Option } from "commander";
+import type { Client, TicketInput } from "../client/index.ts";
+import { jsonText } from "../model/json-text.ts";
+import { type FileFlags, importFile } from "./create/import-file.ts";
+import { clientCommand, withClient } from "./shared/connect.ts";
+import { parseExactly } from "./shared/exact-json.ts";
+import { integer, positive, queueOption } from "./shared/flags.ts";
+import { messageOf, print, printJson } from "./shared/output.ts";
+
+interface CreateFlags extends FileFlags, Omit<TicketInput<string>, "name" | "key"> {
+  file?: string;
+  ticketKey?: string;
+}
+
+const examples = `
+Examples:
+  ticketq create resize -q images -p 1 --payload '{"width": 200}'
+  echo '{"name": "resize", "payload": {"width": 200}}' | ticketq create -q images -f -
+
+A line has "name", and any of priority, payload, key, group, delayMs, runAt, deadline and maxAttempts.
+The first bad line stops the import: the lines before it are stored, and the rest are not.`;
+
+export function createCommand(): Command {
+  const command = clientCommand("create", "create one ticket, or one for each line of a file")
+    .argument("[name]", "the name of the one ticket")
+    .addOption(queueOption())
+    .option("-f, --file <path>", "read JSON Lines from a file, or from standard input with -")
+    .option("--from-line <number>", "skip the lines before this one", positive)
+    .option("--wait-ms <ms>", "how long to wait for room in a full queue", integer)
+    .optionsGroup("For one ticket:")
+    .addHelpText("after", examples);
+  for (const option of [
+    new Option("-p, --priority <number>", "lower is served first (default: 0)").argParser(integer),
+    new Option("--payload <json>", "any JSON value"),
+    new Option("--ticket-key <key>", "add nothing while an unfinished ticket has this key"),
+    new Option("--group <group>", "a tenant, customer or resource"),
+    new Option("--delay-ms <ms>", "make it due after a delay").argParser(integer),
+    new Option("--run-at <time>", "make it due at an RFC 3339 time"),
+    new Option("--deadline <time>", "its place in a queue ordered by deadline"),
+    new Option("--max-attempts <count>", "the queue's setting by default").argParser(positive),
+  ]) {
+    command.addOption(option.conflicts(["file", "fromLine"]));
+  }
+  return command.action((name: string | undefined, flags: CreateFlags) => {
+    const { file } = flags;
+    if (name === undefined && file !== undefined)
+      return withClient(flags, (client) => importFile(client, file, flags));
+    if (name !== undefined && file === undefined)
+      return withClient(flags, (client) => createOne(client, name, flags));
+    return command.error("error: give either a name or --file (--file - reads standard input)");
+  });
+}
+
+async function createOne(client: Client, name: string, flags: CreateFlags): Promise<void> {
+  const { queue, waitMs, priority, ticketKey, group, delayMs, runAt, deadline, maxAttempts } = flags;
+  const payload = parsePayload(flags.payload ?? "null");
+  jsonText("payload", payload);
+  const input = { name, priority, payload, key: ticketKey, group, delayMs, runAt, deadline, maxAttempts };
+  const created = await client.createTicket(input, { queue, waitMs });
+  await (flags.json ? printJson(created) : print(created.id));
+}
+
+function parsePayload(text: string): unknown {
+  try {
+    return parseExactly(text);
+  } catch (error) {
+    throw new Error(`--payload is not JSON: ${messageOf(error)}`);
+  }
+}

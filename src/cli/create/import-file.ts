@@ -1,0 +1,84 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { addAbortSignal, type Readable } from "node:stream";
+import { SingleBar } from "cli-progress";
+import type { Client } from "../../client/index.ts";
+import { checkIdentifier, checkWait } from "../../model/checks.ts";
+import { hasCode } from "../../model/errors.ts";
+import type { ClientFlags } from "../shared/connect.ts";
+import { interruption } from "../shared/interruption.ts";
+import { counted, messageOf, note, print, printJson } from "../shared/output.ts";
+import { parseLine } from "./parse-line.ts";
+import { type Line, readLines } from "./read-lines.ts";
+
+export interface FileFlags extends ClientFlags {
+  queue: string;
+  fromLine?: number;
+  waitMs?: number;
+}
+
+interface Tally {
+  stored: number;
+  /** The first line that is not known to be stored. */
+  nextLine: number;
+  /** The last line of a batch whose answer never came. */
+  unsureThrough?: number;
+}
+
+/** One batch at a time, so that the line keeps the file's order and what is stored is always a prefix. */
+export async function importFile(client: Client, path: string, flags: FileFlags): Promise<void> {
+  const { queue, waitMs = 0, fromLine = 1 } = flags;
+  checkIdentifier("queue", queue);
+  checkWait(waitMs);
+  const size = path === "-" ? 0 : (await stat(path)).size;
+  const signal = interruption();
+  const input: Readable = addAbortSignal(signal, path === "-" ? process.stdin : createReadStream(path));
+  const tally: Tally = { stored: 0, nextLine: fromLine };
+
+  /** A refused batch stores nothing, so halving it stores all that comes before the line at fault. */
+  async function store(lines: Line[]): Promise<void> {
+    const last = lines.at(-1)?.number;
+    if (last === undefined) return;
+    signal.throwIfAborted();
+    try {
+      const inputs = lines.flatMap(({ bytes }) => parseLine(bytes) ?? []);
+      if (inputs.length > 0) await client.createTickets(inputs, { queue, waitMs });
+      tally.stored += inputs.length;
+      tally.nextLine = last + 1;
+    } catch (error) {
+      if (hasCode(error, "UNAVAILABLE", "OVERLOADED", "INTERNAL_SERVER_ERROR")) tally.unsureThrough = last;
+      if (!hasCode(error, "BAD_USER_INPUT", "CONFLICT", "QUEUE_FULL")) throw error;
+      if (lines.length === 1) throw new Error(`Line ${last}: ${error.message.replace(/^inputs\[0\]\./, "")}`);
+      const half = lines.length >> 1;
+      await store(lines.slice(0, half));
+      await store(lines.slice(half));
+    }
+  }
+
+  const format = `${size > 0 ? "{bar} {percentage}%  " : ""}{stored} stored`;
+  const bar = new SingleBar({ format, clearOnComplete: true, linewrap: true });
+  bar.start(size, 0, tally);
+  try {
+    for await (const lines of readLines(input)) {
+      await store(lines.filter(({ number }) => number >= fromLine));
+      bar.increment(
+        lines.reduce((sum, { bytes }) => sum + bytes.length + 1, 0),
+        tally,
+      );
+    }
+  } catch (error) {
+    bar.stop();
+    note(describeStop(tally));
+    if (flags.json) await printJson(tally).catch((failure: unknown) => note(messageOf(failure)));
+    throw signal.aborted ? signal.reason : error;
+  }
+  bar.stop();
+  await (flags.json ? printJson(tally) : print(`Stored ${counted(tally.stored)} in ${queue}.`));
+}
+
+function describeStop({ stored, nextLine, unsureThrough }: Tally): string {
+  const before = `Stored ${counted(stored)} from before line ${nextLine}.`;
+  return unsureThrough === undefined
+    ? `${before} Nothing from there on was stored; go on with --from-line ${nextLine}.`
+    : `${before} Lines ${nextLine} to ${unsureThrough} got no answer: all of them are stored, or none. No later line was sent.`;
+}

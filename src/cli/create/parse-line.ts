@@ -1,0 +1,28 @@
+import { isUtf8 } from "node:buffer";
+import type { TicketInput } from "../../client/index.ts";
+import { TicketqError } from "../../model/errors.ts";
+import { jsonText } from "../../model/json-text.ts";
+import { parseExactly } from "../shared/exact-json.ts";
+import { messageOf } from "../shared/output.ts";
+
+const refusal = (message: string): TicketqError => new TicketqError("BAD_USER_INPUT", message);
+
+/** The ticket on a line, or undefined for a blank one. Its fields are the server's to judge. */
+export function parseLine(bytes: Buffer): TicketInput | undefined {
+  if (!isUtf8(bytes) || bytes.includes(0)) throw refusal("It is not UTF-8 text. Save the file as UTF-8.");
+  // Trimming also removes a byte order mark and a carriage return.
+  const text = bytes.toString().trim();
+  if (text === "") return undefined;
+  let value: unknown;
+  try {
+    value = parseExactly(text);
+  } catch (error) {
+    throw refusal(`It is not JSON (${messageOf(error)}). Each line must be one whole object.`);
+  }
+  if (typeof value !== "object" || value === null || Array.isArray(value)) {
+    throw refusal('It must be an object, such as {"name": "hello"}.');
+  }
+  const input = value as TicketInput;
+  jsonText("payload", input.payload);
+  return input;
+}

@@ -1,0 +1,77 @@
+import type { Command } from "commander";
+import type { Client } from "../client/index.ts";
+import { hasCode } from "../model/errors.ts";
+import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
+import { integer, positive, queueOption } from "./shared/flags.ts";
+import { interruption } from "./shared/interruption.ts";
+import { counted, messageOf, note, printJson } from "./shared/output.ts";
+
+interface DrainFlags extends ClientFlags {
+  queue: string;
+  band?: string;
+  limit?: number;
+  waitMs?: number;
+}
+
+const batchSize = 1000;
+
+export function drainCommand(): Command {
+  return clientCommand("drain", "take tickets out of the line for good, and print them as JSON Lines")
+    .addOption(queueOption())
+    .option("--band <band>", "only this band")
+    .option("-n, --limit <count>", "the most to take; use it rather than `| head`", positive)
+    .option("--wait-ms <ms>", "go on until the queue has been empty for this long", integer)
+    .action((flags: DrainFlags) => withClient(flags, (client) => drain(client, flags)));
+}
+
+async function drain(client: Client, flags: DrainFlags): Promise<void> {
+  const { queue, band, waitMs, limit = Number.POSITIVE_INFINITY } = flags;
+  const signal = interruption();
+  let written = 0;
+  try {
+    while (written < limit) {
+      const tickets = await client.drainTickets({
+        queue,
+        band,
+        waitMs,
+        signal,
+        limit: Math.min(batchSize, limit - written),
+      });
+      if (tickets.length === 0) break;
+      // One at a time, so that a failed write shows just which tickets never left.
+      for (const [index, ticket] of tickets.entries()) {
+        await printJson(ticket).catch(async (error: unknown) => {
+          await putBack(
+            client,
+            queue,
+            tickets.slice(index).map(({ id }) => id),
+          );
+          throw new Error(
+            `The output failed (${messageOf(error)}). Its reader may not have read all that was written.`,
+          );
+        });
+        written++;
+      }
+    }
+  } catch (error) {
+    if (hasCode(error, "UNAVAILABLE"))
+      note("If an answer was lost, one more batch was drained and not written.");
+    throw error;
+  } finally {
+    // A pipe accepts lines that nobody will read, so even a drain without an error says what it took.
+    note(
+      `Drained and wrote ${counted(written)}. \`ticketq list -q ${queue} -s drained\` shows drained tickets.`,
+    );
+  }
+}
+
+async function putBack(client: Client, queue: string, ids: string[]): Promise<void> {
+  try {
+    const { count } = await client.requeueTickets({ queue, state: "DRAINED", where: { ids } });
+    if (count < ids.length) throw new Error(`Only ${count} of them could be.`);
+    note(`Put ${counted(count)} that could not be written back in line.`);
+  } catch (error) {
+    note(`Drained ${counted(ids.length)} that could not be written or put back. ${messageOf(error)}`);
+    note(`To put them back: ticketq requeue -q ${queue} ${ids.join(" ")}`);
+  }
+}

@@ -1,0 +1,70 @@
+import type { Command } from "commander";
+import type { Client, Ticket, TicketPage, TicketState } from "../client/index.ts";
+import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
+import {
+  type FilterFlags,
+  filterOf,
+  positive,
+  queueOption,
+  stateOption,
+  withFilter,
+} from "./shared/flags.ts";
+import { type Cell, note, preview, printJson, printTable } from "./shared/output.ts";
+import { requireQueue } from "./shared/queues.ts";
+
+interface ListFlags extends ClientFlags, FilterFlags {
+  queue: string;
+  state: TicketState;
+  limit: number;
+  all?: boolean;
+}
+
+const pageSize = 500;
+const states: TicketState[] = [
+  "SCHEDULED",
+  "WAITING",
+  "CLAIMED",
+  "COMPLETED",
+  "DRAINED",
+  "FAILED",
+  "CANCELLED",
+];
+
+export function listCommand(): Command {
+  const command = clientCommand("list", "look at tickets without taking them, the next to be served first")
+    .addOption(queueOption())
+    .addOption(stateOption(states).default("WAITING", "waiting"))
+    .option("-n, --limit <count>", "the most to list", positive, 50)
+    .option("--all", "list without a limit");
+  return withFilter(command).action((flags: ListFlags) => withClient(flags, (client) => list(client, flags)));
+}
+
+async function list(client: Client, flags: ListFlags): Promise<void> {
+  const { queue, state } = flags;
+  let left = flags.all ? Number.POSITIVE_INFINITY : flags.limit;
+  let after: string | null = null;
+  while (left > 0) {
+    const first = Math.min(left, pageSize);
+    const { nodes, pageInfo }: TicketPage = await client.tickets({
+      queue,
+      state,
+      where: filterOf(flags),
+      first,
+      after,
+    });
+    if (nodes.length === 0 && after === null) {
+      await requireQueue(client, queue);
+      return note(`No ${state.toLowerCase()} tickets match.`);
+    }
+    if (flags.json) await printJson(...nodes);
+    else await printTable(["id", "name", "priority", "attempt", "created", "payload"], nodes.map(row));
+    if (!pageInfo.hasNextPage) return;
+    left -= nodes.length;
+    after = pageInfo.endCursor;
+  }
+  note("There are more: use --limit or --all.");
+}
+
+function row({ id, name, priority, attempt, maxAttempts, createdAt, payload }: Ticket): Cell[] {
+  return [id, name, priority, `${attempt}/${maxAttempts}`, createdAt, preview(payload, 30)];
+}

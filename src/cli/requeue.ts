@@ -1,0 +1,12 @@
+import type { Command } from "commander";
+import { bulkCommand } from "./shared/bulk.ts";
+
+export function requeueCommand(): Command {
+  return bulkCommand({
+    name: "requeue",
+    description: "put finished tickets back in their old place",
+    done: "Requeued",
+    states: ["FAILED", "CANCELLED", "DRAINED", "COMPLETED"],
+    apply: (client, selection) => client.requeueTickets(selection),
+  });
+}

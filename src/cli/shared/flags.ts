@@ -1,0 +1,59 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { TicketFilter, TicketState } from "../../client/index.ts";
+
+export function integer(text: string): number {
+  if (!/^-?\d{1,10}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+export function positive(text: string): number {
+  const value = integer(text);
+  if (value < 1) throw new InvalidArgumentError("It must be 1 or more.");
+  return value;
+}
+
+/** A parser for one of the API's enum values, in any case. */
+export function oneOf<Choice extends string>(choices: readonly Choice[]): (text: string) => Choice {
+  return (text) => {
+    const choice = choices.find((each) => each === text.toUpperCase());
+    if (!choice) throw new InvalidArgumentError(`It must be one of ${choices.join(", ").toLowerCase()}.`);
+    return choice;
+  };
+}
+
+export function commaList<Item>(parse: (text: string) => Item): (text: string, earlier?: Item[]) => Item[] {
+  return (text, earlier = []) => [...earlier, ...text.split(",").map((each) => parse(each.trim()))];
+}
+
+export function queueOption(): Option {
+  return new Option("-q, --queue <name>", "the queue").default("default");
+}
+
+export function stateOption(states: readonly TicketState[]): Option {
+  return new Option("-s, --state <state>", states.join(", ").toLowerCase()).argParser(oneOf(states));
+}
+
+export interface FilterFlags extends Omit<TicketFilter, "ids" | "key"> {
+  ticketKey?: string;
+}
+
+export function withFilter(command: Command): Command {
+  return command
+    .option("--name <name>", "only tickets with this name")
+    .option("--group <group>", "only this group")
+    .option("--band <band>", "only this band")
+    .option("--priority <number>", "only this priority", integer)
+    .option("--ticket-key <key>", "only tickets with this key")
+    .option("--created-before <time>", "only tickets older than an RFC 3339 time");
+}
+
+export function filterOf({
+  name,
+  group,
+  band,
+  priority,
+  ticketKey,
+  createdBefore,
+}: FilterFlags): TicketFilter {
+  return { name, group, band, priority, key: ticketKey, createdBefore };
+}

@@ -1,0 +1,54 @@
+import Table from "cli-table3";
+
+export type Cell = string | number | null | undefined;
+
+const controls = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+/** Spells out what a terminal would obey. JSON stays the same JSON. */
+export function printable(text: string): string {
+  return text.replace(controls, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** Waiting for the write gives backpressure, and tells the caller of a closed pipe. */
+function write(text: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout.write(`${text}\n`, (error) => (error ? reject(error) : resolve()));
+  });
+}
+
+export function print(line: string): Promise<void> {
+  return write(printable(line));
+}
+
+export async function printJson(...values: unknown[]): Promise<void> {
+  if (values.length > 0) await write(values.map((value) => printable(JSON.stringify(value))).join("\n"));
+}
+
+export function printTable(head: string[], rows: Cell[][]): Promise<void> {
+  const table = new Table({ head, style: { head: [], border: [], compact: true } });
+  for (const row of rows) table.push(row.map((cell) => printable(String(cell ?? ""))));
+  return write(table.toString());
+}
+
+/** For the person, beside the output that a pipe takes. */
+export function note(line: string): void {
+  process.stderr.write(`${printable(line)}\n`);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function counted(count: number): string {
+  return `${count} ${count === 1 ? "ticket" : "tickets"}`;
+}
+
+/** JSON that fits a table's cell. */
+export function preview(value: unknown, length: number): string {
+  const text = value == null ? "" : JSON.stringify(value);
+  return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+}
+
+export function seconds(ms: number | null): string {
+  return ms === null ? "" : `${(ms / 1000).toFixed(1)} s`;
+}

@@ -1,0 +1,43 @@
+import type { Command } from "commander";
+import { type Client, NotCompletedError, type Place, type Ticket } from "../client/index.ts";
+import { isFinished } from "../model/ticket.ts";
+import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
+import { type Cell, print, printJson, printTable } from "./shared/output.ts";
+
+interface ShowFlags extends ClientFlags {
+  wait?: boolean;
+}
+
+export function showCommand(): Command {
+  return clientCommand("show", "show one ticket")
+    .argument("<id>", "the ticket")
+    .option("-w, --wait", "wait until it has finished, and fail unless it was completed")
+    .action((id: string, flags: ShowFlags) => withClient(flags, (client) => show(client, id, flags)));
+}
+
+async function show(client: Client, id: string, { wait, json }: ShowFlags): Promise<void> {
+  let ticket = await client.ticket(id);
+  while (wait && ticket && !isFinished(ticket.state)) ticket = await client.ticket(id, { waitMs: 60_000 });
+  if (!ticket) throw new Error(`There is no ticket with the id ${id}.`);
+  const place = await client.ticketPlace(id);
+  const shown = { ...place, ...ticket };
+  await (json ? printJson(shown) : describe(shown));
+  if (wait && ticket.state !== "COMPLETED") throw new NotCompletedError(ticket);
+}
+
+async function describe({
+  payload,
+  progress,
+  result,
+  failures,
+  ...fields
+}: Ticket & Partial<Place>): Promise<void> {
+  const rows: Cell[][] = Object.entries(fields).filter(([, value]) => value !== null);
+  await printTable([], rows);
+  // These can be far wider than a table.
+  for (const [name, value] of Object.entries({ payload, progress, result })) {
+    if (value !== null) await print(`${name}: ${JSON.stringify(value)}`);
+  }
+  for (const { attempt, at, message } of failures)
+    await print(`attempt ${attempt} failed at ${at}: ${message}`);
+}

@@ -1,0 +1,58 @@
+import type { Command } from "commander";
+import type { Client, QueueStats } from "../client/index.ts";
+import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
+import { note, printJson, printTable, seconds } from "./shared/output.ts";
+import { noSuchQueue } from "./shared/queues.ts";
+
+interface StatsFlags extends ClientFlags {
+  queue?: string;
+}
+
+const columns = ["scheduled", "waiting", "claimed", "completed", "drained", "failed", "cancelled"] as const;
+
+export function statsCommand(): Command {
+  return clientCommand("stats", "show each queue's counts and oldest wait")
+    .option("-q, --queue <name>", "only this queue, with its bands and largest groups")
+    .action((flags: StatsFlags) => withClient(flags, (client) => stats(client, flags)));
+}
+
+async function stats(client: Client, { queue, json }: StatsFlags): Promise<void> {
+  const names = queue === undefined ? (await client.queues()).map(({ name }) => name) : [queue];
+  const queues: QueueStats[] = [];
+  for (const name of names) {
+    const found = await client.queueStats(name);
+    if (found) queues.push(found);
+    else if (queue !== undefined) throw noSuchQueue(name);
+  }
+  if (!queues[0]) return note("There are no queues yet. `ticketq create hello` makes the first.");
+  if (json) return printJson(...queues);
+  await printTable(
+    ["queue", ...columns, "oldest wait"],
+    queues.map(({ name, paused, counts, oldestWaitMs }) => [
+      paused ? `${name} (paused)` : name,
+      ...columns.map((state) => counts[state]),
+      seconds(oldestWaitMs),
+    ]),
+  );
+  if (queue !== undefined) await printDetails(queues[0]);
+}
+
+async function printDetails({ bands, topGroups }: QueueStats): Promise<void> {
+  if (bands.length > 0) {
+    await printTable(
+      ["band", "weight", "waiting", "oldest wait", "SLA"],
+      bands.map(({ name, weight, waiting, oldestWaitMs, slaMs, breachingSla }) => [
+        name,
+        weight,
+        waiting,
+        seconds(oldestWaitMs),
+        seconds(slaMs) + (breachingSla ? ", breached" : ""),
+      ]),
+    );
+  }
+  if (topGroups.length > 0)
+    await printTable(
+      ["group", "waiting"],
+      topGroups.map(({ group, waiting }) => [group, waiting]),
+    );
+}

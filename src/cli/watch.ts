@@ -1,0 +1,47 @@
+import type { Command } from "commander";
+import type { Client, TicketEventKind } from "../client/index.ts";
+import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
+import { commaList, oneOf, queueOption } from "./shared/flags.ts";
+import { note, print, printJson } from "./shared/output.ts";
+
+interface WatchFlags extends ClientFlags {
+  queue: string;
+  kinds?: TicketEventKind[];
+  after?: string;
+}
+
+const allKinds: TicketEventKind[] = [
+  "CREATED",
+  "DUE",
+  "CLAIMED",
+  "COMPLETED",
+  "DRAINED",
+  "RETRIED",
+  "RELEASED",
+  "FAILED",
+  "CANCELLED",
+  "REQUEUED",
+  "REPRIORITIZED",
+  "PURGED",
+];
+
+export function watchCommand(): Command {
+  return clientCommand("watch", "print a queue's events as they happen")
+    .addOption(queueOption())
+    .option(
+      "--kinds <kinds>",
+      `only some of ${allKinds.join(", ").toLowerCase()}`,
+      commaList(oneOf(allKinds)),
+    )
+    .option("--after <cursor>", "go on from the cursor of an event that --json printed")
+    .action((flags: WatchFlags) => withClient(flags, (client) => watch(client, flags)));
+}
+
+async function watch(client: Client, { queue, kinds, after, json }: WatchFlags): Promise<void> {
+  // Asked even with --after, since a subscription to a wrong address would retry for ever.
+  const now = await client.eventCursor(queue);
+  note(`Watching ${queue}.`);
+  for await (const event of client.ticketEvents({ queue, kinds, after: after ?? now })) {
+    await (json ? printJson(event) : print(`${event.at}  ${event.ticketId}  ${event.kind}`));
+  }
+}

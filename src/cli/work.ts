@@ -1,0 +1,81 @@
+import { once } from "node:events";
+import { hostname } from "node:os";
+import type { Command } from "commander";
+import type { ClaimedTicket, Client, Job } from "../client/index.ts";
+import { hasCode } from "../model/errors.ts";
+import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
+import { integer, positive, queueOption } from "./shared/flags.ts";
+import { interruption } from "./shared/interruption.ts";
+import { messageOf, note, print, printJson } from "./shared/output.ts";
+import { resultOf } from "./work/result-of.ts";
+import { CannotStartError, runProgram } from "./work/run-program.ts";
+
+interface WorkFlags extends ClientFlags {
+  queue: string;
+  band?: string;
+  concurrency: number;
+  leaseMs: number;
+  graceMs: number;
+  worker?: string;
+  text?: boolean;
+}
+
+const contract = `
+The program gets the payload as JSON on standard input, and TICKET_ID, TICKET_NAME and TICKET_ATTEMPT
+in its environment. Its output is the result. A non-zero exit fails the attempt. No shell comes between.`;
+
+export function workCommand(): Command {
+  return clientCommand("work", "run a program for each ticket")
+    .usage("[options] -- <program> [args...]")
+    .argument("<program>")
+    .argument("[args...]")
+    .addOption(queueOption())
+    .option("--band <band>", "only this band")
+    .option("-c, --concurrency <count>", "the most programs at once", positive, 1)
+    .option("--lease-ms <ms>", "how long a crashed worker's tickets stay away", positive, 30_000)
+    .option("--grace-ms <ms>", "how long programs may go on after SIGINT or SIGTERM", integer, 30_000)
+    .option("--worker <name>", "shown on its tickets (default: host:pid)")
+    .option("--text", "store the output as a string even when it is JSON")
+    .addHelpText("after", contract)
+    .action((program: string, args: string[], flags: WorkFlags) =>
+      withClient(flags, (client) => work(client, program, args, flags)),
+    );
+}
+
+async function work(client: Client, program: string, args: string[], flags: WorkFlags): Promise<void> {
+  const { queue, band, concurrency, leaseMs, graceMs, worker = `${hostname()}:${process.pid}` } = flags;
+  const fatal = new AbortController();
+  const stopping = AbortSignal.any([interruption(), fatal.signal]);
+
+  async function handle(ticket: ClaimedTicket, { signal }: Job): Promise<unknown> {
+    try {
+      const result = resultOf(await runProgram(program, args, ticket, signal), flags.text ?? false);
+      signal.throwIfAborted();
+      report(ticket, null);
+      return result;
+    } catch (error) {
+      if (error instanceof CannotStartError) {
+        fatal.abort(error);
+        // The stop releases the ticket, where a throw would use up an attempt.
+        if (!signal.aborted) await once(signal, "abort");
+      } else report(ticket, messageOf(signal.aborted ? signal.reason : error));
+      throw error;
+    }
+  }
+
+  function report({ id, name }: ClaimedTicket, error: string | null): void {
+    const printed = flags.json ? printJson({ id, name, error }) : print(`${id}  ${name}  ${error ?? "done"}`);
+    // A closed log must not fail work that was done.
+    printed.catch(() => {});
+  }
+
+  function onError(error: unknown): void {
+    if (hasCode(error, "UNAUTHENTICATED", "FORBIDDEN", "BAD_USER_INPUT")) fatal.abort(error);
+    else note(`ticketq: ${messageOf(error)} Trying again.`);
+  }
+
+  const pool = client.work(queue, handle, { band, concurrency, leaseMs, worker, onError });
+  await once(stopping, "abort");
+  await pool.stop({ graceMs: fatal.signal.aborted ? 0 : graceMs });
+  fatal.signal.throwIfAborted();
+}

@@ -1,0 +1,72 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import type { ClaimedTicket } from "../../client/index.ts";
+import { limits } from "../../model/limits.ts";
+import { note } from "../shared/output.ts";
+
+/** The program never ran, which is no fault of the ticket's. */
+export class CannotStartError extends Error {}
+
+const killAfterMs = 5000;
+const errorTailLength = 2000;
+/** Indented JSON is larger than the result that it spells. */
+const maxOutputBytes = limits.requestBytes;
+
+/** Gives the program's standard output, or throws with the end of its standard error. */
+export async function runProgram(
+  program: string,
+  args: string[],
+  ticket: ClaimedTicket,
+  signal: AbortSignal,
+): Promise<Buffer> {
+  const env = {
+    ...process.env,
+    TICKET_ID: ticket.id,
+    TICKET_NAME: ticket.name,
+    TICKET_ATTEMPT: String(ticket.attempt),
+  };
+  // In a process group of its own, it outlives a Ctrl-C and can be stopped together with its children.
+  const child = spawn(program, args, { env, detached: process.platform !== "win32" });
+  await once(child, "spawn").catch((error: Error) => {
+    throw new CannotStartError(`Cannot run ${program}: ${error.message}`);
+  });
+
+  function kill(name: NodeJS.Signals): void {
+    try {
+      process.kill(-Number(child.pid), name);
+    } catch {
+      child.kill(name);
+    }
+  }
+  let impatience: NodeJS.Timeout | undefined;
+  function stop(): void {
+    if (impatience) return;
+    kill("SIGTERM");
+    impatience = setTimeout(kill, killAfterMs, "SIGKILL");
+  }
+  signal.addEventListener("abort", stop);
+  if (signal.aborted) stop();
+
+  const output: Buffer[] = [];
+  let outputBytes = 0;
+  let errorTail = "";
+  child.stdout.on("data", (chunk: Buffer) => {
+    outputBytes += chunk.length;
+    if (outputBytes > maxOutputBytes) stop();
+    else output.push(chunk);
+  });
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    errorTail = (errorTail + text).slice(-errorTailLength);
+    for (const line of text.trimEnd().split(/\r?\n/)) note(line);
+  });
+  // A program need not read its input.
+  child.stdin.on("error", () => {}).end(`${JSON.stringify(ticket.payload)}\n`);
+
+  await once(child, "close");
+  clearTimeout(impatience);
+  signal.removeEventListener("abort", stop);
+  if (outputBytes > maxOutputBytes) throw new Error(`The output is over ${maxOutputBytes} bytes.`);
+  if (child.exitCode === 0) return Buffer.concat(output);
+  const ending = child.signalCode ? `Killed by ${child.signalCode}.` : `Exited with ${child.exitCode}.`;
+  throw new Error(`${ending} ${errorTail}`.trim());
+}

@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { newQueue } from "../support/api.ts";
+import { cliAt } from "../support/cli.ts";
+import { clientOf } from "../support/clients.ts";
+import { useReplicas } from "../support/servers.ts";
+
+const replicas = useReplicas();
+
+async function workOnOne(...args: string[]) {
+  const [client, queue] = [clientOf(replicas.a.url), newQueue()];
+  const { id } = await client.createTicket({ name: "job", payload: { n: 1 }, maxAttempts: 1 }, { queue });
+  return { client, id, ...cliAt(replicas.a.url).start("work", "-q", queue, ...args) };
+}
+
+test.for<[string[], unknown]>([
+  [["--", "cat"], { n: 1 }],
+  [["--", "echo", "$HOME; *"], "$HOME; *"],
+  [["--", "printenv", "TICKET_NAME"], "job"],
+  [["--text", "--", "echo", "9007199254740993"], "9007199254740993"],
+])("%j gives its output as the result", async ([args, result]) => {
+  const { client, id } = await workOnOne(...args);
+  expect(await client.result(id)).toEqual(result);
+});
+
+test.for<[string[], string]>([
+  [["sh", "-c", "echo broken >&2; exit 3"], "Exited with 3. broken"],
+  [["echo", "9007199254740993"], "would be rounded"],
+  [["yes"], "The output is over"],
+])("%j fails the attempt", async ([args, message]) => {
+  const { client, id } = await workOnOne("--", ...args);
+  await expect(client.result(id)).rejects.toThrow(message);
+});
+
+test("a program that cannot start stops the worker and spares the ticket", async () => {
+  const { client, id, exited } = await workOnOne("--", "./no-such-program");
+  expect(await exited).toMatchObject({ code: 1, stderr: expect.stringContaining("Cannot run") });
+  expect(await client.ticket(id)).toMatchObject({ state: "WAITING", attempt: 0 });
+});
+
+test.for([
+  ["10000", "0.5", "COMPLETED"],
+  ["0", "60", "WAITING"],
+])("after SIGTERM with %s ms of grace, a job of %s s is %s", async ([graceMs, seconds, state]) => {
+  const { client, id, child, output, exited } = await workOnOne(
+    "--grace-ms",
+    graceMs,
+    "--",
+    "sh",
+    "-c",
+    `echo started >&2; sleep ${seconds}; echo 1`,
+  );
+  await expect.poll(() => output.stderr).toContain("started");
+  child.kill("SIGTERM");
+  expect((await exited).code).toBe(0);
+  expect(await client.ticket(id)).toMatchObject({ state });
+});
