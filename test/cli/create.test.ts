@@ -30,7 +30,8 @@ test.for([
   ["[]", "must be an object"],
   ['{"name": "x", "payload": {"id": 9007199254740993}}', "would be rounded"],
   ['{"name": "x", "priority": 99999}', "priority must be"],
-  ['{"name": "x", "priorty": 1}', "priorty"],
+  ['{"name": "x", "priorty": 1}', 'Field "priorty"'],
+  ['{"name": "x", "runAt": "2030-01-02 03:04"}', "write a time like"],
   ['{"name": "caf\xe9"}', "not UTF-8"],
 ])("the bad line %s is named, and only the lines before it are stored", async ([line, reason]) => {
   const queue = newQueue();

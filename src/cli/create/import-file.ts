@@ -48,7 +48,7 @@ export async function importFile(client: Client, path: string, flags: FileFlags)
     } catch (error) {
       if (hasCode(error, "UNAVAILABLE", "OVERLOADED", "INTERNAL_SERVER_ERROR")) tally.unsureThrough = last;
       if (!hasCode(error, "BAD_USER_INPUT", "CONFLICT", "QUEUE_FULL")) throw error;
-      if (lines.length === 1) throw new Error(`Line ${last}: ${error.message.replace(/^inputs\[0\]\./, "")}`);
+      if (lines.length === 1) throw new Error(`Line ${last}: ${aboutTheLine(error.message)}`);
       const half = lines.length >> 1;
       await store(lines.slice(0, half));
       await store(lines.slice(half));
@@ -74,6 +74,18 @@ export async function importFile(client: Client, path: string, flags: FileFlags)
   }
   bar.stop();
   await (flags.json ? printJson(tally) : print(`Stored ${counted(tally.stored)} in ${queue}.`));
+}
+
+/** The server speaks of the request's variables, which the file's author never saw. */
+function aboutTheLine(message: string): string {
+  return message
+    .replace(/^inputs\[0\]\./, "")
+    .replace(/^Variable "\$inputs" got invalid value \{.*\}; (?=Field )/s, "")
+    .replace(/^Variable "\$(\w+)"/, "$1")
+    .replace(
+      "Expected type DateTime.",
+      "write a time like 2030-01-02T03:04:05Z or 2030-01-02T04:04:05+01:00.",
+    );
 }
 
 function describeStop({ stored, nextLine, unsureThrough }: Tally): string {

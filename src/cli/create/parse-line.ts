@@ -13,13 +13,15 @@ export function parseLine(bytes: Buffer): TicketInput | undefined {
   // Trimming also removes a byte order mark and a carriage return.
   const text = bytes.toString().trim();
   if (text === "") return undefined;
+  if (text.startsWith("["))
+    throw refusal("It must be an object. `jq -c '.[]'` turns an array into JSON Lines.");
   let value: unknown;
   try {
     value = parseExactly(text);
   } catch (error) {
     throw refusal(`It is not JSON (${messageOf(error)}). Each line must be one whole object.`);
   }
-  if (typeof value !== "object" || value === null || Array.isArray(value)) {
+  if (typeof value !== "object" || value === null) {
     throw refusal('It must be an object, such as {"name": "hello"}.');
   }
   const input = value as TicketInput;
