@@ -26,7 +26,7 @@ async function serve(flags: object): Promise<void> {
   }
   if (process.stderr.isTTY) {
     console.error(
-      `\n  ticketq is running\n  API and GraphiQL  ${server.url}\n  WebSocket         ${server.url.replace("http", "ws")}\n`,
+      `\n  ticketq is running\n  Dashboard         ${server.dashboardUrl}\n  API and GraphiQL  ${server.url}\n  WebSocket         ${server.url.replace("http", "ws")}\n`,
     );
   }
 }

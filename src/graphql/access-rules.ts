@@ -1,4 +1,4 @@
-import type { Role } from "../model/access.ts";
+import { type Role, roles } from "../model/access.ts";
 
 /** The arguments that say which queues a call touches. */
 export interface Arguments {
@@ -39,6 +39,8 @@ const manageKeys: Rule = { roles: [], scope: "everything" };
 
 /** Who may call each root field. A field that is missing here stops the server from starting. */
 export const rules: Record<string, Rule> = {
+  viewer: { roles: [...roles], scope: "filtered" },
+
   tickets: viewQueue,
   eventCursor: viewQueue,
   ticketEvents: viewQueue,

@@ -15,5 +15,6 @@ import "./entities/queue-settings.ts";
 import "./entities/queue-stats.ts";
 import "./entities/schedule.ts";
 import "./entities/ticket-list.ts";
+import "./entities/viewer.ts";
 
 export const schema: GraphQLSchema = guard(builder.toSchema());

@@ -19,6 +19,7 @@ import { createEngine } from "../queue/engine.ts";
 import { Signals } from "../queue/signals.ts";
 import { Calls } from "./calls.ts";
 import { applyConfigFile } from "./config-file.ts";
+import { dashboardRoute } from "./dashboard.ts";
 import { Gate, isLoopback } from "./gate.ts";
 import { httpTransport } from "./http.ts";
 import { Metrics } from "./metrics.ts";
@@ -31,6 +32,7 @@ import { webSocketTransport } from "./websocket.ts";
 export interface Server {
   /** The GraphQL endpoint, for HTTP, SSE and WebSocket. */
   url: string;
+  dashboardUrl: string;
   /** Answers the calls in flight, closes the sockets and lets go of the database. */
   close(): Promise<void>;
 }
@@ -54,8 +56,12 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
 
   try {
     const url = await start(settings, log, (stop) => stops.push(stop));
-    log.info({ url, database: settings.databaseUrl ? "postgres" : "embedded", version }, "listening");
-    return { url, close: () => (closed ??= stopAll().then(() => log.info({}, "stopped"))) };
+    const dashboardUrl = new URL("/", url).href;
+    log.info(
+      { url, dashboardUrl, database: settings.databaseUrl ? "postgres" : "embedded", version },
+      "listening",
+    );
+    return { url, dashboardUrl, close: () => (closed ??= stopAll().then(() => log.info({}, "stopped"))) };
   } catch (error) {
     await stopAll();
     throw error;
@@ -103,7 +109,7 @@ async function start(settings: Settings, log: Log, onStop: (stop: () => unknown)
         "/readyz": readiness(db, calls),
         "/metrics": metricsRoute(metrics, calls, engine, listener),
       },
-      (_, response) => reply(response, 404, "Not found. The API is at /graphql."),
+      dashboardRoute(),
     ),
   );
   server.on("upgrade", (request, socket, head) => {

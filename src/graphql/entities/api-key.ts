@@ -2,7 +2,7 @@ import type { ApiKey } from "../../model/access.ts";
 import { badInput } from "../../model/errors.ts";
 import { builder } from "../builder.ts";
 
-const Role = builder.enumType("Role", {
+export const Role = builder.enumType("Role", {
   values: {
     WATCHER: {
       description:

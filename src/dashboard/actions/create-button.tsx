@@ -1,0 +1,18 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { may, useSession } from "../api/session.ts";
+import { CreateDialog } from "./create-dialog.tsx";
+
+export function CreateButton({ queue }: { queue: string }): VNode | null {
+  const { viewer } = useSession();
+  const [open, setOpen] = useState(false);
+  if (!may(viewer, "PRODUCER")) return null;
+  return (
+    <>
+      <button type="button" class="primary" onClick={() => setOpen(true)}>
+        New ticket
+      </button>
+      {open && <CreateDialog queue={queue} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

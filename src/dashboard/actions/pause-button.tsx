@@ -1,0 +1,21 @@
+import type { VNode } from "preact";
+import { setPaused } from "../api/changes.ts";
+import type { Queue } from "../api/queues.ts";
+import { may, useSession } from "../api/session.ts";
+import { refreshAll } from "../api/use-poll.ts";
+import { messageOf } from "../format.ts";
+import { announce } from "../shell/toast.tsx";
+
+export function PauseButton({ queue }: { queue: Queue }): VNode | null {
+  const { client, viewer } = useSession();
+  if (!may(viewer, "ADMIN")) return null;
+  const toggle = (): Promise<void> =>
+    setPaused(client, queue.name, !queue.paused).then(refreshAll, (error: unknown) =>
+      announce(messageOf(error)),
+    );
+  return (
+    <button type="button" onClick={toggle}>
+      {queue.paused ? "Resume" : "Pause"}
+    </button>
+  );
+}

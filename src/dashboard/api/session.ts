@@ -1,0 +1,27 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Client } from "../../client/index.ts";
+import { hasRole, type Role } from "../../model/access.ts";
+
+export interface Viewer {
+  roles: Role[];
+  queues: string[] | null;
+}
+
+export interface Session {
+  client: Client;
+  viewer: Viewer;
+}
+
+export const endpoint: string = new URL("graphql", location.href).href;
+
+export const SessionContext = createContext<Session | undefined>(undefined);
+
+export function useSession(): Session {
+  const session = useContext(SessionContext);
+  if (!session) throw new Error("There is no session yet.");
+  return session;
+}
+
+/** Only decides what is offered: the server checks every call. */
+export const may = (viewer: Viewer, role: Role): boolean => hasRole({ id: "", ...viewer }, [role]);

@@ -1,0 +1,60 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import type { TicketFilter, TicketState } from "../../client/index.ts";
+import { countOf, type Queue } from "../api/queues.ts";
+import { compact, count, label } from "../format.ts";
+import { Link } from "../parts/link.tsx";
+import { filterNames, hrefOf, type Route } from "../route.ts";
+import { Filters } from "./filters.tsx";
+import { TicketList } from "./ticket-list.tsx";
+
+const tabs: TicketState[] = [
+  "WAITING",
+  "SCHEDULED",
+  "CLAIMED",
+  "FAILED",
+  "COMPLETED",
+  "DRAINED",
+  "CANCELLED",
+];
+
+function filterOf(route: Route): TicketFilter {
+  const given = filterNames.filter((name) => route[name] !== undefined);
+  // A priority that is no number goes as typed, to be refused: dropping it would widen "all that match".
+  const asPriority = (text = ""): number | string => (/^-?\d+$/.test(text) ? Number(text) : text);
+  return Object.fromEntries(
+    given.map((name) => [name, name === "priority" ? asPriority(route[name]) : route[name]]),
+  );
+}
+
+export function TicketBrowser({ queue, route }: { queue: Queue; route: Route }): VNode {
+  const state = tabs.find((tab) => tab === route.state) ?? "WAITING";
+  // Cursors only lead forward, so the way back is remembered.
+  const pageBefore = useMemo(() => new Map<string, Route>(), []);
+  return (
+    <section class="panel" aria-label="Tickets">
+      <nav class="tabs" aria-label="States">
+        {tabs.map((tab) => (
+          <Link
+            key={tab}
+            to={{ ...route, state: tab, after: undefined }}
+            current={tab === state}
+            title={count(countOf(queue, tab))}
+          >
+            {label(tab)}{" "}
+            <span class={`badge ${countOf(queue, tab) > 0 ? tab : "CANCELLED"}`}>
+              {compact(countOf(queue, tab))}
+            </span>
+          </Link>
+        ))}
+      </nav>
+      <Filters route={route} bands={queue.bands} />
+      <TicketList
+        key={hrefOf(route)}
+        listing={{ queue: queue.name, state, where: filterOf(route) }}
+        route={route}
+        pageBefore={pageBefore}
+      />
+    </section>
+  );
+}
