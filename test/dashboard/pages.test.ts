@@ -1,7 +1,9 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { createServer } from "../../src/server/index.ts";
 import { newQueue } from "../support/api.ts";
 import { describeInChromium, press, rowNames, see } from "../support/browser.ts";
-import { proxyTo, range } from "../support/clients.ts";
+import { range } from "../support/clients.ts";
+import { createFolder } from "../support/databases.ts";
 import { useReplicas } from "../support/servers.ts";
 
 describeInChromium("the dashboard", (open) => {
@@ -11,7 +13,7 @@ describeInChromium("the dashboard", (open) => {
     const queue = newQueue();
     await replicas.a.create(queue, inputs);
     const page = await open(replicas.a.url, `?queue=${queue}${search}`);
-    await page.locator("tbody").waitFor();
+    await page.locator(".tickets tbody").waitFor();
     return { queue, page };
   }
 
@@ -44,7 +46,7 @@ describeInChromium("the dashboard", (open) => {
     const { queue, page } = await openQueue([{ name: markup, group: markup, payload: { markup } }]);
     expect(await rowNames(page)).toEqual([markup]);
     expect(await page.locator("main img, #markup").count()).toBe(0);
-    await page.locator("tbody a").click();
+    await page.locator(".tickets tbody a").click();
     const [{ lease }] = await replicas.a.call(`mutation { claimTickets(queue: "${queue}") { lease } }`);
     await replicas.a.call(
       `mutation { failTickets(inputs: [{ lease: "${lease}", message: "${markup}", retry: false }]) { state } }`,
@@ -79,7 +81,7 @@ describeInChromium("the dashboard", (open) => {
 
   test("holds the rows still while one is selected", async () => {
     const { queue, page } = await openQueue([{ name: "a" }, { name: "b" }]);
-    const before = await page.locator("tbody").boundingBox();
+    const before = await page.locator(".tickets tbody").boundingBox();
     await page.getByLabel("Select b").check();
     // Three turns of the counts outlast one turn of the rows.
     for (const waiting of [3, 4, 5]) {
@@ -87,7 +89,7 @@ describeInChromium("the dashboard", (open) => {
       await see(page, `${waiting} waiting`);
     }
     expect(await rowNames(page)).toEqual(["a", "b"]);
-    expect(await page.locator("tbody").boundingBox()).toEqual(before);
+    expect(await page.locator(".tickets tbody").boundingBox()).toEqual(before);
     await press(page, "Reprioritize selected");
     await page.getByLabel("lower goes first").fill("-5");
     await press(page, "Yes, reprioritize");
@@ -112,12 +114,16 @@ describeInChromium("the dashboard", (open) => {
   });
 
   test("says when it is disconnected, and recovers", async () => {
-    const proxy = await proxyTo(replicas.a.url);
-    const page = await open(proxy.url);
+    const folder = await createFolder();
+    const storage = replicas.databaseUrl ? { databaseUrl: replicas.databaseUrl } : { dataDir: folder.path };
+    const start = (port: number) => createServer({ ...storage, port, logLevel: "error" });
+    let server = await start(0);
+    onTestFinished(() => server.close().then(folder.drop));
+    const page = await open(server.url);
     await see(page, "Live");
-    proxy.fault = "silence";
+    await server.close();
     await see(page, "Disconnected");
-    proxy.fault = undefined;
+    server = await start(Number(new URL(server.url).port));
     await page.getByText("Live", { exact: true }).waitFor();
   });
 
@@ -125,7 +131,7 @@ describeInChromium("the dashboard", (open) => {
     const { page } = await openQueue([{ name: "a" }]);
     await page.clock.install();
     await page.reload();
-    await page.locator("tbody").waitFor();
+    await page.locator(".tickets tbody").waitFor();
     await page.evaluate(`
       Object.defineProperty(document, "hidden", { value: true, configurable: true });
       const send = WebSocket.prototype.send;

@@ -44,7 +44,7 @@ export function describeInChromium(name: string, suite: (open: Open) => void): v
   });
 }
 
-export const rowNames = (page: Page): Promise<string[]> => page.locator("tbody a").allTextContents();
+export const rowNames = (page: Page): Promise<string[]> => page.locator(".tickets tbody a").allTextContents();
 
 export const press = (page: Page, name: string): Promise<void> =>
   page.getByRole("button", { name, exact: true }).click();

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { TicketFilter, TicketState } from "../../client/index.ts";
 import { countOf, type Queue } from "../api/queues.ts";
 import { compact, count, label } from "../format.ts";
@@ -31,9 +31,15 @@ export function TicketBrowser({ queue, route }: { queue: Queue; route: Route }):
   const state = tabs.find((tab) => tab === route.state) ?? "WAITING";
   // Cursors only lead forward, so the way back is remembered.
   const pageBefore = useMemo(() => new Map<string, Route>(), []);
+  const nav = useRef<HTMLElement>(null);
+  // On a phone the open tab may lie beyond the edge.
+  useEffect(() => {
+    const tab = nav.current?.querySelector<HTMLElement>("[aria-current]");
+    if (tab) nav.current?.scrollTo({ left: tab.offsetLeft - 100 });
+  }, [state]);
   return (
     <section class="panel" aria-label="Tickets">
-      <nav class="tabs" aria-label="States">
+      <nav ref={nav} class="tabs" aria-label="States">
         {tabs.map((tab) => (
           <Link
             key={tab}

@@ -16,10 +16,11 @@ interface TicketListProps {
   pageBefore: Map<string, Route>;
 }
 
-function orderOf(state: TicketState): string {
+function orderOf(state: TicketState, banded: boolean): string {
   if (isFinished(state)) return "Latest first";
   if (state === "CLAIMED") return "Held by workers";
-  return state === "WAITING" ? "In order of service" : "Soonest first";
+  if (state === "SCHEDULED") return "Soonest first";
+  return banded ? "In order of service, band by band" : "In order of service";
 }
 
 export function TicketList({ listing, route, pageBefore }: TicketListProps): VNode {
@@ -40,7 +41,9 @@ export function TicketList({ listing, route, pageBefore }: TicketListProps): VNo
     <>
       <div class={held ? "toolbar held" : "toolbar"}>
         <span class="grow">
-          {held ? `${selected.length} selected · rows are held still` : orderOf(listing.state)}
+          {held
+            ? `${selected.length} selected · rows are held still`
+            : orderOf(listing.state, Boolean(data?.nodes[0]?.band))}
         </span>
         <ChangeButtons
           target={held ? { ...listing, where: { ids: selected } } : listing}

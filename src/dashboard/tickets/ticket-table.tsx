@@ -35,6 +35,7 @@ export function TicketTable({ rows, state, selected, onSelect }: TicketTableProp
             />
           </th>
           <th>Name</th>
+          <th class="wide word">Id</th>
           <th class="number">Priority</th>
           {banded && <th class="wide word">Band</th>}
           <th class="wide word">Group</th>
@@ -58,10 +59,12 @@ export function TicketTable({ rows, state, selected, onSelect }: TicketTableProp
               <Link to={{ ticket: row.id }} title={row.name}>
                 {row.name}
               </Link>
-              <code class="wide muted">…{row.id.slice(-8)}</code>
               {row.failures && (
                 <small class="error-line">{row.failures.at(-1)?.message.split("\n", 1)[0]}</small>
               )}
+            </td>
+            <td class="wide muted">
+              <code title={row.id}>{row.id.slice(0, 8)}</code>
             </td>
             <td class="number">{row.priority}</td>
             {banded && <td class="wide">{row.band}</td>}
