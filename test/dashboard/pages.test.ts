@@ -91,7 +91,7 @@ describeInChromium("the dashboard", (open) => {
     expect(await rowNames(page)).toEqual(["a", "b"]);
     expect(await page.locator(".tickets tbody").boundingBox()).toEqual(before);
     await press(page, "Reprioritize selected");
-    await page.getByLabel("lower goes first").fill("-5");
+    await page.getByLabel("lowest first").fill("-5");
     await press(page, "Yes, reprioritize");
     await expect.poll(() => rowNames(page)).toEqual(["b", "new", "new", "new", "a"]);
   });

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 export function PriorityField(): VNode {
   return (
     <label>
-      Priority (lower goes first)
+      Priority (lowest first)
       <input name="priority" type="number" required min={-32768} max={32767} defaultValue="0" />
     </label>
   );
