@@ -8,6 +8,8 @@ create table ticketq.changes (
   id          bigint generated always as identity,
   at          timestamptz not null,
   waited_ms   double precision,    -- in all, for tickets served
+  first_rank  double precision,    -- with first_id, no later than the key of any ticket that joined the line
+  first_id    bigint,
   queue_id    integer not null,
   size        integer not null,
   kind        ticketq.event_kind,  -- null: it changes the counts and is no event
@@ -19,6 +21,7 @@ create table ticketq.changes (
   groups      text[],              -- null: none has a group
   primary key (queue_id, id)
 ) with (vacuum_truncate = false);
+create index changes_to_line on ticketq.changes (queue_id, first_rank, first_id) where target = 'WAITING';
 
 create table ticketq.events (
   position    bigint not null,  -- of the last ticket; a queue's events are numbered 1, 2, 3, …
@@ -47,6 +50,9 @@ create table ticketq.totals (
   state     ticketq.state not null,
   band      smallint not null,  -- 0 for every state but WAITING
   tickets   bigint not null,
+  -- For WAITING, the key of the band's first ticket when these were last added up: see line_start.
+  floor_rank  double precision not null,
+  floor_id    bigint not null,
   primary key (queue_id, state, band)
 );
 

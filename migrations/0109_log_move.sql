@@ -2,15 +2,16 @@
 -- counts and parked groups right by construction.
 create or replace function ticketq.log_move(
   q ticketq.queues, kind ticketq.event_kind, source ticketq.state, target ticketq.state,
-  ids bigint[], secrets bigint[], bands smallint[], groups text[], waited_ms double precision default null
+  ids bigint[], secrets bigint[], bands smallint[], groups text[], waited_ms double precision default null,
+  first_rank double precision default '-infinity', first_id bigint default 0
 ) returns void
 language plpgsql as $$
 begin
   if coalesce(cardinality(ids), 0) = 0 then return; end if;
   if array_remove(groups, null) = '{}' then groups := null; end if;
 
-  insert into ticketq.changes (at, waited_ms, queue_id, size, kind, source, target, ticket_ids, secrets, bands, groups)
-  values (ticketq.clock(), waited_ms, q.id, cardinality(ids), kind, source, target,
+  insert into ticketq.changes (at, waited_ms, first_rank, first_id, queue_id, size, kind, source, target, ticket_ids, secrets, bands, groups)
+  values (ticketq.clock(), waited_ms, first_rank, first_id, q.id, cardinality(ids), kind, source, target,
     case when kind is not null then ids end, case when kind is not null then secrets end,
     case when 0 <> any(bands) then bands end, groups);
 

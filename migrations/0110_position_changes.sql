@@ -2,7 +2,8 @@
 -- order, so a reader that followed them would skip events; positions given here, under a lock, do not.
 create or replace function ticketq.position_changes(queue integer) returns void
 language plpgsql
-set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
+set plan_cache_mode = force_generic_plan
 as $$
 declare
   last_position bigint;
@@ -22,9 +23,17 @@ begin
   ), advanced as (
     update ticketq.logs set head = coalesce((select max(position) from numbered), head) where queue_id = queue
   ), totalled as (
-    insert into ticketq.totals as t (queue_id, state, band, tickets)
-    select queue, d.state, d.band, sum(d.tickets) from taken, ticketq.deltas(taken.change) d group by d.state, d.band
-    on conflict (queue_id, state, band) do update set tickets = t.tickets + excluded.tickets
+    insert into ticketq.totals as t (queue_id, state, band, tickets, floor_rank, floor_id)
+    select queue, sums.state, sums.band, sums.tickets, coalesce(first.rank, 'infinity'), coalesce(first.ticket_id, 9223372036854775807)
+    from (select d.state, d.band, sum(d.tickets) as tickets from taken, ticketq.deltas(taken.change) d group by 1, 2) sums
+    left join lateral (
+      select rank, ticket_id from ticketq.waiting
+      where sums.state = 'WAITING' and queue_id = queue and band = sums.band
+        and (rank, ticket_id) >= (select * from ticketq.line_start(queue, sums.band))
+      order by rank, ticket_id limit 1
+    ) first on true
+    on conflict (queue_id, state, band) do update
+    set tickets = t.tickets + excluded.tickets, floor_rank = excluded.floor_rank, floor_id = excluded.floor_id
   ), charted as (
     insert into ticketq.minutes as m (queue_id, at, band, created, served, completed, failed, waited_ms)
     select queue, date_bin('1 minute', at, 'epoch'), coalesce(part.band, 0),

@@ -49,11 +49,13 @@ begin
     from body where first_due_at = at
   )
   select array_agg(id) as ids, array_agg(secret) as secrets, array_agg(band) filter (where q.bands <> '[]') as bands,
-    array_agg(group_name) filter (where groups is not null) as groups, max(first_due_at) > at as any_delayed
+    array_agg(group_name) filter (where groups is not null) as groups, max(first_due_at) > at as any_delayed,
+    min(rank) as first_rank, min(id) as first_id
   into added from body;
 
   -- One CREATED row keeps the events in input order; a silent move then corrects the counts.
-  perform ticketq.log_move(q, 'CREATED', null, 'WAITING', added.ids, added.secrets, added.bands, added.groups);
+  perform ticketq.log_move(q, 'CREATED', null, 'WAITING', added.ids, added.secrets, added.bands, added.groups,
+    first_rank => added.first_rank, first_id => added.first_id);
   if added.any_delayed then
     with later as (
       select id, first_due_at, band, group_name from ticketq.tickets where id = any(added.ids) and first_due_at > at

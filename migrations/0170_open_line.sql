@@ -12,8 +12,8 @@ begin
   else
     open line no scroll for
       select w.ctid as place, w as ticket, w.bytes, w.group_name from ticketq.waiting w
-      where queue_id = q.id and band = band_number
-      order by rank, ticket_id for update skip locked;
+      where queue_id = q.id and band = band_number and (rank, ticket_id) >= (select * from ticketq.line_start(q.id, band_number))
+      order by rank, ticket_id for update of w skip locked;
   end if;
   return line;
 end $$;

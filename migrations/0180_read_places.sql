@@ -21,6 +21,7 @@ begin
     select ahead.ticket_id, ahead.place, rate from (
       select ticket_id, row_number() over (order by rank, ticket_id rows unbounded preceding) as place from ticketq.waiting
       where queue_id = line.queue_id and band = line.band and (rank, ticket_id) <= (line.rank, line.ticket_id)
+        and (rank, ticket_id) >= (select * from ticketq.line_start(line.queue_id, line.band))
       order by rank, ticket_id limit 100001
     ) ahead
     where ahead.ticket_id = any(line.ids);

@@ -1,3 +1,4 @@
+import { maySend } from "../model/batching.ts";
 import { despiteLocks, isRolledBack } from "./errors.ts";
 
 export interface BatcherOptions<Call, Answer> {
@@ -18,12 +19,11 @@ interface Pending<Call, Answer> {
 
 interface Lane<Call, Answer> {
   pending: Pending<Call, Answer>[];
+  /** Of the pending calls together. */
+  weight: number;
   inFlight: number;
   starting: boolean;
 }
-
-/** One statement commits while the next runs. More would only make the batches smaller. */
-const maxInFlight = 2;
 
 /** Runs work, and after a rollback runs each half again until the call at fault stands alone. */
 export async function isolating<Call>(
@@ -53,10 +53,11 @@ export class Batcher<Call, Answer> {
   }
 
   add(name: string, call: Call): Promise<Answer> {
-    const lane = this.#lanes.get(name) ?? { pending: [], inFlight: 0, starting: false };
+    const lane = this.#lanes.get(name) ?? { pending: [], weight: 0, inFlight: 0, starting: false };
     this.#lanes.set(name, lane);
     const weight = Math.min(1, this.#options.weigh(call));
     return new Promise((resolve, reject) => {
+      lane.weight += weight;
       lane.pending.push({ call, weight, resolve, reject });
       this.#schedule(name, lane);
     });
@@ -64,11 +65,11 @@ export class Batcher<Call, Answer> {
 
   /** Starts after this turn of the event loop, so that calls read from the sockets together go together. */
   #schedule(name: string, lane: Lane<Call, Answer>): void {
-    if (lane.starting || lane.inFlight === maxInFlight) return;
+    if (lane.starting || !maySend(lane.inFlight, lane.weight >= 1)) return;
     lane.starting = true;
     setImmediate(() => {
       lane.starting = false;
-      while (lane.pending.length > 0 && lane.inFlight < maxInFlight) void this.#send(name, lane);
+      while (lane.pending.length > 0 && maySend(lane.inFlight, lane.weight >= 1)) void this.#send(name, lane);
       if (lane.inFlight === 0) this.#lanes.delete(name);
     });
   }
@@ -81,6 +82,7 @@ export class Batcher<Call, Answer> {
     });
     const batch = lane.pending.splice(0, overflow === -1 ? lane.pending.length : overflow);
 
+    lane.weight = lane.pending.reduce((sum, pending) => sum + pending.weight, 0);
     lane.inFlight++;
     await isolating(
       batch,

@@ -14,9 +14,21 @@ function parseInstant(value: unknown): Instant {
   throw new GraphQLError("A DateTime is an RFC 3339 string with an offset, such as 2030-01-31T09:00:00Z.");
 }
 
+/** The tickets of a batch share their instants, and formatting one costs as much as all their other fields. */
+const formatted = new Map<Instant, string>();
+
+function formatInstant(instant: Instant): string {
+  const known = formatted.get(instant);
+  if (known) return known;
+  if (formatted.size === 256) formatted.clear();
+  const text = new Date(instant).toISOString();
+  formatted.set(instant, text);
+  return text;
+}
+
 builder.scalarType("DateTime", {
   description: "An RFC 3339 instant. Any offset is accepted; answers are in UTC.",
-  serialize: (instant) => new Date(instant).toISOString(),
+  serialize: formatInstant,
   parseValue: parseInstant,
 });
 

@@ -1,3 +1,4 @@
+import { fullBatch } from "../model/batching.ts";
 import { limits } from "../model/limits.ts";
 
 const statementBytes = 4 * limits.valueBytes;
@@ -5,5 +6,5 @@ const statementBytes = 4 * limits.valueBytes;
 /** The share of one statement that these items fill, by their number or by their text. */
 export function weightOf<Item>(items: Item[], textOf: (item: Item) => string | null | undefined): number {
   const bytes = items.reduce((sum, item) => sum + (textOf(item)?.length ?? 0), 0);
-  return Math.max(items.length / limits.listItems, bytes / statementBytes);
+  return Math.max(items.length / fullBatch, bytes / statementBytes);
 }

@@ -1,5 +1,5 @@
 import { hasCode } from "../../model/errors.ts";
-import { limits } from "../../model/limits.ts";
+import { fullBatch, maySend } from "../../model/batching.ts";
 import { maxVariableBytes } from "./check-operation.ts";
 
 export interface Weight {
@@ -24,11 +24,8 @@ interface Lane<Item, Result> {
   scheduled: boolean;
 }
 
-/** One batch is prepared or on the wire while the other commits. More would only make them smaller. */
-export const batchesInFlight = 2;
-
 export function fitsOneMessage(batch: Weight, more: Weight): boolean {
-  return batch.count + more.count <= limits.listItems && batch.bytes + more.bytes <= maxVariableBytes;
+  return (batch.count === 0 || batch.count + more.count <= fullBatch) && batch.bytes + more.bytes <= maxVariableBytes;
 }
 
 /** Merges concurrent calls that have the same key. There is no timer: a lone call leaves at once. */
@@ -64,7 +61,10 @@ export class Merger<Item extends Weight, Result> {
     lane.scheduled = true;
     queueMicrotask(() => {
       lane.scheduled = false;
-      for (const { calls, since } of lane.gathering.splice(0, batchesInFlight - lane.inFlight)) {
+      for (let batch = lane.gathering[0]; batch; batch = lane.gathering[0]) {
+        if (!maySend(lane.inFlight, lane.gathering.length > 1 || batch.count >= fullBatch)) break;
+        const { calls, since } = batch;
+        lane.gathering.shift();
         lane.inFlight++;
         void this.#deliver(key, calls, since).then(() => {
           lane.inFlight--;

@@ -1,8 +1,9 @@
+import { fullBatch, maySend } from "../../model/batching.ts";
 import { limits } from "../../model/limits.ts";
 import type { LeaseCalls } from "../calls/leases.ts";
 import { AwaitJobsDocument, type CompleteInput, ExchangeJobsDocument, type JobClaim } from "../generated.ts";
 import { present } from "../transport/errors.ts";
-import { batchesInFlight, fitsOneMessage } from "../transport/merger.ts";
+import { fitsOneMessage } from "../transport/merger.ts";
 import { pause } from "../transport/pause.ts";
 import type { Request } from "../transport/request.ts";
 import { type Snapshot, snapshot } from "../transport/snapshot.ts";
@@ -68,7 +69,7 @@ export class Pool implements WorkerPool {
     this.#scheduled = true;
     queueMicrotask(() => {
       this.#scheduled = false;
-      while (this.#completions.length > 0 && this.#exchanges < batchesInFlight) void this.#exchange();
+      while (this.#completions.length > 0 && maySend(this.#exchanges, this.#completions.length >= fullBatch)) void this.#exchange();
       if (!this.#stopping.signal.aborted) {
         if (!this.#awaiting && this.#free > 0) void this.#awaitJobs();
       } else if (this.#holder.jobs.size === 0 && this.#asked === 0) this.#onIdle();

@@ -1,11 +1,8 @@
 import { isolating } from "../../db/batcher.ts";
 import type { Presence } from "../../model/caller.ts";
-import { limits } from "../../model/limits.ts";
+import { fullBatch, maySend } from "../../model/batching.ts";
 import type { Signals } from "../signals.ts";
 import type { Take, TakeOptions } from "./take.ts";
-
-/** Bounds what an empty look costs, however many wait. */
-const maxTakersInStatement = 256;
 
 interface Taker<Call, Item> {
   call: Call;
@@ -111,22 +108,28 @@ export class Line<Call extends TakeOptions, Item> {
     setImmediate(() => {
       this.#starting = false;
       // Each statement of a banded queue needs the credits that the one before it left.
-      const maxInFlight = this.#credits === null ? 2 : 1;
-      if (this.#lookedAt < this.#clock && this.#inFlight < maxInFlight) void this.#look(this.#take);
+      const full = this.#credits === null && this.#inFlight > 0 && this.#nextBatch().full;
+      if (this.#lookedAt < this.#clock && maySend(this.#inFlight, full)) void this.#look(this.#take);
     });
   }
 
-  /** One statement serves the front of the line, so five thousand idle takers cost what one does. */
-  async #look(take: Take<Call, Item>): Promise<void> {
+  #nextBatch(): { batch: Taker<Call, Item>[]; full: boolean } {
     const batch: Taker<Call, Item>[] = [];
     let wanted = 0;
     for (const taker of this.#takers) {
       if (taker.inFlight) continue;
+      if (batch.length > 0 && wanted + taker.call.limit > fullBatch) break;
       wanted += taker.call.limit;
-      if (wanted > limits.listItems || batch.length === maxTakersInStatement) break;
-      taker.inFlight = true;
       batch.push(taker);
     }
+    // Takers who have already seen the line empty are in no hurry for a second statement.
+    return { batch, full: wanted >= fullBatch && batch[0]?.sawEmpty === false };
+  }
+
+  /** One statement serves the front of the line, so five thousand idle takers cost what one does. */
+  async #look(take: Take<Call, Item>): Promise<void> {
+    const { batch } = this.#nextBatch();
+    for (const taker of batch) taker.inFlight = true;
     this.#lookedAt = this.#clock;
     if (batch.length === 0) return;
 
