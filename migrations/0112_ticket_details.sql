@@ -2,7 +2,9 @@
 -- `offset 0` keeps each lookup a probe by primary key, whatever the statistics say.
 create or replace view ticketq.ticket_details as
 select t.id as insertion_id, ticketq.ticket_uuid(t.id, t.secret) as id, t.queue_id, q.name as queue, t.name, t.priority,
-  t.payload, s.state, t.key, t.group_name, q.bands -> t.band::integer ->> 'name' as band, t.band as band_number, t.rank,
+  t.payload, s.state, t.key, t.group_name,
+  -- By priority, since a finished ticket is not re-ranked when the bands change.
+  q.bands -> ticketq.band_of(q.bands, t.priority)::integer ->> 'name' as band, t.band as band_number, t.rank,
   s.attempt, t.max_attempts, t.created_at, s.run_at, t.deadline, s.worker, s.lease_expires_at, s.finished_at,
   s.result, s.progress,
   t.bytes + coalesce(octet_length(s.result::text), 0) + coalesce(octet_length(s.progress::text), 0) as bytes

@@ -306,6 +306,11 @@ export type ClusterVariables = Exact<{ [key: string]: never; }>;
 
 export type ClusterData = { cluster: { synchronousStandbys: number | null, replicas: Array<{ id: string, address: string, self: boolean, startedAt: string, version: string }> } };
 
+export type ViewerVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ViewerData = { viewer: { roles: Array<Role>, queues: Array<string> | null } };
+
 export type CreateTicketVariables = Exact<{
   queue?: InputMaybe<Scalars['String']['input']>;
   input: TicketInput;
@@ -590,6 +595,8 @@ export const PutCacheEntryDocument: Document<PutCacheEntryData, PutCacheEntryVar
 export const RemoveCacheEntryDocument: Document<RemoveCacheEntryData, RemoveCacheEntryVariables> = "mutation RemoveCacheEntry($key:String!$ifVersion:String){removeCacheEntry(key:$key ifVersion:$ifVersion)}";
 
 export const ClusterDocument: Document<ClusterData, ClusterVariables> = "query Cluster{cluster{synchronousStandbys replicas{id address self startedAt version}}}";
+
+export const ViewerDocument: Document<ViewerData, ViewerVariables> = "query Viewer{viewer{roles queues}}";
 
 export const CreateTicketDocument: Document<CreateTicketData, CreateTicketVariables> = "mutation CreateTicket($queue:String$input:TicketInput!$requestId:ID$waitMs:Int){createTicket(queue:$queue input:$input requestId:$requestId waitMs:$waitMs){id}}";
 

@@ -98,7 +98,8 @@ function bodyConditions(queue: Queue, where: TicketFilter): RawBuilder<SqlBool>[
     name != null && sql`t.name = ${name}`,
     key != null && sql`t.key = ${key}`,
     group != null && sql`t.group_name = ${group}`,
-    band != null && sql`t.band = ${queue.bands.findIndex(({ name }) => name === band)}`,
+    band != null &&
+      sql`ticketq.band_of(${JSON.stringify(queue.bands)}, t.priority) = ${queue.bands.findIndex(({ name }) => name === band)}`,
     priority != null && sql`t.priority = ${priority}`,
     createdBefore != null && sql`t.created_at < ${new Date(createdBefore)}`,
   ];

@@ -1,5 +1,5 @@
-import { hasCode } from "../../model/errors.ts";
 import { fullBatch, maySend } from "../../model/batching.ts";
+import { hasCode } from "../../model/errors.ts";
 import { maxVariableBytes } from "./check-operation.ts";
 
 export interface Weight {
@@ -25,7 +25,10 @@ interface Lane<Item, Result> {
 }
 
 export function fitsOneMessage(batch: Weight, more: Weight): boolean {
-  return (batch.count === 0 || batch.count + more.count <= fullBatch) && batch.bytes + more.bytes <= maxVariableBytes;
+  return (
+    (batch.count === 0 || batch.count + more.count <= fullBatch) &&
+    batch.bytes + more.bytes <= maxVariableBytes
+  );
 }
 
 /** Merges concurrent calls that have the same key. There is no timer: a lone call leaves at once. */

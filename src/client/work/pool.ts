@@ -69,7 +69,8 @@ export class Pool implements WorkerPool {
     this.#scheduled = true;
     queueMicrotask(() => {
       this.#scheduled = false;
-      while (this.#completions.length > 0 && maySend(this.#exchanges, this.#completions.length >= fullBatch)) void this.#exchange();
+      while (this.#completions.length > 0 && maySend(this.#exchanges, this.#completions.length >= fullBatch))
+        void this.#exchange();
       if (!this.#stopping.signal.aborted) {
         if (!this.#awaiting && this.#free > 0) void this.#awaitJobs();
       } else if (this.#holder.jobs.size === 0 && this.#asked === 0) this.#onIdle();

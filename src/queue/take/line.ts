@@ -1,6 +1,6 @@
 import { isolating } from "../../db/batcher.ts";
-import type { Presence } from "../../model/caller.ts";
 import { fullBatch, maySend } from "../../model/batching.ts";
+import type { Presence } from "../../model/caller.ts";
 import type { Signals } from "../signals.ts";
 import type { Take, TakeOptions } from "./take.ts";
 
