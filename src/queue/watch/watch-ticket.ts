@@ -49,6 +49,7 @@ export async function* followTicket(
 ): AsyncGenerator<Ticket> {
   const bell = new Bell(presence);
   const unwatch = sources.watches.watch(first.queue, first.insertionId, bell.ring, { withPlace: true });
+  const read = (): Promise<Ticket | null> => outlastOutage(presence, () => sources.readTicket(first.id));
   try {
     let told: string | undefined;
     for (let ticket: Ticket | null = first; ticket; ) {
@@ -56,6 +57,14 @@ export async function* followTicket(
         ticket.state === "WAITING"
           ? await outlastOutage(presence, () => sources.readPlace(first.insertionId))
           : nowhere;
+      if (ticket.state === "WAITING" && place.position === null) {
+        // It is far back in line, or it left the line between the two reads.
+        const again: Ticket | null = await read();
+        if (again?.state !== "WAITING") {
+          ticket = again;
+          continue;
+        }
+      }
       const news = JSON.stringify([
         ticket.state,
         ticket.attempt,
@@ -69,7 +78,7 @@ export async function* followTicket(
       if (isFinished(ticket.state)) return;
       told = news;
       await bell.wait();
-      ticket = await outlastOutage(presence, () => sources.readTicket(first.id));
+      ticket = await read();
     }
     throw ticketNotFound();
   } finally {
