@@ -1,10 +1,18 @@
 import { backlogs } from "./backlogs.ts";
+import { inputs } from "./inputs.ts";
 import { policies } from "./policies.ts";
 import type { Finding, Setup } from "./site.ts";
+import { steady } from "./steady.ts";
 import { watchers } from "./watchers.ts";
 
 /** Studies compare ticketq with itself: what growth and each feature cost. */
-export const studies: Record<string, (setup: Setup) => Promise<Finding[]>> = { backlogs, policies, watchers };
+export const studies: Record<string, (setup: Setup) => Promise<Finding[]>> = {
+  backlogs,
+  policies,
+  watchers,
+  inputs,
+  steady,
+};
 
 export function reportFindings(study: string, findings: Finding[]): string {
   const rows = findings.map(

@@ -3,7 +3,6 @@ import { createClient } from "../../dist/client/node.js";
 import { median } from "../median.ts";
 import {
   type Client,
-  configure,
   type Finding,
   fill,
   type Setup,
@@ -12,6 +11,8 @@ import {
   within,
   withSite,
 } from "./site.ts";
+
+type Settings = Parameters<Client["configureQueue"]>[1];
 
 const queue = "policy";
 const callers = 64;
@@ -57,17 +58,17 @@ async function workRate(clients: Client[], queues: string[], ms: number): Promis
   return rate;
 }
 
-function strict(settings: object, extra?: (n: number) => object): Variant["run"] {
+function strict(settings: Settings, extra?: (n: number) => object): Variant["run"] {
   return async ({ client, clients }, ms) => {
-    await configure(client, queue, settings);
+    await client.configureQueue(queue, settings);
     await fill(client, queue, backlog, extra);
     return workRate(clients, [queue], ms);
   };
 }
 
-function single(settings: object): Variant["run"] {
+function single(settings: Settings): Variant["run"] {
   return async ({ client }, ms) => {
-    await configure(client, queue, settings);
+    await client.configureQueue(queue, settings);
     return rateOf(ms, (_, n) => client.createTicket(ticketNumbered(n), { queue }));
   };
 }
@@ -108,7 +109,7 @@ const strictVariants: Variant[] = [
     what: "100,000 tickets behind one full group",
     most: 2,
     async run(site, ms) {
-      await configure(site.client, queue, { groupConcurrency: 1 });
+      await site.client.configureQueue(queue, { groupConcurrency: 1 });
       await fill(site.client, queue, backlog, () => ({ group: "flood", priority: -1 }));
       await site.client.claimTickets({ queue });
       return strict({}, (n) => ({ group: `tenant-${n % 1000}` }))(site, ms);

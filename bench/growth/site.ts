@@ -1,3 +1,7 @@
+import { spawnSync } from "node:child_process";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createClient } from "../../dist/client/node.js";
 import { createDatabase, execute } from "../services/database.ts";
 import { type Replica, startReplica } from "../services/replica.ts";
@@ -11,6 +15,7 @@ export interface Site {
   clients: Client[];
   client: Client;
   url: string;
+  diskBytes(): Promise<number>;
   sql<Row extends object>(text: string): Promise<Row[]>;
 }
 
@@ -31,21 +36,42 @@ export interface Finding {
 export async function withSite<T>(
   { postgresUrl }: Setup,
   work: (site: Site) => Promise<T>,
-  { replicas: count = 1, env = {} }: { replicas?: number | undefined; env?: Record<string, string> } = {},
+  {
+    replicas: count = 1,
+    env = {},
+    embedded = false,
+  }: { embedded?: boolean; replicas?: number | undefined; env?: Record<string, string> } = {},
 ): Promise<T> {
   const database = await createDatabase(postgresUrl);
+  const folder = await mkdtemp(join(tmpdir(), "ticketq-bench-"));
+  const storage = { ...env, TICKETQ_DATA_DIR: folder };
   const replicas: Replica[] = [];
   const clients: Client[] = [];
   try {
-    for (let started = 0; started < count; started++) replicas.push(await startReplica(database.url, env));
+    for (let started = 0; started < count; started++)
+      replicas.push(await startReplica(embedded ? "" : database.url, storage));
     clients.push(...replicas.map(({ url }) => createClient({ url, timeoutMs: 120_000 })));
     const [client, url] = [clients[0], replicas[0]?.url];
     if (!client || !url) throw new Error("A site needs a replica.");
-    return await work({ replicas, clients, client, url, sql: (text) => execute(database.url, text) });
+    const diskBytes = async (): Promise<number> =>
+      embedded
+        ? 1024 * Number.parseInt(spawnSync("du", ["-sk", folder], { encoding: "utf8" }).stdout, 10)
+        : Number(
+            (await execute(database.url, "select pg_database_size(current_database()) as bytes"))[0]?.bytes,
+          );
+    return await work({
+      diskBytes,
+      replicas,
+      clients,
+      client,
+      url,
+      sql: (text) => execute(database.url, text),
+    });
   } finally {
     await Promise.all(clients.map((client) => client.close()));
     await Promise.all(replicas.map((replica) => replica.stop()));
     await database.stop();
+    await rm(folder, { recursive: true });
   }
 }
 
@@ -74,12 +100,6 @@ export function ticketNumbered(
     subject: "Your order has shipped and arrives on Thursday before noon, we hope",
   };
   return { name: "email", priority: n % 10, payload, ...extra(n) };
-}
-
-export async function configure(client: Client, name: string, settings: object): Promise<void> {
-  const text =
-    "mutation ($name: String!, $settings: QueueSettingsInput) { configureQueue(name: $name, settings: $settings) { id } }";
-  await client.request(text, { name, settings });
 }
 
 export function within(what: string, ratio: number, most: number, detail: string): Finding {
