@@ -70,4 +70,18 @@ describeOnPostgres("callers", () => {
     await replicas.a.create(queue, numbered(1));
     expect(await workOn(replicas.a).claim(queue)).toMatchObject([{ ticket: { attempt: 1 } }]);
   });
+
+  test("who leave while their queue is being reconfigured drain nothing", async () => {
+    const [queue, socket] = [newQueue(), replicas.a.socket()];
+    const ids = await createIn(replicas.a, queue, "WAITING", numbered(1));
+    const run = await openTransaction(replicas.databaseUrl);
+    await run("select ticketq.lock_queue($1, alone => true)", [queue]);
+    const drain = socket.subscribe(`mutation { drainTickets(queue: "${queue}", limit: 1) { id } }`);
+    // This read starts after the drain's first attempt.
+    await socket.call("{ queues { name } }");
+    drain.stop();
+    await socket.call("{ __typename }");
+    await run("commit");
+    expect(await replicas.a.drain(queue, 1)).toMatchObject([{ id: ids[0] }]);
+  });
 });

@@ -146,7 +146,17 @@ export class Line<Call extends TakeOptions, Item> {
     this.#schedule();
   }
 
-  async #serve(batch: Taker<Call, Item>[], take: Take<Call, Item>): Promise<void> {
+  async #serve(takers: Taker<Call, Item>[], take: Take<Call, Item>): Promise<void> {
+    // A batch is sent again after a rollback, and must not drain for those who have left since.
+    const batch = takers.filter((taker) => {
+      if (taker.presence.ended) taker.reject(taker.presence.ended);
+      return !taker.presence.ended;
+    });
+    if (batch.length === 0) {
+      this.#clock++;
+      return;
+    }
+
     const startedAt = this.#clock;
     const calls = batch.map((taker) => taker.call);
     const taken = await take({
