@@ -84,4 +84,18 @@ describeOnPostgres("callers", () => {
     await run("commit");
     expect(await replicas.a.drain(queue, 1)).toMatchObject([{ id: ids[0] }]);
   });
+
+  test("who name one lease a thousand times do not hold up another's completion", async () => {
+    const [queue, work] = [newQueue(), workOn(replicas.a)];
+    await replicas.a.create(queue, numbered(2));
+    const [first, second] = await work.claim(queue, { limit: 2 });
+    let over = false;
+    const repeats = work.complete(Array(1000).fill({ lease: first.lease })).finally(() => {
+      over = true;
+    });
+    await expect.poll(() => replicas.b.counts(queue), { interval: 1 }).toMatchObject({ completed: 1 });
+    await work.complete([{ lease: second.lease }]);
+    expect(over).toBe(false);
+    expect(await repeats).toMatchObject(Array(1000).fill({ outcome: "OK" }));
+  });
 });

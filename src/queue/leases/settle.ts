@@ -63,10 +63,22 @@ export function settler<Item extends LeaseItem>(
     weigh: (items) => weightOf(items, (item) => item.text),
   });
 
+  /** A call's repeats rejoin the batcher round by round, so that other calls get their turns in between. */
+  async function settleIn(queue: string, items: Item[]): Promise<LeaseResult[]> {
+    const rounds = inRounds([...items]);
+    if (rounds.length === 1) return batcher.add(queue, items);
+    const results = new Map<Item, LeaseResult | undefined>();
+    for (const round of rounds) {
+      const answers = await batcher.add(queue, round);
+      for (const [index, item] of round.entries()) results.set(item, answers[index]);
+    }
+    return items.map((item) => results.get(item) ?? completed);
+  }
+
   return async (items) => {
     const queue = items[0]?.lease.queue;
     if (queue === undefined) return [];
-    if (items.every(({ lease }) => lease.queue === queue)) return batcher.add(queue, items);
+    if (items.every(({ lease }) => lease.queue === queue)) return settleIn(queue, items);
 
     const byQueue = new Map<string, Item[]>();
     for (const item of items) {
@@ -76,7 +88,7 @@ export function settler<Item extends LeaseItem>(
     }
     // One queue after another, so that a single call cannot take over the pool.
     const answers = new Map<string, Iterator<LeaseResult>>();
-    for (const [name, part] of byQueue) answers.set(name, (await batcher.add(name, part)).values());
+    for (const [name, part] of byQueue) answers.set(name, (await settleIn(name, part)).values());
     return items.map(({ lease }) => answers.get(lease.queue)?.next().value);
   };
 }
