@@ -12,12 +12,14 @@ begin
     perform ticketq.refuse('CONFLICT', format('Queue %s has unfinished tickets or dead letters. Cancel or purge them first.', queue));
   end if;
 
-  perform from ticketq.logs where queue_id = q.id for update;
   loop
     finished := array(select ticket_id from ticketq.outcomes where queue_id = q.id and finished_at > '-infinity' limit 50000);
     exit when finished = '{}';
     perform ticketq.move_tickets(q, null, finished, null);
   end loop;
+
+  -- Only now: the chore that positions every queue's changes waits for this lock.
+  perform from ticketq.logs where queue_id = q.id for update;
   delete from ticketq.changes where queue_id = q.id;
   delete from ticketq.events where queue_id = q.id;
   delete from ticketq.queues where id = q.id;

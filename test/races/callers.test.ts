@@ -98,4 +98,25 @@ describeOnPostgres("callers", () => {
     expect(over).toBe(false);
     expect(await repeats).toMatchObject(Array(1000).fill({ outcome: "OK" }));
   });
+
+  test("who delete a large queue do not hold up the log", async () => {
+    const queue = newQueue();
+    const [id] = await createIn(replicas.a, queue, "COMPLETED", numbered(1));
+    await replicas.a.create(queue, numbered(1));
+    const slow = await openTransaction(replicas.databaseUrl);
+    await slow(
+      "select from ticketq.outcomes where ticket_id = (select insertion_id from ticketq.ticket_details where id = $1) for update",
+      [id],
+    );
+    // The deletion starts the moment that this commits, so it finds a change not yet positioned.
+    const last = await openTransaction(replicas.databaseUrl);
+    await last("select ticketq.drain_tickets($1, '{1}', 1000, null, null, null, null)", [queue]);
+    const deleting = replicas.a.call(`mutation { deleteQueue(name: "${queue}") }`);
+    await untilBlocked(replicas.databaseUrl);
+    await last("commit");
+    await replicas.a.create(newQueue(), numbered(1));
+    await expect.poll(() => replicas.sql("select id from ticketq.changes")).toEqual([]);
+    await slow("commit");
+    expect(await deleting).toBe(true);
+  });
 });
