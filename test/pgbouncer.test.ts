@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeOnPostgres } from "./support/databases.ts";
+import { describeOnPostgres, query } from "./support/databases.ts";
 import { pgbouncer, startPgbouncer } from "./support/pgbouncer.ts";
 import { spawnReplica } from "./support/processes.ts";
 import { newDatabaseEnv } from "./support/replica-processes.ts";
@@ -26,5 +26,17 @@ describeOnPostgres("through PgBouncer in transaction mode", () => {
     expect(ids(drained.flat()).sort()).toEqual(ids(created.flat()).sort());
     await expect.poll(() => events.values.length).toBe(122);
     expect([...a.logs, ...b.logs].filter((line) => line.level >= 50)).toEqual([]);
+  });
+
+  test.skipIf(!pgbouncer)("a database that would not wait for its disk stops the start", async () => {
+    const { DATABASE_URL } = await newDatabaseEnv();
+    await query(
+      DATABASE_URL,
+      `alter database ${new URL(DATABASE_URL).pathname.slice(1)} set synchronous_commit = off`,
+    );
+    await expect(spawnReplica({ DATABASE_URL: await startPgbouncer(DATABASE_URL) })).rejects.toThrow(
+      "set synchronous_commit = on",
+    );
+    expect(await (await spawnReplica({ DATABASE_URL })).create("default", inputs(1))).toHaveLength(1);
   });
 });

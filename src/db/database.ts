@@ -2,6 +2,7 @@ import { CamelCasePlugin, Kysely, PostgresDialect, type PostgresPoolClient } fro
 import pg from "pg";
 import type { Log } from "../model/log.ts";
 import { isRefusedStatement, translateError } from "./errors.ts";
+import { prepareSession } from "./session.ts";
 import type { Tables } from "./tables.ts";
 import { types } from "./types.ts";
 import { watchStatement } from "./watchdog.ts";
@@ -21,31 +22,19 @@ export interface Database {
   close(): Promise<void>;
 }
 
-/** Overrides two server settings that would break a promise, and tells a pooler by its made-up process id. */
-const prepareSession = {
-  query_timeout: 10_000,
-  text: `
-  select pg_backend_pid() as pid,
-    case when current_setting('synchronous_commit') = 'off' then set_config('synchronous_commit', 'on', false) end,
-    case when current_setting('default_transaction_isolation') <> 'read committed'
-      then set_config('default_transaction_isolation', 'read committed', false) end`,
-};
-
 /** Behind a pooler there is no backend to ask about, so only time can end a statement that hangs. */
 const pooledTimeoutMs = 120_000;
 
 export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => Promise<void>): Database {
   // A transaction pooler does not carry named statements. Plans inside functions are cached either way.
-  const directPids = new WeakMap<object, number>();
+  const directPids = new WeakMap<object, number | undefined>();
   const pool = new pg.Pool({
     ...config,
     types,
     async onConnect(client: pg.ClientBase): Promise<void> {
       // The query in progress gets the same error; without a listener it would end the process.
       client.on("error", () => {});
-      const { rows } = await client.query<{ pid: number }>(prepareSession);
-      const { pid } = only(rows);
-      if ("processID" in client && client.processID === pid) directPids.set(client, pid);
+      directPids.set(client, await prepareSession(client));
     },
   });
   pool.on("error", (error) => log.warn({ reason: error.message }, "an idle database connection broke"));

@@ -1,0 +1,28 @@
+import type pg from "pg";
+
+const describe = {
+  query_timeout: 10_000,
+  text: `
+    select pg_backend_pid() as pid, array_remove(array[
+      case when current_setting('synchronous_commit') = 'off' then 'synchronous_commit = on' end,
+      case when current_setting('default_transaction_isolation') <> 'read committed'
+        then 'default_transaction_isolation = ''read committed''' end
+    ], null) as needed`,
+};
+
+/**
+ * Overrides the two server settings that would break a promise. Gives the backend's process id, or undefined
+ * behind a pooler, which gives itself away by making one up.
+ */
+export async function prepareSession(client: pg.ClientBase): Promise<number | undefined> {
+  const [session] = (await client.query<{ pid: number; needed: string[] }>(describe)).rows;
+  const direct = "processID" in client && client.processID === session?.pid;
+  for (const setting of session?.needed ?? []) {
+    if (!direct)
+      throw new Error(
+        `a session's settings do not last behind a pooler, so run: alter role … set ${setting}`,
+      );
+    await client.query(`set ${setting}`);
+  }
+  return direct ? session?.pid : undefined;
+}
