@@ -37,7 +37,7 @@ begin
       select ticket_id, run_at, (select ticketq.clock()), q.id, attempt, target, progress from lifted where target >= 'COMPLETED'
     )
     select source, array_agg(ticket_id) as ids, array_agg(secret) as secrets, array_agg(band) as bands,
-      array_agg(group_name) as groups, array_agg(key) as keys, min(rank) as first_rank
+      array_agg(group_name) as groups, array_agg(key) as keys, min(rank) as first_rank, min(ticket_id) as first_id
     from (select * from lifted order by source, ticket_id) sorted group by source
   loop
     if part.source < 'COMPLETED' and (target is null or target >= 'COMPLETED') then
@@ -48,6 +48,6 @@ begin
       delete from ticketq.failures where ticket_id = any(part.ids);
     end if;
     perform ticketq.log_move(q, kind, part.source, target, part.ids, part.secrets, part.bands, part.groups,
-      first_rank => part.first_rank, first_id => part.ids[1]);
+      first_rank => part.first_rank, first_id => part.first_id);
   end loop;
 end $$;

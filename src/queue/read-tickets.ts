@@ -28,16 +28,27 @@ export type TicketReader = (id: string) => Promise<StoredTicket | null>;
 
 /** Reads by UUID. Concurrent reads share a statement that starts after they asked, so none is stale. */
 export function ticketReader(db: Database): TicketReader {
-  // Only the ids count towards a batch: a thousand subscribers often ask for the same ticket.
-  const batcher = new Batcher<string, StoredTicket | null>({
+  const batcher = new Batcher<string, StoredTicket | null | undefined>({
     weigh: () => 1 / limits.listItems,
     async send(_lane, ids) {
-      const tickets = await readAllTickets(db, ids.map(insertionIdOf));
+      // A thousand subscribers often ask for the same ticket.
+      const wanted = [...new Set(ids.map(insertionIdOf))];
+      const tickets = await readTickets(db, wanted, limits.answerBytes + 3 * limits.valueBytes);
+      const cutShort = tickets.reduce((sum, ticket) => sum + ticket.bytes, 0) > limits.answerBytes;
+      const found = new Map(tickets.map((ticket) => [ticket.insertionId, ticket]));
       return ids.map((id) => {
-        const ticket = tickets.get(insertionIdOf(id));
+        const ticket = found.get(insertionIdOf(id));
+        if (!ticket && cutShort) return undefined;
         return ticket?.id === id ? ticket : null;
       });
     },
   });
-  return (id) => batcher.add("", id);
+
+  // What did not fit in one statement's answer joins the next.
+  return async (id) => {
+    for (;;) {
+      const ticket = await batcher.add("", id);
+      if (ticket !== undefined) return ticket;
+    }
+  };
 }

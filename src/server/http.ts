@@ -78,10 +78,9 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
       try {
         serverContext.credentials = calls.gate.credentials(req.headers);
         await calls.gate.admit(serverContext.credentials);
-        const bytes = expectedBytes(req);
-        calls.budget.hold(bytes);
-        if (res.closed) calls.budget.release(bytes);
-        else res.once("close", () => calls.budget.release(bytes));
+        const release = calls.budget.hold(serverContext.credentials.keyHash, expectedBytes(req));
+        if (res.closed) release();
+        else res.once("close", release);
       } catch (error) {
         throw withStatus(calls.executor.errorOf(error));
       }

@@ -17,7 +17,7 @@ import { socketSender } from "./socket-sender.ts";
 interface Connection {
   request: IncomingMessage;
   credentials: Credentials;
-  operations: Map<string, { presence: Presence; bytes: number }>;
+  operations: Map<string, { presence: Presence; payload: object; release(): void }>;
   /** The size of the message being handled. */
   messageBytes: number;
 }
@@ -63,17 +63,18 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
         return !hasCode(error, "UNAUTHENTICATED", "FORBIDDEN");
       }
     },
-    onSubscribe({ extra }, id, { query, operationName, variables }) {
+    onSubscribe({ extra }, id, payload) {
+      const { query, operationName, variables } = payload;
       const operation = calls.executor.prepare(query, operationName);
       if (Array.isArray(operation)) return operation;
+      const presence = new Presence();
       try {
         if (extra.operations.size >= maxOperations) throw tooManyOperations;
-        calls.budget.hold(extra.messageBytes);
+        const release = calls.budget.hold(extra.credentials.keyHash, extra.messageBytes);
+        extra.operations.set(id, { presence, payload, release });
       } catch (error) {
         return [calls.executor.errorOf(error)];
       }
-      const presence = new Presence();
-      extra.operations.set(id, { presence, bytes: extra.messageBytes });
       const contextValue: Call = { operation, credentials: extra.credentials, presence };
       return {
         schema,
@@ -85,7 +86,10 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
     },
     execute: run,
     subscribe: run,
-    onComplete: ({ extra }, id) => endOperation(extra, id),
+    onComplete({ extra }, id, payload) {
+      // A client that gave up on an operation may already have used its id again.
+      if (extra.operations.get(id)?.payload === payload) endOperation(extra, id);
+    },
   });
 
   function endOperation({ operations }: Connection, id: string): void {
@@ -93,7 +97,7 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
     if (!operation) return;
     operations.delete(id);
     operation.presence.end(callerLeft);
-    calls.budget.release(operation.bytes);
+    operation.release();
   }
 
   function serve(ws: WebSocket, socket: Duplex, request: IncomingMessage): void {

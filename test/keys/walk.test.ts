@@ -22,6 +22,7 @@ const expectations = (id: string, lease: string, cursor: string): Expectation[] 
   ["query { schedules { name } }", "VIEWER", "filtered"],
   ["query { cluster { replicas { id } } }", "VIEWER", "no list"],
   ['query { cacheEntry(key: "k") { value } }', "CACHE", "no list"],
+  ["query { viewer { roles } }", "WATCHER PRODUCER WORKER VIEWER CACHE", "filtered"],
   ["query { apiKeys { id } }", "", "no list"],
 
   ['mutation { createTicket(queue: "q", input: { name: "t" }) { id } }', "PRODUCER", "its queues"],

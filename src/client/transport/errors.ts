@@ -13,7 +13,11 @@ export function errorIn({ errors }: Answer): TicketqError | undefined {
 /** `cause` is a socket's close event or error event. */
 export function socketError(cause: unknown): TicketqError {
   const { code, reason, message }: Record<string, unknown> = Object(cause);
-  if (code === 4403) return new TicketqError("UNAUTHENTICATED", "The server refused the key or the origin.");
+  if (code === 4403)
+    return new TicketqError(
+      "UNAUTHENTICATED",
+      "The key is missing or wrong, or the server refuses this origin.",
+    );
   const detail = message || reason || code || "no reason given";
   return new TicketqError("UNAVAILABLE", `The connection failed: ${detail}.`, { cause });
 }
