@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { basename } from "node:path";
 import pg from "pg";
 import { expect, test } from "vitest";
 import { describeOnPostgres, query } from "./support/databases.ts";
@@ -6,10 +7,10 @@ import { command, runCommand, spawnNode, spawnReplica } from "./support/processe
 import { messages, newDatabaseEnv } from "./support/replica-processes.ts";
 import { inputs, times } from "./support/tickets.ts";
 
-const known = readdirSync(new URL("../migrations", import.meta.url))
+const known = readdirSync(new URL("../migrations", import.meta.url), { recursive: true, encoding: "utf8" })
   .filter((file) => file.endsWith(".sql"))
-  .sort()
-  .map((file) => file.slice(0, -4));
+  .map((file) => basename(file, ".sql"))
+  .sort();
 const status = async (env: Record<string, string>) =>
   (await runCommand(["migrate", "--status"], env)).stdout.trim().split("\n");
 

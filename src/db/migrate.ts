@@ -1,9 +1,11 @@
 import { readdir, readFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { type Migration, Migrator, type QueryResult, sql } from "kysely";
 import type { Database } from "./database.ts";
 import { describeError } from "./errors.ts";
 
-const folder = new URL("../../migrations/", import.meta.url);
+const folder = fileURLToPath(new URL("../../migrations/", import.meta.url));
 
 export interface MigrationStatus {
   applied: string[];
@@ -12,15 +14,17 @@ export interface MigrationStatus {
   newer: string[];
 }
 
-async function knownMigrations(): Promise<string[]> {
-  const files = await readdir(folder);
-  return files
-    .filter((file) => file.endsWith(".sql"))
-    .map((file) => file.slice(0, -4))
-    .sort();
+/** The file of each migration, by name and in order. Subfolders are only for the reader. */
+async function migrationFiles(): Promise<Map<string, string>> {
+  const files = (await readdir(folder, { recursive: true })).filter((file) => file.endsWith(".sql"));
+  const named = files.map((file): [string, string] => [basename(file, ".sql"), join(folder, file)]);
+  return new Map(named.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-const textOf = (name: string): Promise<string> => readFile(new URL(`${name}.sql`, folder), "utf8");
+const knownMigrations = async (): Promise<string[]> => [...(await migrationFiles()).keys()];
+
+const textOf = async (name: string): Promise<string> =>
+  readFile((await migrationFiles()).get(name) ?? name, "utf8");
 
 export async function migrationStatus(db: Database): Promise<MigrationStatus> {
   const known = await knownMigrations();

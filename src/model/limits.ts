@@ -1,7 +1,7 @@
 const KiB = 1024;
 const MiB = 1024 * KiB;
 
-/** docs/api.md lists these for users; migrations/…_create_ticket.sql holds SQL callers to the same. */
+/** docs/api.md lists these for users; ticketq.create_ticket holds SQL callers to the same. */
 export const limits = {
   valueBytes: MiB,
   valueDepth: 100,
