@@ -6,7 +6,7 @@ const queue = "growth";
 const waitingInAnyCase = 20_000;
 
 const piles: Record<string, (client: Client, count: number) => Promise<void>> = {
-  waiting: (client, count) => fill(client, queue, count),
+  waiting: (client, count) => fill(client, queue, count, (n) => (n % 25 === 9 ? { group: "tenant" } : {})),
   scheduled: (client, count) =>
     fill(client, queue, count, () => ({ priority: -1, delayMs: 30 * 86_400 * 100 })),
   async finished(client, count) {
@@ -28,6 +28,17 @@ async function operations(client: Client, state: string): Promise<Record<string,
   return {
     "first page": () => page(10),
     "1,000th page": () => page(10, pageInfo.endCursor),
+    ...(state === "WAITING" && {
+      "100 positions": () => client.request(`{ tickets(queue: "${queue}") { nodes { position } } }`),
+      "a group's page": () =>
+        client.request(
+          `{ tickets(queue: "${queue}", where: { group: "tenant" }, first: 10) { nodes { id } } }`,
+        ),
+      "cancel by group": () =>
+        client.request(
+          `mutation { cancelTickets(queue: "${queue}", state: WAITING, where: { group: "tenant" }, limit: 2) { count } }`,
+        ),
+    }),
     counts: () => client.request(`{ queue(name: "${queue}") { counts { waiting } } }`),
     "ticket(id)": () => client.ticket(nodes.at(-1)?.id ?? ""),
     claim: () => client.claimTickets({ queue, limit: 10 }),

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { bulkCommand } from "./shared/bulk.ts";
+import { bulkCommand } from "./common/bulk.ts";
 
 export function cancelCommand(): Command {
   return bulkCommand({

@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
 import type { Client, TicketInput } from "../client/index.ts";
 import { jsonText } from "../model/json-text.ts";
+import { clientCommand, withClient } from "./common/connect.ts";
+import { parseExactly } from "./common/exact-json.ts";
+import { integer, positive, queueOption } from "./common/flags.ts";
+import { messageOf, print, printJson } from "./common/output.ts";
 import { type FileFlags, importFile } from "./create/import-file.ts";
-import { clientCommand, withClient } from "./shared/connect.ts";
-import { parseExactly } from "./shared/exact-json.ts";
-import { integer, positive, queueOption } from "./shared/flags.ts";
-import { messageOf, print, printJson } from "./shared/output.ts";
 
 interface CreateFlags extends FileFlags, Omit<TicketInput<string>, "name" | "key"> {
   file?: string;

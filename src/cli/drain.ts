@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import type { Client } from "../client/index.ts";
 import { hasCode } from "../model/errors.ts";
-import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
-import { integer, positive, queueOption } from "./shared/flags.ts";
-import { interruption } from "./shared/interruption.ts";
-import { counted, messageOf, note, printJson } from "./shared/output.ts";
+import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
+import { integer, positive, queueOption } from "./common/flags.ts";
+import { interruption } from "./common/interruption.ts";
+import { counted, messageOf, note, printJson } from "./common/output.ts";
 
 interface DrainFlags extends ClientFlags {
   queue: string;

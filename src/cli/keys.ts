@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import type { Client, Role } from "../client/index.ts";
-import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
-import { commaList, oneOf } from "./shared/flags.ts";
-import { note, print, printJson, printTable } from "./shared/output.ts";
+import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
+import { commaList, oneOf } from "./common/flags.ts";
+import { note, print, printJson, printTable } from "./common/output.ts";
 
 interface NewKeyFlags extends ClientFlags {
   roles: Role[];

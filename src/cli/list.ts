@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Client, Ticket, TicketPage, TicketState } from "../client/index.ts";
-import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
+import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
 import {
   type FilterFlags,
   filterOf,
@@ -8,9 +8,9 @@ import {
   queueOption,
   stateOption,
   withFilter,
-} from "./shared/flags.ts";
-import { type Cell, note, preview, printJson, printTable } from "./shared/output.ts";
-import { requireQueue } from "./shared/queues.ts";
+} from "./common/flags.ts";
+import { type Cell, note, preview, printJson, printTable } from "./common/output.ts";
+import { requireQueue } from "./common/queues.ts";
 
 interface ListFlags extends ClientFlags, FilterFlags {
   queue: string;

@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { cancelCommand } from "./cancel.ts";
+import { messageOf, note } from "./common/output.ts";
 import { createCommand } from "./create.ts";
 import { drainCommand } from "./drain.ts";
 import { keysCommand } from "./keys.ts";
@@ -11,7 +12,6 @@ import { pauseCommand } from "./pause.ts";
 import { requeueCommand } from "./requeue.ts";
 import { resumeCommand } from "./resume.ts";
 import { serveCommand } from "./serve.ts";
-import { messageOf, note } from "./shared/output.ts";
 import { showCommand } from "./show.ts";
 import { statsCommand } from "./stats.ts";
 import { watchCommand } from "./watch.ts";

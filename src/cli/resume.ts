@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
-import { queueOption } from "./shared/flags.ts";
-import { print, printJson } from "./shared/output.ts";
-import { requireQueue } from "./shared/queues.ts";
+import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
+import { queueOption } from "./common/flags.ts";
+import { print, printJson } from "./common/output.ts";
+import { requireQueue } from "./common/queues.ts";
 
 export function resumeCommand(): Command {
   return clientCommand("resume", "hand out a paused queue's tickets again")

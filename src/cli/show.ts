@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { type Client, NotCompletedError, type Place, type Ticket } from "../client/index.ts";
 import { isFinished } from "../model/ticket.ts";
-import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
-import { type Cell, print, printJson, printTable } from "./shared/output.ts";
+import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
+import { type Cell, print, printJson, printTable } from "./common/output.ts";
 
 interface ShowFlags extends ClientFlags {
   wait?: boolean;

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { Client, QueueStats } from "../client/index.ts";
-import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
-import { note, printJson, printTable, seconds } from "./shared/output.ts";
-import { noSuchQueue } from "./shared/queues.ts";
+import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
+import { note, printJson, printTable, seconds } from "./common/output.ts";
+import { noSuchQueue } from "./common/queues.ts";
 
 interface StatsFlags extends ClientFlags {
   queue?: string;

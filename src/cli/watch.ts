@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { Client, TicketEventKind } from "../client/index.ts";
-import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
-import { commaList, oneOf, queueOption } from "./shared/flags.ts";
-import { note, print, printJson } from "./shared/output.ts";
+import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
+import { commaList, oneOf, queueOption } from "./common/flags.ts";
+import { note, print, printJson } from "./common/output.ts";
 
 interface WatchFlags extends ClientFlags {
   queue: string;

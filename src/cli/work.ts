@@ -3,10 +3,10 @@ import { hostname } from "node:os";
 import type { Command } from "commander";
 import type { ClaimedTicket, Client, Job } from "../client/index.ts";
 import { hasCode } from "../model/errors.ts";
-import { type ClientFlags, clientCommand, withClient } from "./shared/connect.ts";
-import { integer, positive, queueOption } from "./shared/flags.ts";
-import { interruption } from "./shared/interruption.ts";
-import { messageOf, note, print, printJson } from "./shared/output.ts";
+import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
+import { integer, positive, queueOption } from "./common/flags.ts";
+import { interruption } from "./common/interruption.ts";
+import { messageOf, note, print, printJson } from "./common/output.ts";
 import { resultOf } from "./work/result-of.ts";
 import { CannotStartError, runProgram } from "./work/run-program.ts";
 

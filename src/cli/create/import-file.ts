@@ -5,9 +5,9 @@ import { SingleBar } from "cli-progress";
 import type { Client } from "../../client/index.ts";
 import { checkIdentifier, checkWait } from "../../model/checks.ts";
 import { hasCode } from "../../model/errors.ts";
-import type { ClientFlags } from "../shared/connect.ts";
-import { interruption } from "../shared/interruption.ts";
-import { counted, messageOf, note, print, printJson } from "../shared/output.ts";
+import type { ClientFlags } from "../common/connect.ts";
+import { interruption } from "../common/interruption.ts";
+import { counted, messageOf, note, print, printJson } from "../common/output.ts";
 import { parseLine } from "./parse-line.ts";
 import { type Line, readLines } from "./read-lines.ts";
 

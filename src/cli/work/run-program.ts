@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { ClaimedTicket } from "../../client/index.ts";
 import { limits } from "../../model/limits.ts";
-import { note } from "../shared/output.ts";
+import { note } from "../common/output.ts";
 
 /** The program never ran, which is no fault of the ticket's. */
 export class CannotStartError extends Error {}
