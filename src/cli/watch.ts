@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Client, TicketEventKind } from "../client/index.ts";
+import { eventKinds } from "../model/ticket.ts";
 import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
 import { commaList, oneOf, queueOption } from "./common/flags.ts";
 import { note, print, printJson } from "./common/output.ts";
@@ -10,28 +11,13 @@ interface WatchFlags extends ClientFlags {
   after?: string;
 }
 
-const allKinds: TicketEventKind[] = [
-  "CREATED",
-  "DUE",
-  "CLAIMED",
-  "COMPLETED",
-  "DRAINED",
-  "RETRIED",
-  "RELEASED",
-  "FAILED",
-  "CANCELLED",
-  "REQUEUED",
-  "REPRIORITIZED",
-  "PURGED",
-];
-
 export function watchCommand(): Command {
   return clientCommand("watch", "print a queue's events as they happen")
     .addOption(queueOption())
     .option(
       "--kinds <kinds>",
-      `only some of ${allKinds.join(", ").toLowerCase()}`,
-      commaList(oneOf(allKinds)),
+      `only some of ${eventKinds.join(", ").toLowerCase()}`,
+      commaList(oneOf(eventKinds)),
     )
     .option("--after <cursor>", "go on from the cursor of an event that --json printed")
     .action((flags: WatchFlags) => withClient(flags, (client) => watch(client, flags)));
