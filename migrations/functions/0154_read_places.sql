@@ -10,8 +10,7 @@ declare
   rate double precision;
 begin
   for line in
-    select queue_id, band, array_agg(ticket_id order by ticket_id) as ids, max(rank) as rank,
-      (array_agg(ticket_id order by rank desc, ticket_id desc))[1] as ticket_id
+    select queue_id, band, array_agg(ticket_id order by ticket_id) as ids
     from ticketq.waiting where ctid = any((select ticketq.places_in_line(ids))::tid[]) group by queue_id, band
   loop
     select sum(served) / greatest(1000, date_part('epoch', now() - min(at)) * 1000) into rate from ticketq.minutes
@@ -20,10 +19,10 @@ begin
     return query
     select ahead.ticket_id, ahead.place, rate from (
       select ticket_id, row_number() over (order by rank, ticket_id rows unbounded preceding) as place from ticketq.waiting
-      where queue_id = line.queue_id and band = line.band and (rank, ticket_id) <= (line.rank, line.ticket_id)
+      where queue_id = line.queue_id and band = line.band
         and (rank, ticket_id) >= (select * from ticketq.line_start(line.queue_id, line.band))
       order by rank, ticket_id limit 100001
     ) ahead
-    where ahead.ticket_id = any(line.ids);
+    where ahead.ticket_id = any(line.ids) limit cardinality(line.ids);
   end loop;
 end $$;
