@@ -15,7 +15,18 @@ export function vacuumChore(db: Database): () => Promise<void> {
     ? sql`n_dead_tup > 2000 + n_live_tup / 10 or n_mod_since_analyze > 2000 + n_live_tup / 2`
     : sql`schemaname = 'ticketq' and relname = any(${hotTables}) and n_dead_tup > 50000 + n_live_tup / 10`;
 
+  async function checkpoint(): Promise<void> {
+    const { rows } = await sql<{ lsn: string }>`
+        select pg_current_wal_lsn() as lsn where pg_current_wal_lsn() - ${checkpointedAt}::pg_lsn > 32e6`.execute(
+      db.kysely,
+    );
+    if (rows[0]) await sql`checkpoint`.execute(db.kysely);
+    checkpointedAt = rows[0]?.lsn ?? checkpointedAt;
+  }
+
   return async () => {
+    // Even while vacuuming rests, or the log would grow for as long.
+    if (db.embedded) await checkpoint();
     const started = performance.now();
     if (started < restUntil) return;
     const tables = await sql<{ name: string }>`
@@ -25,14 +36,6 @@ export function vacuumChore(db: Database): () => Promise<void> {
     const options = sql.raw(db.embedded ? "analyze" : "skip_locked, index_cleanup on, truncate off");
     for (const { name } of tables.rows) await sql`vacuum (${options}) ${sql.raw(name)}`.execute(db.kysely);
 
-    if (db.embedded) {
-      const { rows } = await sql<{ lsn: string }>`
-        select pg_current_wal_lsn() as lsn where pg_current_wal_lsn() - ${checkpointedAt}::pg_lsn > 32e6`.execute(
-        db.kysely,
-      );
-      if (rows[0]) await sql`checkpoint`.execute(db.kysely);
-      checkpointedAt = rows[0]?.lsn ?? checkpointedAt;
-    }
     restUntil = started + (performance.now() - started) / dutyCycle;
   };
 }
