@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Listener } from "../db/listener.ts";
 
 /** How often whatever waits on a queue looks for itself, in case a hint was lost. */
@@ -59,12 +60,13 @@ export class Signals {
   }
 
   async #send(): Promise<void> {
-    // The pause lets this replica's own answers and wake-ups go first.
-    for (let pauseMs = 1; this.#unsent.size > 0; pauseMs = hintGapMs) {
-      await new Promise((resolve) => setTimeout(resolve, pauseMs));
+    // This replica's own answers and wake-ups go first.
+    await sleep(1);
+    while (this.#unsent.size > 0) {
       const queues = [...this.#unsent];
       this.#unsent.clear();
       await this.#listener.send("queue", queues);
+      await sleep(hintGapMs);
     }
     this.#sending = undefined;
   }
