@@ -54,7 +54,10 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
         try {
           const query =
             pid === undefined ? { text, values, query_timeout: pooledTimeoutMs } : { text, values, name };
-          return await client.query(query);
+          // pg's own promise has a closure that V8 allocates in the old generation, where it keeps the rows alive.
+          return await new Promise((resolve, reject) => {
+            client.query(query, (error, result) => (error ? reject(error) : resolve(result)));
+          });
         } catch (error) {
           broken ||= !isRefusedStatement(error);
           throw translateError(error, broken);

@@ -1,8 +1,10 @@
 import type { Context, Services } from "../graphql/context.ts";
 import type { Executor, Results } from "../graphql/execution/executor.ts";
-import type { Operation, Variables } from "../graphql/execution/prepare.ts";
+import type { Operation } from "../graphql/execution/prepare.ts";
+import type { Variables } from "../graphql/execution/runner.ts";
 import type { Presence } from "../model/caller.ts";
 import { hasCode, TicketqError } from "../model/errors.ts";
+import { Roster } from "../model/roster.ts";
 import { Budget } from "./budget.ts";
 import type { Credentials, Gate } from "./gate.ts";
 import type { Metrics } from "./metrics.ts";
@@ -20,8 +22,9 @@ export class Calls {
   closing = false;
   readonly #services: Services;
   readonly #metrics: Metrics;
-  readonly #running = new Map<Presence, Credentials>();
+  readonly #running = new Roster<number, [Presence, Credentials]>();
   readonly #subscriptions = new Map<Presence, Credentials>();
+  #started = 0;
   #onIdle: (() => void) | undefined;
 
   constructor(executor: Executor, gate: Gate, services: Services, metrics: Metrics) {
@@ -44,7 +47,8 @@ export class Calls {
   ): Promise<Results> {
     const startedAt = performance.now();
     let results: Results;
-    this.#running.set(presence, credentials);
+    const number = this.#started++;
+    this.#running.set(number, [presence, credentials]);
     try {
       if (this.closing) throw stopping;
       const admitted = this.gate.admit(credentials);
@@ -57,7 +61,7 @@ export class Calls {
     } catch (error) {
       results = { errors: [this.executor.errorOf(error)] };
     }
-    this.#running.delete(presence);
+    this.#running.delete(number);
     if (this.#running.size === 0) this.#onIdle?.();
 
     if (Symbol.asyncIterator in results && !presence.ended) {
@@ -76,7 +80,7 @@ export class Calls {
   async recheck(): Promise<void> {
     if (this.#running.size + this.#subscriptions.size === 0) return;
     // Those admitted during the read are judged by a newer keyring than this one.
-    const open = [...this.#running, ...this.#subscriptions];
+    const open = [...this.#running.values(), ...this.#subscriptions];
     const keyring = await this.#services.apiKeys.keyring();
     for (const [presence, credentials] of open) {
       try {

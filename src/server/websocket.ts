@@ -10,6 +10,7 @@ import { Presence } from "../model/caller.ts";
 import { hasCode, TicketqError } from "../model/errors.ts";
 import { limits } from "../model/limits.ts";
 import { markInexactNumbers } from "../model/numbers.ts";
+import { Roster } from "../model/roster.ts";
 import type { Calls } from "./calls.ts";
 import type { Credentials } from "./gate.ts";
 import { socketSender } from "./socket-sender.ts";
@@ -17,7 +18,7 @@ import { socketSender } from "./socket-sender.ts";
 interface Connection {
   request: IncomingMessage;
   credentials: Credentials;
-  operations: Map<string, { presence: Presence; payload: object; release(): void }>;
+  operations: Roster<string, { presence: Presence; payload: object; release(): void }>;
   /** The size of the message being handled. */
   messageBytes: number;
 }
@@ -104,7 +105,7 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
     const connection: Connection = {
       request,
       credentials: calls.gate.credentials(request.headers),
-      operations: new Map(),
+      operations: new Roster(),
       messageBytes: 0,
     };
     const closed = protocol.opened(

@@ -1,5 +1,6 @@
 import { type Client, createClient } from "graphql-ws";
 import { TicketqError } from "../../model/errors.ts";
+import { Roster } from "../../model/roster.ts";
 import type { Answer, Operation } from "./document.ts";
 import { socketError } from "./errors.ts";
 
@@ -34,7 +35,7 @@ export class Link {
   dead = false;
   readonly #client: Client;
   readonly #heartbeat: ReturnType<typeof setInterval>;
-  readonly #open = new Map<number, { sink: Sink; dispose(): void }>();
+  readonly #open = new Roster<number, { sink: Sink; dispose(): void }>();
   #socket: Socket | undefined;
   #lastId = 0;
   #silentBeats = 0;
@@ -108,7 +109,7 @@ export class Link {
     }
     // graphql-ws sends an operation a few microtasks after `open`, and this must not overtake it.
     setTimeout(() => {
-      if (!this.#open.has(id)) return;
+      if (!this.#open.get(id)) return;
       this.#socket?.send(JSON.stringify({ type: "complete", id: String(id) }));
       this.#socket?.send(JSON.stringify({ type: "ping", payload: { withdrawn: id } }));
     });

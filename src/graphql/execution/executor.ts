@@ -2,8 +2,9 @@ import { createSourceEventStream, type ExecutionResult, type GraphQLError } from
 import { TicketqError } from "../../model/errors.ts";
 import type { Context } from "../context.ts";
 import { schema } from "../schema.ts";
-import { type Operation, operationCache, type Variables } from "./prepare.ts";
+import { type Operation, operationCache } from "./prepare.ts";
 import { publicError, requestError } from "./public-errors.ts";
+import type { Variables } from "./runner.ts";
 
 /** Ends a call whose caller no longer listens. */
 export const callerLeft = new TicketqError("UNAVAILABLE", "The caller left.");

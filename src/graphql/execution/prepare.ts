@@ -1,33 +1,17 @@
 import {
-  BREAK,
   type DocumentNode,
-  type ExecutionResult,
-  execute,
   GraphQLError,
   type GraphQLSchema,
-  getNamedType,
   getOperationAST,
   Kind,
   type OperationTypeNode,
   parse,
-  TypeInfo,
   validate,
-  visit,
-  visitWithTypeInfo,
 } from "graphql";
-import { compileQuery, isCompiledQuery } from "graphql-jit";
 import { LRUCache } from "lru-cache";
-import type { Context } from "../context.ts";
 import { checkSize } from "./measure.ts";
 import { rules } from "./rules.ts";
-
-export type Variables = Record<string, unknown> | null | undefined;
-
-type Run = (
-  root: unknown,
-  context: Context,
-  variables: Variables,
-) => ExecutionResult | Promise<ExecutionResult>;
+import { type Run, runners } from "./runner.ts";
 
 /** A valid operation, ready to run any number of times. */
 export interface Operation {
@@ -53,6 +37,8 @@ export function operationCache(
     sizeCalculation: (_, key) => key.length,
   });
 
+  const runnerOf = runners(schema);
+
   return (query, name) => {
     const key = name ? `${name}\0${query}` : query;
     const cached = cache.get(key);
@@ -71,7 +57,7 @@ export function operationCache(
         name: name || undefined,
         type: definition.operation,
         field,
-        run: runner(schema, document, name || undefined),
+        run: runnerOf(document, definition),
       };
       cache.set(key, operation);
       return operation;
@@ -81,50 +67,4 @@ export function operationCache(
       throw error;
     }
   };
-}
-
-/** Interprets an operation the first time and compiles it the second, so one-off queries pay for no compiler. */
-function runner(schema: GraphQLSchema, document: DocumentNode, operationName: string | undefined): Run {
-  const interpret: Run = (rootValue, contextValue, variableValues) =>
-    execute({ schema, document, operationName, rootValue, contextValue, variableValues });
-
-  function compile(): Run {
-    const compiled = isCompilable(schema, document) && compileQuery(schema, document, operationName);
-    return compiled && isCompiledQuery(compiled) ? compiled.query : interpret;
-  }
-
-  let run: Run = (...first) => {
-    run = (...second) => {
-      run = compile();
-      return run(...second);
-    };
-    return interpret(...first);
-  };
-  return (root, context, variables) => run(root, context, variables);
-}
-
-/**
- * graphql-jit writes literals and aliases into JavaScript source, where a `__proto__` key, an Infinity
- * or a variable inside a JSON literal would not come out as it went in.
- */
-function isCompilable(schema: GraphQLSchema, document: DocumentNode): boolean {
-  const types = new TypeInfo(schema);
-  let compilable = true;
-  const stopIf = (unsafe: boolean): unknown => {
-    compilable &&= !unsafe;
-    return unsafe ? BREAK : undefined;
-  };
-  const checkLiteral = (): unknown => {
-    const type = getNamedType(types.getInputType());
-    return stopIf(type?.name === "JSON");
-  };
-  const visitor = {
-    Name: ({ value }: { value: string }) => stopIf(value in Object.prototype),
-    ObjectValue: checkLiteral,
-    ListValue: checkLiteral,
-    IntValue: checkLiteral,
-    FloatValue: checkLiteral,
-  };
-  visit(document, visitWithTypeInfo(types, visitor));
-  return compilable;
 }

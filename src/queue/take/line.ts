@@ -1,6 +1,7 @@
 import { isolating } from "../../db/batcher.ts";
 import { fullBatch, maySend } from "../../model/batching.ts";
 import type { Presence } from "../../model/caller.ts";
+import { Roster } from "../../model/roster.ts";
 import type { Signals } from "../signals.ts";
 import type { Take, TakeOptions } from "./take.ts";
 
@@ -19,7 +20,7 @@ interface Taker<Call, Item> {
 
 /** The calls that want tickets from one queue and band on this replica, first come first served. */
 export class Line<Call extends TakeOptions, Item> {
-  readonly #takers = new Set<Taker<Call, Item>>();
+  readonly #takers = new Roster<number, Taker<Call, Item>>();
   readonly #queue: string;
   readonly #band: string | null;
   readonly #take: Take<Call, Item>;
@@ -47,7 +48,7 @@ export class Line<Call extends TakeOptions, Item> {
       const leave = (): void => {
         clearTimeout(timer);
         stopListening();
-        this.#takers.delete(taker);
+        this.#takers.delete(taker.arrivedAt);
         if (this.#takers.size > 0) return;
         this.#unwatch?.();
         this.#unwatch = undefined;
@@ -75,7 +76,7 @@ export class Line<Call extends TakeOptions, Item> {
       };
       const timer = call.waitMs > 0 ? setTimeout(giveUp, call.waitMs) : undefined;
       const stopListening = presence.onEnd(() => this.#dismiss(taker));
-      this.#takers.add(taker);
+      this.#takers.set(taker.arrivedAt, taker);
     });
   }
 
@@ -116,7 +117,7 @@ export class Line<Call extends TakeOptions, Item> {
   #nextBatch(): { batch: Taker<Call, Item>[]; full: boolean } {
     const batch: Taker<Call, Item>[] = [];
     let wanted = 0;
-    for (const taker of this.#takers) {
+    for (const taker of this.#takers.values()) {
       if (taker.inFlight) continue;
       if (batch.length > 0 && wanted + taker.call.limit > fullBatch) break;
       wanted += taker.call.limit;
@@ -180,7 +181,7 @@ export class Line<Call extends TakeOptions, Item> {
       return;
     }
 
-    for (const taker of this.#takers) {
+    for (const taker of this.#takers.values()) {
       // A taker in another statement gets that statement's verdict.
       if (taker.arrivedAt > startedAt || taker.inFlight) continue;
       taker.sawEmpty = true;
