@@ -1,22 +1,26 @@
 -- Reads the bodies of tickets that left the line: columns for the log, and for the answer one JSON array
 -- for each, the cheapest form for both sides. src/queue/take/served-ticket.ts names the columns.
 create or replace function ticketq.serve(
-  q ticketq.queues, taken ticketq.waiting[], at timestamptz,
-  out tickets text, out ids bigint[], out secrets bigint[], out keys text[],
-  out bands smallint[], out groups text[], out waited_ms double precision
+  q ticketq.queues, ids bigint[], run_ats timestamptz[], attempts integer[], at timestamptz,
+  out tickets text, out secrets bigint[], out keys text[], out bands smallint[], out groups text[], out waited_ms double precision
 )
 language plpgsql as $$
+declare
+  banded boolean := q.bands <> '[]';
 begin
   select
-    '[' || string_agg(concat(
-      '["', lpad(to_hex(t.secret), 16, '0'), '",', t.id, ',', to_json(t.name), ',', t.priority, ',', w.attempt, ',', t.max_attempts,
-      ',', (date_part('epoch', t.created_at) * 1000)::bigint, ',', (date_part('epoch', w.run_at) * 1000)::bigint,
-      ',', coalesce(t.payload::text, 'null'),
-      case when num_nonnulls(t.key, t.group_name, t.deadline, q.bands -> 0) > 0 then
-        ',' || json_build_array(t.key, t.group_name, t.deadline, q.bands -> t.band::integer -> 'name')
-      end, ']'), ',') || ']',
-    array_agg(t.id), array_agg(t.secret), array_agg(t.key), array_agg(t.band), array_agg(t.group_name),
-    sum(date_part('epoch', at - w.run_at)) * 1000
-  into tickets, ids, secrets, keys, bands, groups, waited_ms
-  from unnest(taken) w cross join lateral (select * from ticketq.tickets where id = w.ticket_id offset 0) t;
+    '[["' || string_agg(concat_ws(',',
+      to_hex(secret) || '"', id, to_json(name), priority, attempt, max_attempts,
+      (date_part('epoch', created_at) * 1000)::bigint, (date_part('epoch', run_at) * 1000)::bigint, coalesce(payload::text, 'null'),
+      case when banded or num_nonnulls(key, group_name, deadline) > 0 then
+        json_build_array(key, group_name, deadline, q.bands -> band::integer -> 'name')
+      end), '],["') || ']]',
+    array_agg(secret), array_agg(key), array_agg(band) filter (where banded), array_agg(group_name),
+    sum(date_part('epoch', at - run_at)) * 1000
+  into tickets, secrets, keys, bands, groups, waited_ms
+  from (select unnest(ids) as id, unnest(run_ats) as run_at, unnest(attempts) as attempt) w
+  cross join lateral (
+    select secret, name, priority, max_attempts, created_at, payload, key, group_name, deadline, band
+    from ticketq.tickets where id = w.id offset 0
+  ) t;
 end $$;

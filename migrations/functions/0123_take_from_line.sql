@@ -3,7 +3,7 @@
 -- Bands take turns by smooth weighted round robin; the replica keeps their credits between calls.
 create or replace function ticketq.take_from_line(
   q ticketq.queues, wanted integer, max_bytes integer, claiming boolean, band_name text, inout credits integer[],
-  out taken ticketq.waiting[], out cut_short boolean, out retry_in_ms double precision
+  out ids bigint[], out run_ats timestamptz[], out attempts integer[], out cut_short boolean, out retry_in_ms double precision
 )
 language plpgsql as $$
 declare
@@ -13,13 +13,11 @@ declare
   line refcursor;
   turn integer := 1;
   next record;
-  places tid[] := '{}';
-  groups text[] := '{}';
+  places tid[];
+  groups text[];
   bytes_so_far bigint := 0;
   size integer := 0;
 begin
-  taken := '{}';
-  cut_short := false;
   if q.id is null then return; end if;
   if q.bands <> '[]' or band_name is not null then weights := ticketq.band_weights(q, band_name); end if;
   if q.bands = '[]' or band_name is not null then
@@ -34,19 +32,20 @@ begin
     select * into wanted, retry_in_ms from ticketq.allowance(q, wanted, claiming);
   end if;
 
-  while size < wanted loop
-    cut_short := bytes_so_far > max_bytes;
-    exit when cut_short;
+  while size < wanted and bytes_so_far <= max_bytes loop
     if credits is not null then
       turn := null;
       for band in 1 .. cardinality(weights) loop
         if weights[band] > 0 and (turn is null or credits[band] + weights[band] > credits[turn] + weights[turn]) then turn := band; end if;
       end loop;
       exit when turn is null;
+      line := null;
     end if;
 
-    if lines[turn] is null then lines[turn] := ticketq.open_line(q, turn - 1, by_group); end if;
-    line := lines[turn];
+    if line is null then
+      line := coalesce(lines[turn], ticketq.open_line(q, turn - 1, by_group));
+      lines[turn] := line;
+    end if;
     fetch line into next;
     if not found then
       exit when credits is null;
@@ -55,16 +54,18 @@ begin
     end if;
 
     if by_group and next.group_name is not null then
-      if ticketq.group_room(q, next.group_name) <= cardinality(array_positions(groups, next.group_name)) then
-        update ticketq.waiting set parked = true where ctid = next.place;
+      if ticketq.group_room(q, next.group_name) <= coalesce(cardinality(array_positions(groups, next.group_name)), 0) then
+        update ticketq.waiting set parked = true where ctid = next.ctid;
         continue;
       end if;
       groups := groups || next.group_name;
     end if;
 
     size := size + 1;
-    taken[size] := next.ticket;
-    places[size] := next.place;
+    places[size] := next.ctid;
+    ids[size] := next.ticket_id;
+    run_ats[size] := next.run_at;
+    attempts[size] := next.attempt;
     bytes_so_far := bytes_so_far + next.bytes;
     if credits is not null then
       for band in 1 .. cardinality(weights) loop
@@ -77,6 +78,7 @@ begin
   -- The line ran out before the tokens did, so another token would change nothing.
   if size < wanted then retry_in_ms := null; end if;
   if size = 0 then return; end if;
+  cut_short := size < wanted and bytes_so_far > max_bytes;
   delete from ticketq.waiting where ctid = any(places);
   if q.rate_limit is not null then perform ticketq.spend_tokens(q, size); end if;
 end $$;

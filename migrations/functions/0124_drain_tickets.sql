@@ -10,7 +10,7 @@ declare
   q ticketq.queues := ticketq.lock_queue(queue);
   line record := ticketq.take_from_line(q, (select sum(l) from unnest(limits) l)::integer, max_bytes, false, band_name, given_credits);
   served record;
-  remaining integer := cardinality(line.taken);
+  remaining integer := cardinality(line.ids);
 begin
   at := ticketq.clock();
   cut_short := line.cut_short;
@@ -18,12 +18,12 @@ begin
   retry_in_ms := line.retry_in_ms;
   if remaining > 0 then
     insert into ticketq.outcomes (ticket_id, run_at, finished_at, queue_id, attempt, state)
-    select ticket_id, run_at, at, q.id, attempt, 'DRAINED' from unnest(line.taken);
+    select unnest(line.ids), unnest(line.run_ats), at, q.id, unnest(line.attempts), 'DRAINED';
 
-    served := ticketq.serve(q, line.taken, at);
+    served := ticketq.serve(q, line.ids, line.run_ats, line.attempts, at);
     tickets := served.tickets;
     perform ticketq.free_keys(q, served.keys);
-    perform ticketq.log_move(q, 'DRAINED', 'WAITING', 'DRAINED', served.ids, served.secrets, served.bands, served.groups, served.waited_ms);
+    perform ticketq.log_move(q, 'DRAINED', 'WAITING', 'DRAINED', line.ids, served.secrets, served.bands, served.groups, served.waited_ms);
 
     -- A call that got nothing may yet wait, so its request is not over.
     for n in 1 .. coalesce(cardinality(digests), 0) loop
@@ -31,7 +31,7 @@ begin
       remaining := remaining - limits[n];
       if limits[n] = 0 then digests[n] := null; end if;
     end loop;
-    perform ticketq.remember_requests(digests, fingerprints, limits, served.ids);
+    perform ticketq.remember_requests(digests, fingerprints, limits, line.ids);
   end if;
   return next;
 end $$;

@@ -10,7 +10,7 @@ set plan_cache_mode = force_generic_plan
 as $$
 declare
   q ticketq.queues := ticketq.lock_queue(queue);
-  first_places bigint[] := '{}';
+  first_places integer[];
   wanted integer := 0;
   line record;
   served record;
@@ -27,19 +27,20 @@ begin
   retry_in_ms := line.retry_in_ms;
   default_lease_ms := q.lease_ms;
 
-  if cardinality(line.taken) > 0 then
-    served := ticketq.serve(q, line.taken, at);
+  if line.ids is not null then
+    served := ticketq.serve(q, line.ids, line.run_ats, line.attempts, at);
     tickets := served.tickets;
 
     insert into ticketq.leases (ticket_id, secret, nonce, run_at, expires_at, queue_id, attempt, lease_ms, worker, key, group_name)
-    select w.ticket_id, w.secret, nonces[call], w.run_at, at + length * interval '1 millisecond', q.id, w.attempt + 1,
-      length, workers[call], w.key, w.group_name
-    from rows from (unnest(line.taken), unnest(served.secrets), unnest(served.keys)) with ordinality
-      w (ticket_id, rank, run_at, queue_id, attempt, bytes, band, parked, group_name, secret, key, place),
-      lateral (select width_bucket(w.place, first_places) as call) c,
-      lateral (select coalesce(lease_lengths[call], q.lease_ms) as length) l;
+    select id, secret, nonces[call], run_at, at + coalesce(lease_lengths[call], q.lease_ms) * interval '1 millisecond', q.id,
+      attempt + 1, coalesce(lease_lengths[call], q.lease_ms), workers[call], key, group_name
+    from (
+      select unnest(line.ids) as id, unnest(line.run_ats) as run_at, unnest(line.attempts) as attempt,
+        unnest(served.secrets) as secret, unnest(served.keys) as key, unnest(served.groups) as group_name,
+        width_bucket(generate_series(1, cardinality(line.ids)), first_places) as call
+    ) taken;
 
-    perform ticketq.log_move(q, 'CLAIMED', 'WAITING', 'CLAIMED', served.ids, served.secrets, served.bands, served.groups, served.waited_ms);
+    perform ticketq.log_move(q, 'CLAIMED', 'WAITING', 'CLAIMED', line.ids, served.secrets, served.bands, served.groups, served.waited_ms);
   end if;
   return next;
 end $$;

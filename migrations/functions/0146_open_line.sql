@@ -6,12 +6,12 @@ declare
 begin
   if skip_parked then
     open line no scroll for
-      select w.ctid as place, w as ticket, w.bytes, w.group_name from ticketq.waiting w
+      select w.ctid, w.ticket_id, w.run_at, w.attempt, w.bytes, w.group_name from ticketq.waiting w
       where queue_id = q.id and band = band_number and not parked
       order by rank, ticket_id + 0 for update skip locked;
   else
     open line no scroll for
-      select w.ctid as place, w as ticket, w.bytes, w.group_name from ticketq.waiting w
+      select w.ctid, w.ticket_id, w.run_at, w.attempt, w.bytes, w.group_name from ticketq.waiting w
       where queue_id = q.id and band = band_number and (rank, ticket_id) >= (select * from ticketq.line_start(q.id, band_number))
       order by rank, ticket_id for update of w skip locked;
   end if;

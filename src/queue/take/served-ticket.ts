@@ -22,7 +22,7 @@ export function parseServed(queue: string, state: TicketState, text: string | nu
   const rows: Served[] = JSON.parse(text ?? "[]");
   return rows.map(
     ([secret, insertionId, name, priority, attempt, maxAttempts, createdAt, runAt, payload, rare]) => ({
-      id: formatTicketId(secret, insertionId),
+      id: formatTicketId(secret.padStart(16, "0"), insertionId),
       insertionId,
       queue,
       name,
