@@ -3,16 +3,23 @@ import type { Store } from "../store.ts";
 
 const findQueues = {
   name: "find_changed_queues",
-  text: "select id from ticketq.queues q, lateral (select from ticketq.changes where queue_id = q.id order by id limit 1) c",
+  text: `
+    select id from ticketq.queues q, lateral (
+      select at, size from ticketq.changes where queue_id = q.id order by id limit 32
+    ) c
+    group by id having count(*) = 32 or sum(size) >= 1000 or min(at) < now() - interval '10 seconds' order by id`,
 };
 const position = {
   name: "position_changes",
   text: "select ticketq.position_changes(id) from unnest($1::integer[]) id order by id",
 };
 
-/** Keeps the unpositioned changes few, since every read of a count adds them up. */
+/**
+ * Keeps the unpositioned changes few, since every read of a count adds them up. A quiet queue is left to
+ * gather some, because positioning costs as much as three claims. Readers of events and history do not wait for this.
+ */
 export async function positionChanges({ db }: Store): Promise<void> {
-  const ids = (await db.run<{ id: number }>(findQueues)).map((queue) => queue.id).sort((a, b) => a - b);
+  const ids = (await db.run<{ id: number }>(findQueues)).map((queue) => queue.id);
   while (ids.length > 0) await positionChangesOf(db, ids.splice(0, 50));
 }
 
