@@ -24,10 +24,12 @@ export function draftTicket(input: TicketInput): Draft {
 
 /** The same text for the same drafts, whichever optional fields were spelt out as null. */
 export function describeDrafts(drafts: Draft[]): string {
-  let text = "";
-  for (const { input, payloadText } of drafts) {
-    text += `${input.name}\0${input.priority}\0${payloadText}\0${input.key ?? ""}\0${input.group ?? ""}\0`;
-    text += `${input.delayMs ?? ""} ${input.runAt ?? ""} ${input.deadline ?? ""} ${input.maxAttempts ?? ""}\0`;
-  }
-  return text;
+  return drafts.map(describeDraft).join("\0");
+}
+
+function describeDraft({ input, payloadText }: Draft): string {
+  const { name, priority, key, group, delayMs, runAt, deadline, maxAttempts } = input;
+  const plain = (key ?? group ?? delayMs ?? runAt ?? deadline ?? maxAttempts) == null;
+  const rest = plain ? "" : JSON.stringify([key, group, delayMs, runAt, deadline, maxAttempts]);
+  return `${name}\0${priority}\0${payloadText}\0${rest}`;
 }
