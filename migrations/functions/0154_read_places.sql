@@ -13,8 +13,13 @@ begin
     select queue_id, band, array_agg(ticket_id order by ticket_id) as ids
     from ticketq.waiting where ctid = any((select ticketq.places_in_line(ids))::tid[]) group by queue_id, band
   loop
-    select sum(served) / greatest(1000, date_part('epoch', now() - min(at)) * 1000) into rate from ticketq.minutes
-    where queue_id = line.queue_id and band = line.band and at > now() - interval '10 minutes' and served > 0;
+    select sum(served) / greatest(1000, date_part('epoch', now() - min(at)) * 1000) into rate from (
+      select at, served from ticketq.minutes
+      where queue_id = line.queue_id and band = line.band and at > now() - interval '10 minutes' and served > 0
+      union all
+      select date_bin('1 minute', at, 'epoch'), -d.tickets from ticketq.changes c, ticketq.deltas(c) d
+      where queue_id = line.queue_id and kind in ('CLAIMED', 'DRAINED') and (d.state, d.band) = ('WAITING', line.band)
+    ) recent;
 
     return query
     select ahead.ticket_id, ahead.place, rate from (

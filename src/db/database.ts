@@ -1,6 +1,7 @@
 import { CamelCasePlugin, Kysely, PostgresDialect, type PostgresPoolClient } from "kysely";
 import pg from "pg";
 import type { Log } from "../model/log.ts";
+import { type CallFunction, type Connection, carpool } from "./carpool.ts";
 import { isRefusedStatement, translateError } from "./errors.ts";
 import { prepareSession } from "./session.ts";
 import type { Tables } from "./tables.ts";
@@ -16,6 +17,7 @@ export interface Statement {
 export interface Database {
   /** Runs one statement in a transaction of its own, and answers after the commit. */
   run<Row extends object>(statement: Statement, values?: unknown[]): Promise<Row[]>;
+  call: CallFunction;
   kysely: Kysely<Tables>;
   pool: pg.Pool;
   embedded: boolean;
@@ -82,6 +84,7 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
         connection.release();
       }
     },
+    call: carpool(checkOut),
     kysely: new Kysely<Tables>({
       dialect,
       plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
@@ -95,19 +98,9 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
   };
 }
 
-interface Connection {
-  query(text: string, values: unknown[], name?: string): Promise<pg.QueryResult>;
-  release(): void;
-}
-
 /** The row of a statement that always gives exactly one. */
 export function only<Row>(rows: Row[]): Row {
   const [row] = rows;
   if (row === undefined) throw new Error("The statement gave no row.");
   return row;
-}
-
-/** `$1, $2, …` for a statement's text. */
-export function placeholders(first: number, count: number): string {
-  return Array.from({ length: count }, (_, index) => `$${first + index}`).join(", ");
 }

@@ -102,7 +102,7 @@ describeOnPostgres("callers", () => {
   test("who delete a large queue do not hold up the log", async () => {
     const queue = newQueue();
     const [id] = await createIn(replicas.a, queue, "COMPLETED", numbered(1));
-    await replicas.a.create(queue, numbered(1));
+    await replicas.a.create(queue, numbered(1000));
     const slow = await openTransaction(replicas.databaseUrl);
     await slow(
       "select from ticketq.outcomes where ticket_id = (select insertion_id from ticketq.ticket_details where id = $1) for update",
@@ -110,12 +110,12 @@ describeOnPostgres("callers", () => {
     );
     // The deletion starts the moment that this commits, so it finds a change not yet positioned.
     const last = await openTransaction(replicas.databaseUrl);
-    await last("select ticketq.drain_tickets($1, '{1}', 1000, null, null, null, null)", [queue]);
+    await last("select ticketq.drain_tickets($1, '{1000}', 1000, null, null, null, null)", [queue]);
     const deleting = replicas.a.call(`mutation { deleteQueue(name: "${queue}") }`);
     await untilBlocked(replicas.databaseUrl);
     await last("commit");
-    await replicas.a.create(newQueue(), numbered(1));
-    await expect.poll(() => replicas.sql("select id from ticketq.changes")).toEqual([]);
+    await replicas.a.create(newQueue(), numbered(1000));
+    await expect.poll(() => replicas.sql("select id from ticketq.changes where size = 1000")).toEqual([]);
     await slow("commit");
     expect(await deleting).toBe(true);
   });

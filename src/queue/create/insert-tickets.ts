@@ -6,7 +6,8 @@ import {
   smallintArray,
   textArray,
 } from "../../db/arrays.ts";
-import { only, placeholders } from "../../db/database.ts";
+import type { Arguments } from "../../db/carpool.ts";
+import { only } from "../../db/database.ts";
 import type { Presence } from "../../model/caller.ts";
 import { TicketqError } from "../../model/errors.ts";
 import type { Instant, Ticket } from "../../model/ticket.ts";
@@ -23,9 +24,6 @@ export interface CreateCall {
   request: Request | undefined;
   presence: Presence;
 }
-
-const createCall = `ticketq.create_tickets(${placeholders(1, 14)})`;
-const statement = { name: "create_tickets", text: `select * from ${createCall}` };
 
 interface Row {
   ids: number[];
@@ -44,7 +42,7 @@ export async function insertTickets(
 ): Promise<(Ticket[] | Error)[]> {
   const drafts = ([] as Draft[]).concat(...calls.map((call) => call.drafts));
   const secrets = drafts.map(randomSecret);
-  const values = [
+  const values: Arguments = [
     queue,
     hexArray(secrets),
     textArray(drafts.map(({ input }) => input.name)),
@@ -61,10 +59,10 @@ export async function insertTickets(
     integerArray(calls.map((call) => call.drafts.length)),
   ];
   // Keys are locked before the limit lock that a claim may want, which is the wrong order.
-  const along = drafts.every(({ input }) => input.key == null) && claimAlong<Row>(queue, createCall, values);
-  const row = only(await (along || store.db.run<Row>(statement, values)));
+  const along = drafts.every(({ input }) => input.key == null) && claimAlong<Row>(values);
+  const row = only(await (along || store.db.call<Row>("create_tickets", values, drafts.length)));
   store.signals.changed(queue);
-  store.meter.batch(statement.name, drafts.length);
+  store.meter.batch("create_tickets", drafts.length);
 
   const { ids, holders } = row;
   const held =

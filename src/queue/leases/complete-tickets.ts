@@ -8,6 +8,6 @@ export function checkCompletion({ lease, result }: { lease: string; result?: unk
 }
 
 export const completion: Settlement<LeaseItem> = {
-  statement: { name: "complete_tickets", text: "select * from ticketq.complete_tickets($1, $2, $3, $4)" },
+  name: "complete_tickets",
   columns: (items) => [jsonArray(items.map((item) => item.text))],
 };

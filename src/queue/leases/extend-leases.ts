@@ -25,7 +25,7 @@ export function checkExtension({
 }
 
 export const extension: Settlement<ExtendItem> = {
-  statement: { name: "extend_leases", text: "select * from ticketq.extend_leases($1, $2, $3, $4, $5)" },
+  name: "extend_leases",
   columns: (items) => [
     integerArray(items.map((item) => item.leaseMs)),
     jsonArray(items.map((item) => item.text)),

@@ -21,7 +21,7 @@ export function checkFailure({ lease, message, retry, retryInMs }: FailInput): F
 }
 
 export const failure: Settlement<FailItem> = {
-  statement: { name: "fail_tickets", text: "select * from ticketq.fail_tickets($1, $2, $3, $4, $5, $6)" },
+  name: "fail_tickets",
   columns: (items) => [
     textArray(items.map((item) => item.text)),
     items.map((item) => item.retry),

@@ -11,6 +11,6 @@ export function checkReleases(leases: string[], delayMs: number): ReleaseItem[] 
 }
 
 export const release: Settlement<ReleaseItem> = {
-  statement: { name: "release_tickets", text: "select * from ticketq.release_tickets($1, $2, $3, $4)" },
+  name: "release_tickets",
   columns: (items) => [integerArray(items.map((item) => item.delayMs))],
 };

@@ -1,8 +1,6 @@
 import { hexArray, idArray } from "../../db/arrays.ts";
 import { Batcher } from "../../db/batcher.ts";
-import type { Statement } from "../../db/database.ts";
 import type { Lease, LeaseResult } from "../../model/lease.ts";
-
 import type { Instant, TicketState } from "../../model/ticket.ts";
 import type { Store } from "../store.ts";
 import { weightOf } from "../weight.ts";
@@ -15,7 +13,7 @@ export interface LeaseItem {
 
 /** One way of acting on leases: a function of (queue, ids, nonces, …columns). */
 export interface Settlement<Item extends LeaseItem> {
-  statement: Statement;
+  name: string;
   columns(items: Item[]): unknown[];
 }
 
@@ -34,15 +32,15 @@ const completed: LeaseResult = { outcome: "OK", state: "COMPLETED", expiresAt: n
 /** Batches the items of concurrent calls by queue, and answers each call in its own order. */
 export function settler<Item extends LeaseItem>(
   { db, signals, meter }: Store,
-  { statement, columns }: Settlement<Item>,
+  { name, columns }: Settlement<Item>,
 ): Settle<Item> {
   async function send(queue: string, calls: Item[][]): Promise<LeaseResult[][]> {
     const results = new Map<Item, LeaseResult>();
     for (const items of inRounds(([] as Item[]).concat(...calls))) {
       const ids = idArray(items.map(({ lease }) => lease.insertionId));
       const nonces = hexArray(items.map(({ lease }) => lease.nonce));
-      const rows = await db.run<Row>(statement, [queue, ids, nonces, ...columns(items)]);
-      meter.batch(statement.name, items.length);
+      const rows = await db.call<Row>(name, [queue, ids, nonces, ...columns(items)], items.length);
+      meter.batch(name, items.length);
       const byTicket = new Map(rows.map((row) => [row.ticket_id, row]));
       for (const item of items) {
         const row = byTicket.get(item.lease.insertionId);
@@ -88,7 +86,7 @@ export function settler<Item extends LeaseItem>(
     }
     // One queue after another, so that a single call cannot take over the pool.
     const answers = new Map<string, Iterator<LeaseResult>>();
-    for (const [name, part] of byQueue) answers.set(name, (await settleIn(name, part)).values());
+    for (const [each, part] of byQueue) answers.set(each, (await settleIn(each, part)).values());
     return items.map(({ lease }) => answers.get(lease.queue)?.next().value);
   };
 }

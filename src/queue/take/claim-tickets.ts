@@ -1,5 +1,6 @@
 import { hexArray, integerArray, textArray } from "../../db/arrays.ts";
-import { only, placeholders } from "../../db/database.ts";
+import { type Arguments, placeholders } from "../../db/carpool.ts";
+import { only } from "../../db/database.ts";
 import type { Presence } from "../../model/caller.ts";
 import { checkRange, checkText, type Maybe } from "../../model/checks.ts";
 import { type Claim, formatLease } from "../../model/lease.ts";
@@ -8,7 +9,7 @@ import type { Settle } from "../leases/settle.ts";
 import { randomHex } from "../random-hex.ts";
 import type { Store } from "../store.ts";
 import { lines } from "./lines.ts";
-import { parseServed, type TakeRow, takenFrom, takeParameters } from "./served-ticket.ts";
+import { parseServed, type TakeRow, takenFrom, takeParameters, wantedBy } from "./served-ticket.ts";
 import { checkTake, type Take, type TakeOptions } from "./take.ts";
 
 export interface ClaimOptions extends TakeOptions {
@@ -22,15 +23,14 @@ export type ClaimTickets = (presence: Presence, options: ClaimOptions) => Promis
  * If claims are waiting on this replica, runs a create and then their claim as one statement, which saves
  * the new ticket a round trip and a commit. Gives the create's rows, or undefined if nobody waits.
  */
-export type ClaimAlong = <Created extends object>(
-  queue: string,
-  createCall: string,
-  values: unknown[],
-) => Promise<Created[]> | undefined;
+export type ClaimAlong = <Created extends object>(createValues: Arguments) => Promise<Created[]> | undefined;
 
-const statement = {
-  name: "claim_tickets",
-  text: `select * from ticketq.claim_tickets(${placeholders(1, 8)})`,
+/** The claim's first argument depends on the create, which fixes their order. */
+const createAndClaim = {
+  name: "create_and_claim",
+  text: `
+    select * from ticketq.create_tickets(${placeholders(1, 14)}) c,
+      ticketq.claim_tickets(case when c.ids is not null then $1 end, ${placeholders(15, 7)})`,
 };
 
 interface Row extends TakeRow {
@@ -41,7 +41,8 @@ export function ticketClaimer(
   { db, signals, meter }: Store,
   release: Settle<ReleaseItem>,
 ): { claimTickets: ClaimTickets; claimAlong: ClaimAlong } {
-  const runAlone = (values: unknown[]): Promise<Row[]> => db.run<Row>(statement, values);
+  const runAlone = (values: Arguments, wanted: number): Promise<Row[]> =>
+    db.call("claim_tickets", values, wanted);
 
   const takeBy =
     (run: typeof runAlone): Take<ClaimOptions, Claim> =>
@@ -49,12 +50,15 @@ export function ticketClaimer(
       const { queue, calls } = request;
       const nonces = calls.map(randomHex);
       const row = only(
-        await run([
-          ...takeParameters(request),
-          hexArray(nonces),
-          textArray(calls.map((call) => call.worker)),
-          integerArray(calls.map((call) => call.leaseMs)),
-        ]),
+        await run(
+          [
+            ...takeParameters(request),
+            hexArray(nonces),
+            textArray(calls.map((call) => call.worker)),
+            integerArray(calls.map((call) => call.leaseMs)),
+          ],
+          wantedBy(request),
+        ),
       );
       const tickets = parseServed(queue, "CLAIMED", row.tickets);
       const claims: Claim[] = [];
@@ -71,7 +75,7 @@ export function ticketClaimer(
           });
         }
       }
-      if (claims.length > 0) meter.batch(statement.name, claims.length);
+      if (claims.length > 0) meter.batch("claim_tickets", claims.length);
       return takenFrom(row, claims);
     };
 
@@ -96,22 +100,13 @@ export function ticketClaimer(
     return claims;
   }
 
-  function claimAlong<Created extends object>(
-    queue: string,
-    createCall: string,
-    values: unknown[],
-  ): Promise<Created[]> | undefined {
+  function claimAlong<Created extends object>(createValues: Arguments): Promise<Created[]> | undefined {
     let both: Promise<(Created & Row)[]> | undefined;
-    lineOf(queue).lookWith(
-      takeBy((claimValues) => {
-        // The claim's first argument depends on the create, which fixes their order.
-        const text = `select * from ${createCall} c, ticketq.claim_tickets(case when c.ids is not null then $1 end, ${placeholders(values.length + 1, 7)})`;
-        both = db.run<Created & Row>({ name: "create_and_claim", text }, [
-          ...values,
-          ...claimValues.slice(1),
-        ]);
+    lineOf(createValues[0]).lookWith(
+      takeBy((values, wanted) => {
+        both = db.run<Created & Row>(createAndClaim, [...createValues, ...values.slice(1)]);
         // A create that is refused must not fail the claims.
-        return both.catch(() => runAlone(claimValues));
+        return both.catch(() => runAlone(values, wanted));
       }),
     );
     return both;

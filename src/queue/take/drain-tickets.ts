@@ -7,7 +7,7 @@ import type { Ticket } from "../../model/ticket.ts";
 import { identifyRequest, type Request, recallRequest, rememberEmptyRequest } from "../requests.ts";
 import type { Store } from "../store.ts";
 import { lines } from "./lines.ts";
-import { parseServed, type TakeRow, takenFrom, takeParameters } from "./served-ticket.ts";
+import { parseServed, type TakeRow, takenFrom, takeParameters, wantedBy } from "./served-ticket.ts";
 import { checkTake, type TakeOptions } from "./take.ts";
 
 export type DrainTickets = (
@@ -15,24 +15,23 @@ export type DrainTickets = (
   options: TakeOptions & { requestId?: Maybe<string> },
 ) => Promise<Ticket[]>;
 
-const statement = {
-  name: "drain_tickets",
-  text: "select * from ticketq.drain_tickets($1, $2, $3, $4, $5, $6, $7)",
-};
-
 export function ticketDrainer({ db, signals, meter }: Store): DrainTickets {
   const lineOf = lines<TakeOptions & { request: Request | undefined }, Ticket>(signals, async (request) => {
     const { queue, calls } = request;
     const row = only(
-      await db.run<TakeRow>(statement, [
-        ...takeParameters(request),
-        textArray(calls.map((call) => call.request?.digest)),
-        textArray(calls.map((call) => call.request?.fingerprint)),
-      ]),
+      await db.call<TakeRow>(
+        "drain_tickets",
+        [
+          ...takeParameters(request),
+          textArray(calls.map((call) => call.request?.digest)),
+          textArray(calls.map((call) => call.request?.fingerprint)),
+        ],
+        wantedBy(request),
+      ),
     );
     const tickets = parseServed(queue, "DRAINED", row.tickets);
     for (const ticket of tickets) ticket.finishedAt = row.at;
-    if (tickets.length > 0) meter.batch(statement.name, tickets.length);
+    if (tickets.length > 0) meter.batch("drain_tickets", tickets.length);
     return takenFrom(row, tickets);
   });
 

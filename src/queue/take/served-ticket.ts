@@ -1,4 +1,5 @@
 import { integerArray } from "../../db/arrays.ts";
+import type { Arguments } from "../../db/carpool.ts";
 import { limits } from "../../model/limits.ts";
 import type { Instant, Ticket, TicketState } from "../../model/ticket.ts";
 import { formatTicketId } from "../../model/ticket-id.ts";
@@ -50,8 +51,12 @@ export function parseServed(queue: string, state: TicketState, text: string | nu
 const takeBytes = limits.answerBytes - limits.valueBytes;
 
 /** The first parameters of claim_tickets and drain_tickets. */
-export function takeParameters({ queue, band, calls, credits }: TakeRequest<{ limit: number }>): unknown[] {
+export function takeParameters({ queue, band, calls, credits }: TakeRequest<{ limit: number }>): Arguments {
   return [queue, integerArray(calls.map((call) => call.limit)), takeBytes, band, credits];
+}
+
+export function wantedBy({ calls }: TakeRequest<{ limit: number }>): number {
+  return calls.reduce((sum, call) => sum + call.limit, 0);
 }
 
 /** The first columns of their answer. */
