@@ -5,7 +5,7 @@ import { checkPriority, checkRange, type Maybe } from "../model/checks.ts";
 import { badInput } from "../model/errors.ts";
 import { limits } from "../model/limits.ts";
 import { finishedStates, type TicketState, ticketStates, unfinishedStates } from "../model/ticket.ts";
-import { checkFilter, findTickets, type TicketFilter } from "./find-tickets.ts";
+import { checkFilter, findTickets, findTicketsById, type TicketFilter } from "./find-tickets.ts";
 import { readQueue } from "./read-queues.ts";
 import type { Store } from "./store.ts";
 
@@ -66,13 +66,11 @@ export async function changeTickets(
   const states = change.appliesTo.filter((candidate) => state == null || candidate === state);
   if (!queue || states.length === 0) return { count: 0, more: false };
 
-  // One statement, so that a ticket which is moving is seen in exactly one state.
-  const searches = states.map(
-    (each) => sql`(${findTickets(queue, each, where, limit + 1, { only: change.only })})`,
-  );
-  const { rows } = await sql<{ ticketId: number }>`${sql.join(searches, sql` union all `)}`.execute(
-    db.kysely,
-  );
+  const search =
+    state == null
+      ? findTicketsById(queue, states, where, limit + 1, change.only)
+      : findTickets(queue, state, where, limit + 1, { only: change.only });
+  const { rows } = await search.execute(db.kysely);
   const ids = rows.slice(0, limit).map((row) => row.ticketId);
   if (ids.length === 0) return { count: 0, more: false };
 

@@ -132,10 +132,31 @@ export function findTickets(
   const body = bodyConditions(queue, inLine ? { ...where, group: null, band: null } : where);
   if (only) body.push(only);
   const link = inLine ? sql`(t.id, t.band, t.rank) = (s.ticket_id, s.band, s.rank)` : sql`t.id = s.ticket_id`;
-  const join = body.length > 0 ? sql`join ticketq.tickets t on t.queue_id = ${queue.id} and ${link}` : sql``;
+  const table = sql.id("ticketq", listing.table);
+  const inBody = sql.join([sql`t.queue_id = ${queue.id}`, ...body], sql` and `);
+  // Ids and keys name few tickets, so the search starts from those, whatever the statistics say.
+  const source =
+    where.ids != null || where.key != null
+      ? sql`(select * from ticketq.tickets t where ${inBody} offset 0) t
+          cross join lateral (select * from ${table} s where s.queue_id = t.queue_id and ${link} offset 0) s`
+      : sql`${table} s ${body.length > 0 ? sql`join ticketq.tickets t on ${link} and ${inBody}` : sql``}`;
   // A limit that the planner can see, above its estimate of the rows, makes it read and sort them all.
   return sql`
-    select s.ticket_id from ${sql.id("ticketq", listing.table)} s ${join}
-    where ${sql.join([...conditions, ...body], sql` and `)}
+    select s.ticket_id from ${source} where ${sql.join(conditions, sql` and `)}
     order by ${listing.order} limit (select ${limit}::integer)`;
+}
+
+/** The same for a filter that has ids, in any of several states. */
+export function findTicketsById(
+  queue: Queue,
+  states: TicketState[],
+  where: TicketFilter,
+  limit: number,
+  only: RawBuilder<SqlBool> = sql`true`,
+): RawBuilder<{ ticketId: number }> {
+  return sql`
+    select t.id as ticket_id from ticketq.tickets t
+    where t.queue_id = ${queue.id} and ${sql.join([...bodyConditions(queue, where), only], sql` and `)}
+      and (select state from ticketq.ticket_details where insertion_id = t.id) = any(${states})
+    order by t.id limit ${limit}`;
 }

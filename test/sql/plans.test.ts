@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { connect, type Database } from "../../src/db/database.ts";
 import type { TicketState } from "../../src/model/ticket.ts";
-import { cancel, changeTickets } from "../../src/queue/change-tickets.ts";
+import { cancel, changeTickets, purge } from "../../src/queue/change-tickets.ts";
 import { listTickets } from "../../src/queue/list-tickets.ts";
 import { ticketReader } from "../../src/queue/read-tickets.ts";
 import type { Store } from "../../src/queue/store.ts";
@@ -21,8 +21,8 @@ const analyzeWhileEmpty = `
 /** Ids run through the tables in turn: waiting, scheduled, leases, outcomes. */
 const fill = `
   select ticketq.lock_queue('q', create_missing => true);
-  insert into ticketq.tickets (id, secret, created_at, first_due_at, rank, queue_id, max_attempts, bytes, priority, band, name)
-    select n, 32768, now(), now(), 0, 1, 5, 0, 0, 0, 'job' from generate_series(1, 4 * ${rows}) n;
+  insert into ticketq.tickets (id, secret, created_at, first_due_at, rank, queue_id, max_attempts, bytes, priority, band, name, key)
+    select n, 32768, now(), now(), 0, 1, 5, 0, 0, 0, 'job', 'key-' || n from generate_series(1, 4 * ${rows}) n;
   insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band)
     select n, 0, now(), 1, 0, 0, 0 from generate_series(1, ${rows}) n;
   insert into ticketq.scheduled (ticket_id, run_at, queue_id, attempt)
@@ -54,6 +54,8 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
     await db.close();
     await drop();
   });
+
+  const store = () => ({ db, signals: { changed() {} } }) as unknown as Store;
 
   async function expectFewReads(act: () => Promise<unknown>, most = 500): Promise<void> {
     const reads = async (): Promise<number> => (await db.pool.query(countReads)).rows[0].tuples;
@@ -93,13 +95,28 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
 
   test.each(middles)("cancelling a %s ticket by id reads few tuples", (state, id) =>
     expectFewReads(async () => {
-      const store = { db, signals: { changed() {} } } as unknown as Store;
-      const { count } = await changeTickets(store, cancel, {
+      const { count } = await changeTickets(store(), cancel, {
         queue: "q",
         where: { ids: [uuidOf(id)] },
         limit: 10_000,
       });
       expect(count).toBe(state === "COMPLETED" ? 0 : 1);
+    }),
+  );
+
+  test.each(middles)("purging a %s ticket by id reads few tuples", (_, id) =>
+    expectFewReads(async () => {
+      const selection = { queue: "q", where: { ids: [uuidOf(id)] }, limit: 10_000 };
+      expect(await changeTickets(store(), purge, selection)).toEqual({ count: 1, more: false });
+    }),
+  );
+
+  test.each(middles)("listing a %s ticket by id or by key reads few tuples", (state, id) =>
+    expectFewReads(async () => {
+      for (const where of [{ ids: [uuidOf(id)] }, { key: `key-${id}` }]) {
+        const { tickets } = await listTickets(db, { queue: "q", state, where, first: 100 });
+        expect(tickets).toMatchObject([{ insertionId: id }]);
+      }
     }),
   );
 
