@@ -1,8 +1,10 @@
 import { backlogs } from "./backlogs.ts";
+import { fields } from "./fields.ts";
 import { inputs } from "./inputs.ts";
 import { policies } from "./policies.ts";
 import type { Finding, Setup } from "./site.ts";
 import { steady } from "./steady.ts";
+import { tools } from "./tools.ts";
 import { watchers } from "./watchers.ts";
 
 /** Studies compare ticketq with itself: what growth and each feature cost. */
@@ -11,6 +13,8 @@ export const studies: Record<string, (setup: Setup) => Promise<Finding[]>> = {
   policies,
   watchers,
   inputs,
+  fields,
+  tools,
   steady,
 };
 

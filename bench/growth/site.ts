@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -15,6 +16,7 @@ export interface Site {
   clients: Client[];
   client: Client;
   url: string;
+  key: string | undefined;
   diskBytes(): Promise<number>;
   sql<Row extends object>(text: string): Promise<Row[]>;
 }
@@ -40,17 +42,24 @@ export async function withSite<T>(
     replicas: count = 1,
     env = {},
     embedded = false,
-  }: { embedded?: boolean; replicas?: number | undefined; env?: Record<string, string> } = {},
+    locked = false,
+  }: {
+    embedded?: boolean;
+    locked?: boolean;
+    replicas?: number | undefined;
+    env?: Record<string, string>;
+  } = {},
 ): Promise<T> {
   const database = await createDatabase(postgresUrl);
   const folder = await mkdtemp(join(tmpdir(), "ticketq-bench-"));
-  const storage = { ...env, TICKETQ_DATA_DIR: folder };
+  const key = locked ? randomUUID() : undefined;
+  const storage = { ...env, TICKETQ_DATA_DIR: folder, ...(key && { TICKETQ_ADMIN_KEY: key }) };
   const replicas: Replica[] = [];
   const clients: Client[] = [];
   try {
     for (let started = 0; started < count; started++)
       replicas.push(await startReplica(embedded ? "" : database.url, storage));
-    clients.push(...replicas.map(({ url }) => createClient({ url, timeoutMs: 120_000 })));
+    clients.push(...replicas.map(({ url }) => createClient({ url, key, timeoutMs: 120_000 })));
     const [client, url] = [clients[0], replicas[0]?.url];
     if (!client || !url) throw new Error("A site needs a replica.");
     const diskBytes = async (): Promise<number> =>
@@ -65,6 +74,7 @@ export async function withSite<T>(
       clients,
       client,
       url,
+      key,
       sql: (text) => execute(database.url, text),
     });
   } finally {

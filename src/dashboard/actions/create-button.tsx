@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { may, useSession } from "../api/session.ts";
+import { useSession } from "../api/session.ts";
+import { may } from "../api/viewer.ts";
 import { CreateDialog } from "./create-dialog.tsx";
 
 export function CreateButton({ queue }: { queue: string }): VNode | null {

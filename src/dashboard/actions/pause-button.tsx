@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { setPaused } from "../api/changes.ts";
 import type { Queue } from "../api/queues.ts";
-import { may, useSession } from "../api/session.ts";
+import { useSession } from "../api/session.ts";
 import { refreshAll } from "../api/use-poll.ts";
+import { may } from "../api/viewer.ts";
 import { messageOf } from "../format.ts";
 import { announce } from "../shell/toast.tsx";
 

@@ -1,6 +1,6 @@
 import type { BulkResult, Client, TicketFilter, TicketState } from "../../client/index.ts";
 import { isFinished } from "../../model/ticket.ts";
-import { may, type Viewer } from "./session.ts";
+import { may, type Viewer } from "./viewer.ts";
 
 export type Change = "requeue" | "reprioritize" | "cancel";
 

@@ -1,6 +1,6 @@
 import type { Client } from "../../client/index.ts";
 import type { TicketState } from "../../model/ticket.ts";
-import { may, type Viewer } from "./session.ts";
+import { may, type Viewer } from "./viewer.ts";
 
 export interface Band {
   name: string;

@@ -1,12 +1,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Client } from "../../client/index.ts";
-import { hasRole, type Role } from "../../model/access.ts";
-
-export interface Viewer {
-  roles: Role[];
-  queues: string[] | null;
-}
+import type { Viewer } from "./viewer.ts";
 
 export interface Session {
   client: Client;
@@ -22,6 +17,3 @@ export function useSession(): Session {
   if (!session) throw new Error("There is no session yet.");
   return session;
 }
-
-/** Only decides what is offered: the server checks every call. */
-export const may = (viewer: Viewer, role: Role): boolean => hasRole({ id: "", ...viewer }, [role]);

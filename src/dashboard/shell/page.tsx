@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Queue } from "../api/queues.ts";
-import { may, useSession } from "../api/session.ts";
+import { useSession } from "../api/session.ts";
+import { may } from "../api/viewer.ts";
 import { Link } from "../parts/link.tsx";
 import { QueuePage } from "../queues/queue-page.tsx";
 import { QueuesPage } from "../queues/queues-page.tsx";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Viewer } from "../api/session.ts";
+import type { Viewer } from "../api/viewer.ts";
 import { label } from "../format.ts";
 import icon from "../icon.svg";
 import { takeForm } from "../parts/form.ts";
