@@ -1,4 +1,4 @@
-import Table from "cli-table3";
+import stringWidth from "string-width";
 
 export type Cell = string | number | null | undefined;
 
@@ -25,9 +25,13 @@ export async function printJson(...values: unknown[]): Promise<void> {
 }
 
 export function printTable(head: string[], rows: Cell[][]): Promise<void> {
-  const table = new Table({ head, style: { head: [], border: [], compact: true } });
-  for (const row of rows) table.push(row.map((cell) => printable(String(cell ?? ""))));
-  return write(table.toString());
+  const lines = [head, ...rows].map((row) => row.map((cell) => printable(String(cell ?? ""))));
+  const widths = head.map((_, column) =>
+    lines.reduce((most, line) => Math.max(most, stringWidth(line[column] ?? "")), 0),
+  );
+  const padded = (text: string, column: number): string =>
+    text + " ".repeat((widths[column] ?? 0) - stringWidth(text));
+  return write(lines.map((line) => line.map(padded).join("  ").trimEnd()).join("\n"));
 }
 
 /** For the person, beside the output that a pipe takes. */

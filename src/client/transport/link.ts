@@ -1,4 +1,4 @@
-import { type Client, createClient } from "graphql-ws";
+import { type Client, createClient } from "graphql-ws/client";
 import { TicketqError } from "../../model/errors.ts";
 import { Roster } from "../../model/roster.ts";
 import type { Answer, Operation } from "./document.ts";
