@@ -132,6 +132,15 @@ const singleVariants: Variant[] = [
   },
 ];
 
+/** Otherwise three replicas would be timed compiling their code three times. */
+async function warmUp({ clients }: Site): Promise<void> {
+  for (const client of clients) {
+    const pool = client.work("warm-up", () => {}, { concurrency: 4 });
+    await rateOf(500, (_, n) => client.createTicket(ticketNumbered(n), { queue: "warm-up" }));
+    await pool.stop();
+  }
+}
+
 /** Each variant against a plain queue: the ratio of the medians, with the plain queue run in every round. */
 async function compare(
   setup: Setup,
@@ -143,9 +152,9 @@ async function compare(
   const rates = entrants.map((): number[] => []);
   for (let round = 0; round < setup.rounds; round++) {
     for (const [index, { run, replicas }] of entrants.entries()) {
-      rates[index]?.push(
-        await withSite(setup, (site) => run(site, 1500 * Math.min(1, setup.scale)), { replicas }),
-      );
+      const measure = (site: Site): Promise<number> =>
+        warmUp(site).then(() => run(site, 1500 * Math.min(1, setup.scale)));
+      rates[index]?.push(await withSite(setup, measure, { replicas }));
     }
   }
   const [base = 0, ...others] = rates.map(median);

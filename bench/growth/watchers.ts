@@ -1,6 +1,10 @@
+import { once } from "node:events";
+import { type AddressInfo, connect, createServer } from "node:net";
+import { pipeline } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "graphql-ws";
 import { WebSocket } from "ws";
+import { median } from "../median.ts";
 import { type Finding, fill, type Setup, type Site, ticketNumbered, withSite } from "./site.ts";
 
 const queue = "watched";
@@ -79,37 +83,68 @@ async function stalledSubscriber(site: Site): Promise<Finding> {
   };
 }
 
-/** Counts the commits of the whole database, chores included, while claims wait. */
-async function statementsWhileWaiting(site: Site, claims: number): Promise<number> {
-  const commits = async (): Promise<number> => {
-    const rows = await site.sql<{ n: string }>(
-      "select xact_commit as n from pg_stat_database where datname = current_database()",
-    );
-    return Number(rows[0]?.n);
+/** Counts the claim statements that pass a proxy in five seconds, once all the claims wait. */
+async function statementsWhileWaiting(setup: Setup, claims: number): Promise<number> {
+  const postgresUrl = new URL(setup.postgresUrl);
+  const { hostname, port } = postgresUrl;
+  let statements = 0;
+  const proxy = createServer((replica) => {
+    replica.on("data", (bytes) => bytes.includes("claim_tickets") && statements++);
+    pipeline(replica, connect(Number(port || 5432), hostname), replica, () => {});
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  postgresUrl.host = `127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+  return withSite({ ...setup, postgresUrl: postgresUrl.href }, async ({ client }) => {
+    const waiting = Array.from({ length: claims }, () => client.claimTickets({ queue, waitMs: 9000 }));
+    await sleep(3000);
+    const before = statements;
+    await sleep(5000);
+    const counted = statements - before;
+    await Promise.all(waiting);
+    return counted;
+  }).finally(() => proxy.close());
+}
+
+/** How long a thousand watchers, spread along a line of 20,000, take to hear that it moved. */
+async function positionWatchers({ client, url }: Site): Promise<Finding> {
+  const inputs = Array.from({ length: 10_000 }, (_, n) => ticketNumbered(n));
+  await fill(client, queue, 10_000);
+  const watched = (await client.createTickets(inputs, { queue })).filter((_, n) => n % 100 >= 90);
+  const socket = createClient({ url: url.replace("http", "ws"), webSocketImpl: WebSocket });
+  let updates = 0;
+  for (const { id } of watched) {
+    const query = "subscription ($id: ID!) { ticketUpdates(id: $id) { position } }";
+    socket.subscribe({ query, variables: { id } }, { next: () => updates++, error() {}, complete() {} });
+  }
+  const delays: number[] = [];
+  for (let round = 1; round <= 10; round++) {
+    const startedAt = performance.now();
+    if (round > 1) await client.createTicket({ name: "urgent", priority: -1 }, { queue });
+    while (updates < round * watched.length && performance.now() - startedAt < 5000) await sleep(2);
+    delays.push(performance.now() - startedAt);
+  }
+  await socket.dispose();
+  const ms = median(delays);
+  return {
+    what: "1,000 position watchers",
+    measured: `all told in ${Math.round(ms)} ms`,
+    target: "a second",
+    met: ms < 1000,
   };
-  await fill(site.client, "elsewhere", 1);
-  const waiting = Array.from({ length: claims }, () => site.client.claimTickets({ queue, waitMs: 20_000 }));
-  // Postgres reports an idle backend's counts up to ten seconds late.
-  await sleep(12_000);
-  const before = await commits();
-  await sleep(6000);
-  const after = await commits();
-  await Promise.all(waiting);
-  return (after - before) / 6;
 }
 
 export async function watchers(setup: Setup): Promise<Finding[]> {
   const [one = 0, many = 0] = await Promise.all(
-    [1, 5000].map((claims) => withSite(setup, (site) => statementsWhileWaiting(site, claims))),
+    [1, 5000].map((claims) => statementsWhileWaiting(setup, claims)),
   );
   return [
-    // The counter is sampled, so the two may differ by a round of chores.
     {
       what: "5,000 waiting claims",
-      measured: `${many.toFixed(0)} statements a second, against ${one.toFixed(0)}`,
+      measured: `${many} statements in five seconds, against ${one}`,
       target: "no more than one causes",
-      met: many <= one * 1.15,
+      met: many <= one,
     },
+    await withSite(setup, positionWatchers),
     await withSite(setup, manySubscribers),
     await withSite(setup, stalledSubscriber),
   ];
