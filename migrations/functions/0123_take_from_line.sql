@@ -54,7 +54,7 @@ begin
     end if;
 
     if by_group and next.group_name is not null then
-      if ticketq.group_room(q, next.group_name) <= coalesce(cardinality(array_positions(groups, next.group_name)), 0) then
+      if (select room from ticketq.group_room(q, next.group_name)) <= coalesce(cardinality(array_positions(groups, next.group_name)), 0) then
         update ticketq.waiting set parked = true where ctid = next.ctid;
         continue;
       end if;

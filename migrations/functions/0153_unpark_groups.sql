@@ -13,7 +13,7 @@ begin
       generate_series(0, greatest(jsonb_array_length(q.bands) - 1, 0)) band_number,
       lateral (
         select ctid, parked from ticketq.waiting where group_name = g.name collate "C" and queue_id = q.id and band = band_number
-        order by rank, ticket_id + 0 limit ticketq.group_room(q, g.name)
+        order by rank, ticket_id + 0 limit (select room from ticketq.group_room(q, g.name))
       ) first
     where first.parked));
 end $$;
