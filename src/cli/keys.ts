@@ -44,16 +44,16 @@ export function keysCommand(): Command {
 async function list(client: Client, { json }: ClientFlags): Promise<void> {
   const keys = await client.apiKeys();
   if (json) return printJson(...keys);
-  await printTable(
+  await printTable([
     ["id", "name", "roles", "queues", "expires"],
-    keys.map(({ id, name, roles, queues, expiresAt }) => [
+    ...keys.map(({ id, name, roles, queues, expiresAt }) => [
       id,
       name,
       roles.join(", "),
       queues?.join(", ") ?? "(all)",
       expiresAt ?? "never",
     ]),
-  );
+  ]);
 }
 
 async function create(

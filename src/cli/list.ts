@@ -57,7 +57,7 @@ async function list(client: Client, flags: ListFlags): Promise<void> {
       return note(`No ${state.toLowerCase()} tickets match.`);
     }
     if (flags.json) await printJson(...nodes);
-    else await printTable(["id", "name", "priority", "attempt", "created", "payload"], nodes.map(row));
+    else await printTable([["id", "name", "priority", "attempt", "created", "payload"], ...nodes.map(row)]);
     if (!pageInfo.hasNextPage) return;
     left -= nodes.length;
     after = pageInfo.endCursor;

@@ -33,7 +33,7 @@ async function describe({
   ...fields
 }: Ticket & Partial<Place>): Promise<void> {
   const rows: Cell[][] = Object.entries(fields).filter(([, value]) => value !== null);
-  await printTable([], rows);
+  await printTable(rows);
   // These can be far wider than a table.
   for (const [name, value] of Object.entries({ payload, progress, result })) {
     if (value !== null) await print(`${name}: ${JSON.stringify(value)}`);

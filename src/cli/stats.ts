@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Client, QueueStats } from "../client/index.ts";
 import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
-import { note, printJson, printTable, seconds } from "./common/output.ts";
+import { note, print, printJson, printTable, seconds } from "./common/output.ts";
 import { noSuchQueue } from "./common/queues.ts";
 
 interface StatsFlags extends ClientFlags {
@@ -26,33 +26,33 @@ async function stats(client: Client, { queue, json }: StatsFlags): Promise<void>
   }
   if (!queues[0]) return note("There are no queues yet. `ticketq create hello` makes the first.");
   if (json) return printJson(...queues);
-  await printTable(
+  await printTable([
     ["queue", ...columns, "oldest wait"],
-    queues.map(({ name, paused, counts, oldestWaitMs }) => [
+    ...queues.map(({ name, paused, counts, oldestWaitMs }) => [
       paused ? `${name} (paused)` : name,
       ...columns.map((state) => counts[state]),
       seconds(oldestWaitMs),
     ]),
-  );
+  ]);
   if (queue !== undefined) await printDetails(queues[0]);
 }
 
 async function printDetails({ bands, topGroups }: QueueStats): Promise<void> {
   if (bands.length > 0) {
-    await printTable(
+    await print("");
+    await printTable([
       ["band", "weight", "waiting", "oldest wait", "SLA"],
-      bands.map(({ name, weight, waiting, oldestWaitMs, slaMs, breachingSla }) => [
+      ...bands.map(({ name, weight, waiting, oldestWaitMs, slaMs, breachingSla }) => [
         name,
         weight,
         waiting,
         seconds(oldestWaitMs),
         seconds(slaMs) + (breachingSla ? ", breached" : ""),
       ]),
-    );
+    ]);
   }
-  if (topGroups.length > 0)
-    await printTable(
-      ["group", "waiting"],
-      topGroups.map(({ group, waiting }) => [group, waiting]),
-    );
+  if (topGroups.length > 0) {
+    await print("");
+    await printTable([["group", "waiting"], ...topGroups.map(({ group, waiting }) => [group, waiting])]);
+  }
 }

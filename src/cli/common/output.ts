@@ -24,9 +24,9 @@ export async function printJson(...values: unknown[]): Promise<void> {
   if (values.length > 0) await write(values.map((value) => printable(JSON.stringify(value))).join("\n"));
 }
 
-export function printTable(head: string[], rows: Cell[][]): Promise<void> {
-  const lines = [head, ...rows].map((row) => row.map((cell) => printable(String(cell ?? ""))));
-  const widths = head.map((_, column) =>
+export function printTable(rows: Cell[][]): Promise<void> {
+  const lines = rows.map((row) => row.map((cell) => printable(String(cell ?? ""))));
+  const widths = (lines[0] ?? []).map((_, column) =>
     lines.reduce((most, line) => Math.max(most, stringWidth(line[column] ?? "")), 0),
   );
   const padded = (text: string, column: number): string =>
