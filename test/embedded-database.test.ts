@@ -8,6 +8,8 @@ import { fileURLToPath } from "node:url";
 import pg from "pg";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { type Embedded, openEmbedded } from "../src/db/embedded/open-embedded.ts";
+import { openDatabase } from "../src/db/open-database.ts";
+import { vacuumChore } from "../src/db/vacuum.ts";
 
 vi.mock("node:fs", async (original) => {
   const actual = await original<typeof fs>();
@@ -163,6 +165,22 @@ describe("an open database", { timeout }, () => {
     pool = poolFor(embedded);
     expect(await scalar(pool, "select * from lost_in_a_crash")).toBe(1);
   });
+});
+
+test("the vacuum chore keeps up with churn, round after round", { timeout }, async () => {
+  const db = await openDatabase({ dataDir: join(root, "churn"), poolSize: 1 }, console);
+  onTestFinished(() => db.close());
+  const round = vacuumChore(db);
+  await db.pool.query("create table churn (body text)");
+  for (let turn = 0; turn < 3; turn++) {
+    await db.pool.query("insert into churn select repeat('x', 1000) from generate_series(1, 50000)");
+    await db.pool.query("delete from churn; select pg_stat_force_next_flush()");
+    await round();
+    expect(await scalar(db.pool, "select pg_relation_size('churn')::int")).toBe(0);
+    expect(
+      await scalar(db.pool, "select pg_current_wal_lsn() - redo_lsn from pg_control_checkpoint()"),
+    ).toBeLessThan(1e6);
+  }
 });
 
 describe("the folder", { timeout }, () => {

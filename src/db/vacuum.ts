@@ -25,8 +25,6 @@ export function vacuumChore(db: Database): () => Promise<void> {
   }
 
   return async () => {
-    // Even while vacuuming rests, or the log would grow for as long.
-    if (db.embedded) await checkpoint();
     const started = performance.now();
     if (started < restUntil) return;
     const tables = await sql<{ name: string }>`
@@ -36,6 +34,8 @@ export function vacuumChore(db: Database): () => Promise<void> {
     const options = sql.raw(db.embedded ? "analyze" : "skip_locked, index_cleanup on, truncate off");
     for (const { name } of tables.rows) await sql`vacuum (${options}) ${sql.raw(name)}`.execute(db.kysely);
 
-    restUntil = started + (performance.now() - started) / dutyCycle;
+    // With its one session, the embedded database has no old snapshots, and resting would only let it grow.
+    if (db.embedded) await checkpoint();
+    else restUntil = started + (performance.now() - started) / dutyCycle;
   };
 }
