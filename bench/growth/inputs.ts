@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type Client, type Finding, fill, type Setup, within, withSite } from "./site.ts";
+import { type Client, type Finding, fill, type Setup, within, withSite, workOff } from "./site.ts";
 
 const count = 20_000;
 
@@ -10,14 +10,6 @@ const shapes: Record<string, (n: number) => object> = {
   keys: (n) => ({ key: `key-${(n * 7919) % 1_000_003}` }),
   groups: (n) => ({ group: `tenant-${n % 1000}` }),
 };
-
-async function workOff(client: Client, queue: string, tickets: number): Promise<void> {
-  for (let left = tickets; left > 0; ) {
-    const claims = await client.claimTickets({ queue, limit: 500 });
-    await client.completeTickets(claims.map(({ lease }) => ({ lease })));
-    left -= claims.length;
-  }
-}
 
 /** Microseconds to create, claim and complete one ticket, in batches. */
 async function costOf(client: Client, queue: string, extra?: (n: number) => object): Promise<number> {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "../../dist/client/node.js";
 import { median } from "../median.ts";
+import { withSnapshot } from "../services/database.ts";
 import {
   type Client,
   type Finding,
@@ -10,6 +11,7 @@ import {
   ticketNumbered,
   within,
   withSite,
+  workOff,
 } from "./site.ts";
 
 type Settings = Parameters<Client["configureQueue"]>[1];
@@ -73,6 +75,23 @@ function single(settings: Settings): Variant["run"] {
   };
 }
 
+/** Each worker creates a ticket for the one it handles, so urgent ones never stop arriving. */
+async function flow({ client }: Site, ms: number): Promise<number> {
+  let done = 0;
+  await fill(client, queue, callers);
+  const handle = () => client.createTicket(ticketNumbered(done++), { queue }).then(() => {});
+  const pool = client.work(queue, handle, { concurrency: callers });
+  return sample(ms, () => done).finally(() => pool.stop());
+}
+
+async function underSnapshot({ client, databaseUrl }: Site, run: () => Promise<number>): Promise<number> {
+  return withSnapshot(databaseUrl, async () => {
+    await fill(client, queue, 300_000);
+    await workOff(client, queue, 300_000);
+    return run();
+  });
+}
+
 const otherQueues = Array.from({ length: 999 }, (_, n) => `other-${n}`);
 const bands = [5, 3, 1].map((weight, n) => ({ name: `band-${n}`, maxPriority: 3 * n + 2, weight }));
 
@@ -115,7 +134,20 @@ const strictVariants: Variant[] = [
       return strict({}, (n) => ({ group: `tenant-${n % 1000}` }))(site, ms);
     },
   },
+  {
+    what: "a snapshot open for 300,000 tickets",
+    most: 2,
+    run: (site, ms) => underSnapshot(site, () => strict({})(site, ms)),
+  },
   { what: "three replicas", most: 1.5, replicas: 3, run: strict({}) },
+];
+
+const flowVariants: Variant[] = [
+  {
+    what: "a snapshot open for 300,000 tickets",
+    most: 2,
+    run: (site, ms) => underSnapshot(site, () => flow(site, ms)),
+  },
 ];
 
 const singleVariants: Variant[] = [
@@ -172,6 +204,7 @@ async function compare(
 export async function policies(setup: Setup): Promise<Finding[]> {
   return [
     ...(await compare(setup, "strict", strict({}), strictVariants)),
+    ...(await compare(setup, "arrivals", flow, flowVariants)),
     ...(await compare(setup, "single", single({}), singleVariants)),
   ];
 }

@@ -18,7 +18,7 @@ export interface Site {
   url: string;
   key: string | undefined;
   diskBytes(): Promise<number>;
-  sql<Row extends object>(text: string): Promise<Row[]>;
+  databaseUrl: string;
 }
 
 export interface Setup {
@@ -75,7 +75,7 @@ export async function withSite<T>(
       client,
       url,
       key,
-      sql: (text) => execute(database.url, text),
+      databaseUrl: database.url,
     });
   } finally {
     await Promise.all(clients.map((client) => client.close()));
@@ -97,6 +97,14 @@ export async function fill(
       ticketNumbered(first + offset, extra),
     );
     await client.createTickets(inputs, { queue });
+  }
+}
+
+export async function workOff(client: Client, queue: string, tickets: number): Promise<void> {
+  for (let left = tickets; left > 0; ) {
+    const claims = await client.claimTickets({ queue, limit: 500 });
+    await client.completeTickets(claims.map(({ lease }) => ({ lease })));
+    left -= claims.length;
   }
 }
 

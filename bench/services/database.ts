@@ -25,3 +25,16 @@ export async function execute<Row extends pg.QueryResultRow>(url: string, sql: s
     await client.end();
   }
 }
+
+/** Runs work while another session holds a snapshot, which keeps vacuum from removing anything. */
+export async function withSnapshot<T>(url: string, work: () => Promise<T>): Promise<T> {
+  const session = new pg.Client(url);
+  await session.connect();
+  try {
+    // The snapshot is taken by the first query, not by `begin`.
+    await session.query("begin isolation level repeatable read; select 1");
+    return await work();
+  } finally {
+    await session.end();
+  }
+}

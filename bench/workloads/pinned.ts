@@ -1,4 +1,4 @@
-import pg from "pg";
+import { withSnapshot } from "../services/database.ts";
 import { passInBatches } from "./batched.ts";
 import { passSingly, strict } from "./strict.ts";
 import { DidNotFinish, scaled, type Workload } from "./workload.ts";
@@ -10,12 +10,8 @@ export const pinned: Workload = {
   targets: { "ticketq/client": 50 },
   postgresOnly: true,
   warmUp: strict.warmUp,
-  async measure(run) {
-    const snapshot = new pg.Client(run.databaseUrl);
-    await snapshot.connect();
-    try {
-      // The snapshot is taken by the first query, not by `begin`.
-      await snapshot.query("begin isolation level repeatable read; select 1");
+  measure: (run) =>
+    withSnapshot(run.databaseUrl, async () => {
       const leadIn = scaled(run, 300_000);
       const limitMs = scaled(run, 60_000);
       await passInBatches(run, leadIn, limitMs);
@@ -25,8 +21,5 @@ export const pinned: Workload = {
         );
       }
       return await passSingly(run, scaled(run, 50_000), scaled(run, 5000));
-    } finally {
-      await snapshot.end();
-    }
-  },
+    }),
 };

@@ -1,6 +1,9 @@
 import type { Database } from "../../db/database.ts";
 import type { Store } from "../store.ts";
 
+/** Under an old snapshot, every claim steps over the tickets served since the last round. */
+const busyMs = 100;
+
 const findQueues = {
   name: "find_changed_queues",
   text: `
@@ -18,9 +21,11 @@ const position = {
  * Keeps the unpositioned changes few, since every read of a count adds them up. A quiet queue is left to
  * gather some, because positioning costs as much as three claims. Readers of events and history do not wait for this.
  */
-export async function positionChanges({ db }: Store): Promise<void> {
+export async function positionChanges({ db }: Store): Promise<number | undefined> {
   const ids = (await db.run<{ id: number }>(findQueues)).map((queue) => queue.id);
+  if (ids.length === 0) return undefined;
   while (ids.length > 0) await positionChangesOf(db, ids.splice(0, 50));
+  return busyMs;
 }
 
 export async function positionChangesOf(db: Database, queueIds: number[]): Promise<void> {
