@@ -32,3 +32,27 @@ create table ticketq.rate_buckets (
   tokens    double precision not null,
   at        timestamptz not null
 );
+
+-- Tickets made by cron.
+create table ticketq.schedules (
+  name         text collate "C" primary key,
+  queue        text not null,
+  cron         text not null,
+  timezone     text not null,
+  ticket_name  text not null,
+  priority     smallint not null,
+  payload      json,
+  key          text,
+  group_name   text,
+  next_run_at  timestamptz,  -- null: the expression has no further tick
+  last_run_at  timestamptz
+);
+create index schedules_by_time on ticketq.schedules (next_run_at);
+
+-- Each entry of the configuration file as it was last applied, so that a restart undoes no later change.
+create table ticketq.declarations (
+  section  text not null,
+  name     text not null,
+  entry    text not null,
+  primary key (section, name)
+);

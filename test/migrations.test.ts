@@ -1,13 +1,17 @@
 import { readdirSync } from "node:fs";
-import { basename } from "node:path";
+import { cp, readFile, symlink, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import pg from "pg";
-import { expect, test } from "vitest";
-import { describeOnPostgres, query } from "./support/databases.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { createFolder, describeOnPostgres, query } from "./support/databases.ts";
 import { command, runCommand, spawnNode, spawnReplica } from "./support/processes.ts";
 import { messages, newDatabaseEnv } from "./support/replica-processes.ts";
+import { openTransaction } from "./support/sessions.ts";
 import { inputs, times } from "./support/tickets.ts";
 
-const known = readdirSync(new URL("../migrations", import.meta.url), { recursive: true, encoding: "utf8" })
+const root = fileURLToPath(new URL("..", import.meta.url));
+const known = readdirSync(join(root, "migrations"))
   .filter((file) => file.endsWith(".sql"))
   .map((file) => basename(file, ".sql"))
   .sort();
@@ -52,6 +56,28 @@ describeOnPostgres("migrations", () => {
     await replica.create("q", inputs(1));
     expect(await replica.drain("q")).toHaveLength(1);
     expect(messages(replica)).toContain("running on the schema of a later release");
+  });
+
+  test("an upgrade replaces the functions, and waits for no user's open transaction", async () => {
+    const env = await newDatabaseEnv();
+    const replica = await spawnReplica(env);
+    const run = await openTransaction(env.DATABASE_URL);
+    await run("select ticketq.create_ticket('open')");
+
+    const next = await createFolder();
+    onTestFinished(next.drop);
+    for (const part of ["dist", "migrations", "package.json"])
+      await cp(join(root, part), join(next.path, part), { recursive: true });
+    await symlink(join(root, "node_modules"), join(next.path, "node_modules"));
+    await writeFile(join(next.path, "migrations/0999_later.sql"), "-- Refusals are reworded.\n");
+    const refuse = join(next.path, "migrations/functions/basics/refuse.sql");
+    await writeFile(refuse, (await readFile(refuse, "utf8")).replace("= message", "= 'Reworded.'"));
+    const upgrade = spawnNode([join(next.path, "dist/cli/main.js"), "migrate"], env);
+    expect(await upgrade.exited).toMatchObject({ code: 0, stdout: "Applied 1 migration.\n" });
+
+    await run("commit");
+    expect(await replica.drain("default")).toMatchObject([{ name: "open" }]);
+    await expect(run("select ticketq.create_ticket('')")).rejects.toThrow("Reworded.");
   });
 
   test("a DBA can apply the script of --sql, and --status follows", async () => {

@@ -31,7 +31,7 @@ async function migrate({ status, sql, fromEmbedded, ...flags }: Record<string, u
     for (const name of applied) console.log(`applied  ${name}`);
     for (const name of pending) console.log(`pending  ${name}`);
   } else {
-    const applied = await applyMigrations(settings, console);
-    console.log(applied.length > 0 ? `Applied ${applied.length} migrations.` : "The database is up to date.");
+    const { length } = await applyMigrations(settings, console);
+    console.log(length > 0 ? `Applied ${length} migration${length > 1 ? "s" : ""}.` : "The database is up to date.");
   }
 }

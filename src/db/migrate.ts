@@ -4,8 +4,10 @@ import { fileURLToPath } from "node:url";
 import { type Migration, Migrator, type QueryResult, sql } from "kysely";
 import type { Database } from "./database.ts";
 import { describeError } from "./errors.ts";
+import { limitIdling } from "./transaction.ts";
 
 const folder = fileURLToPath(new URL("../../migrations/", import.meta.url));
+const functionsFolder = join(folder, "functions");
 
 export interface MigrationStatus {
   applied: string[];
@@ -14,17 +16,23 @@ export interface MigrationStatus {
   newer: string[];
 }
 
-/** The file of each migration, by name and in order. Subfolders are only for the reader. */
-async function migrationFiles(): Promise<Map<string, string>> {
-  const files = (await readdir(folder, { recursive: true })).filter((file) => file.endsWith(".sql"));
-  const named = files.map((file): [string, string] => [basename(file, ".sql"), join(folder, file)]);
-  return new Map(named.sort(([a], [b]) => (a < b ? -1 : 1)));
+async function sqlFiles(directory: string, recursive: boolean): Promise<string[]> {
+  return (await readdir(directory, { recursive })).filter((file) => file.endsWith(".sql")).sort();
 }
 
-const knownMigrations = async (): Promise<string[]> => [...(await migrationFiles()).keys()];
+const knownMigrations = async (): Promise<string[]> =>
+  (await sqlFiles(folder, false)).map((file) => basename(file, ".sql"));
 
-const textOf = async (name: string): Promise<string> =>
-  readFile((await migrationFiles()).get(name) ?? name, "utf8");
+/** Every upgrade ends with the last migration, so that one also brings all functions to their current definition. */
+async function textOf(name: string): Promise<string> {
+  const own = await readFile(join(folder, `${name}.sql`), "utf8");
+  if (name !== (await knownMigrations()).at(-1)) return own;
+  const functions = (await sqlFiles(functionsFolder, true)).map((file) =>
+    readFile(join(functionsFolder, file), "utf8"),
+  );
+  // Unchecked, a function may come before the ones that it calls.
+  return [own, "set local check_function_bodies = off;\n", ...(await Promise.all(functions))].join("\n");
+}
 
 export async function migrationStatus(db: Database): Promise<MigrationStatus> {
   const known = await knownMigrations();
@@ -49,10 +57,11 @@ export async function migrate(db: Database): Promise<string[]> {
       const run = <Row>(text: string): Promise<QueryResult<Row>> => sql.raw<Row>(text).execute(connection);
       // One transaction around the migrator keeps its session lock on one backend, even through a pooler.
       await run("begin; select pg_advisory_xact_lock(hashtextextended('migrations', 7100))");
+      await limitIdling(db, connection);
       await run(bookkeeping);
       const stored = await run<{ name: string }>("select name from ticketq.migrations");
 
-      // A function's file moves to a new number when it changes, so an applied name may have no file.
+      // A later release may have migrated while this one waited for the lock, so an applied name may have no file.
       const names = [...stored.rows.map((row) => row.name), ...(await knownMigrations())];
       const { error, results = [] } = await new Migrator({
         db: connection,

@@ -1,4 +1,4 @@
-import { sql, type Transaction } from "kysely";
+import { type Kysely, sql, type Transaction } from "kysely";
 import type { Database } from "./database.ts";
 import { despiteLocks } from "./errors.ts";
 import type { Tables } from "./tables.ts";
@@ -9,9 +9,13 @@ export type Trx = Transaction<Tables>;
 export function inTransaction<T>(db: Database, work: (trx: Trx) => Promise<T>): Promise<T> {
   return despiteLocks(() =>
     db.kysely.transaction().execute(async (trx) => {
-      // A replica that freezes here must not keep its locks.
-      if (!db.embedded) await sql`set local idle_in_transaction_session_timeout = '10s'`.execute(trx);
+      await limitIdling(db, trx);
       return work(trx);
     }),
   );
+}
+
+/** A replica that freezes inside this transaction must not keep its locks. */
+export async function limitIdling(db: Database, trx: Kysely<Tables>): Promise<void> {
+  if (!db.embedded) await sql`set local idle_in_transaction_session_timeout = '10s'`.execute(trx);
 }

@@ -53,7 +53,7 @@ export async function prepareSchema(db: Database, settings: Settings, log: Log):
   }
   const { pending, newer } = await migrationStatus(db);
   if (pending.length > 0)
-    throw new Error(`The database lacks ${pending.length} migrations. Run \`ticketq migrate\` first.`);
+    throw new Error(`The database lacks migrations, from ${pending[0]} on. Run \`ticketq migrate\` first.`);
   if (newer.length > 0) log.info({ newer }, "running on the schema of a later release");
 }
 

@@ -6,6 +6,7 @@ import { apiAt } from "../support/api.ts";
 import { createFolder, query } from "../support/databases.ts";
 import { postgresBindir, startPostgres } from "../support/postgres-cluster.ts";
 import { runCommand, spawnReplica } from "../support/processes.ts";
+import { newDatabaseEnv } from "../support/replica-processes.ts";
 import { expectStock, stock } from "../support/stock.ts";
 
 const onOwnCluster = test.skipIf(!postgresBindir());
@@ -63,6 +64,13 @@ onOwnCluster("what release 0.1 stored opens whole [needs Postgres]", async () =>
   const url = await newCluster();
   restore(url, await readFile(`${released}.sql`, "utf8"));
   await expectStockAt(url, JSON.parse(await readFile(`${released}.json`, "utf8")));
+
+  // A function that was edited without a new migration would stay as it was in an existing database.
+  const fresh = await newDatabaseEnv();
+  await runCommand(["migrate"], fresh);
+  const functions =
+    "select pg_get_functiondef(oid) from pg_proc where pronamespace = 'ticketq'::regnamespace order by proname";
+  expect(await query(url, functions)).toEqual(await query(fresh.DATABASE_URL, functions));
 });
 
 onOwnCluster(

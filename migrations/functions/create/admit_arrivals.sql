@@ -42,6 +42,10 @@ begin
   return null;
 end $$;
 
-drop trigger if exists admit on ticketq.arrivals;
-create constraint trigger admit after insert on ticketq.arrivals
-deferrable initially deferred for each row execute function ticketq.admit_arrivals();
+-- Only once: the lock that this takes would wait for users' open transactions.
+do $$ begin
+  if not exists (select from pg_trigger where tgrelid = 'ticketq.arrivals'::regclass and tgname = 'admit') then
+    create constraint trigger admit after insert on ticketq.arrivals
+    deferrable initially deferred for each row execute function ticketq.admit_arrivals();
+  end if;
+end $$;
