@@ -1,7 +1,12 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { expect, onTestFinished, test } from "vitest";
-import type { Data } from "./support/api.ts";
+import { apiAt, type Data } from "./support/api.ts";
 import { createFolder, describeOnPostgres, query } from "./support/databases.ts";
-import { spawnReplica } from "./support/processes.ts";
+import { freePort } from "./support/postgres-cluster.ts";
+import { command, spawnReplica } from "./support/processes.ts";
 import { messages, newDatabaseEnv } from "./support/replica-processes.ts";
 import { ids, inputs, times, waitingDrain } from "./support/tickets.ts";
 
@@ -88,6 +93,19 @@ describeOnPostgres("replica processes", () => {
     await expect
       .poll(() => subscriptions.map(({ errors }) => errors[0]?.code))
       .toEqual(Array(100).fill(1001));
+  });
+
+  test.skipIf(!existsSync("/dev/full"))("one whose log is on a full disk goes on serving", async () => {
+    const port = await freePort();
+    const env = { ...(await newDatabaseEnv()), PORT: String(port) };
+    const full = await open("/dev/full", "w");
+    const child = spawn(process.execPath, [command, "serve"], { env, stdio: ["ignore", full.fd, "ignore"] });
+    const exited = once(child, "close");
+    onTestFinished(() => void child.kill("SIGKILL"));
+    await full.close();
+    await expect.poll(() => apiAt(`http://127.0.0.1:${port}/graphql`).create("q", inputs(1))).toHaveLength(1);
+    child.kill("SIGTERM");
+    expect(await exited).toEqual([0, null]);
   });
 
   test("the log holds no key and no payload, even of a call that failed in the database", async () => {

@@ -42,7 +42,8 @@ const { version }: { version: string } = createRequire(import.meta.url)("../../p
 /** Starts a replica in this process. It reads no environment variables. */
 export async function createServer(options: ServerOptions = {}): Promise<Server> {
   const settings = parseSettings(options);
-  const log = pino({ level: settings.logLevel });
+  // pino's own stream throws on a full disk, and retries a closed pipe for ever at exit. The console does neither.
+  const log = pino({ level: settings.logLevel }, { write: (line) => console.log(line.trimEnd()) });
   // What has been started, to be stopped in reverse: on close, or when a later step fails.
   const stops: (() => unknown)[] = [];
   let closed: Promise<void> | undefined;
