@@ -1,10 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
 import type { Data } from "./support/api.ts";
 import { describeOnPostgres, query } from "./support/databases.ts";
+import { workOn } from "./support/leases.ts";
+import { configure } from "./support/policies.ts";
 import { postgresBindir, startPostgres } from "./support/postgres-cluster.ts";
 import { spawnReplica } from "./support/processes.ts";
 import { startProxy } from "./support/proxy.ts";
 import { messages, newDatabaseEnv } from "./support/replica-processes.ts";
+import { openTransaction, untilBlocked } from "./support/sessions.ts";
 import { ids, inputs, times, waitingDrain } from "./support/tickets.ts";
 
 describeOnPostgres("an outage", () => {
@@ -35,6 +38,23 @@ describeOnPostgres("an outage", () => {
     let waitedMs = 0;
     for (let round = 0; round < 10; round++) waitedMs += await handOver();
     expect(waitedMs).toBeLessThan(4000);
+  });
+
+  test("of a replica that is being sent a large claim does not keep the queue locked", async () => {
+    const env = await newDatabaseEnv();
+    const [frozen, other] = await Promise.all([spawnReplica(env), spawnReplica(env)]);
+    await configure(other, "q", { concurrency: 100 });
+    await other.create("q", inputs(15, "t", { payload: "x".repeat(1_000_000) }));
+    const run = await openTransaction(env.DATABASE_URL);
+    await run("lock table ticketq.leases in share mode");
+    const lost = workOn(frozen).claim("q", { limit: 15 });
+    await untilBlocked(env.DATABASE_URL);
+    frozen.child.kill("SIGSTOP");
+    await run("commit");
+
+    expect(await workOn(other).claim("q")).toMatchObject([{ ticket: { name: "t0", attempt: 1 } }]);
+    frozen.child.kill("SIGCONT");
+    await expect(lost).rejects.toMatchObject({ code: "UNAVAILABLE" });
   });
 
   test.skipIf(!postgresBindir())(

@@ -10,8 +10,12 @@ const describe = {
     ], null) as needed`,
 };
 
+/** A statement holds its locks until its answer is sent, so a replica that stops reading must lose the connection. */
+const limitSending =
+  "select set_config('tcp_user_timeout', '10s', false) where current_setting('tcp_user_timeout') = '0'";
+
 /**
- * Overrides the two server settings that would break a promise. Gives the backend's process id, or undefined
+ * Overrides the server settings that would break a promise. Gives the backend's process id, or undefined
  * behind a pooler, which gives itself away by making one up.
  */
 export async function prepareSession(client: pg.ClientBase): Promise<number | undefined> {
@@ -24,5 +28,7 @@ export async function prepareSession(client: pg.ClientBase): Promise<number | un
       );
     await client.query(`set ${setting}`);
   }
-  return direct ? session?.pid : undefined;
+  if (!direct) return undefined;
+  await client.query(limitSending);
+  return session?.pid;
 }
