@@ -59,6 +59,8 @@ test.each([
   ["priority", { input: { name: "x", priority: 1.5 } }],
   ["priority", { input: { name: "x", priority: "1" } }],
   ["priority", { input: { name: "x", priority: null } }],
+  ["input.runAt", { input: { name: "x", runAt: "tomorrow" } }],
+  ["RFC 3339", { input: { name: "x", runAt: "2030-01-31 09:00" } }],
   ["colour", { input: { name: "x", colour: "red" } }],
   ["input", { input: "x" }],
   ["input", { input: null }],

@@ -5,6 +5,7 @@ import {
   execute,
   GraphQLSchema,
   getNamedType,
+  getVariableValues,
   Kind,
   type OperationDefinitionNode,
   OperationTypeNode,
@@ -36,7 +37,16 @@ export function runners(
     const compiled = isLoneMutation(operation)
       ? compileQuery(mutationsAsQueries, asQuery(document, operation))
       : compileQuery(schema, document, operation.name?.value);
-    return isCompiledQuery(compiled) ? compiled.query : undefined;
+    if (!isCompiledQuery(compiled)) return undefined;
+    return (root, context, variables) => {
+      const result = compiled.query(root, context, variables);
+      if (result instanceof Promise || "data" in result) return result;
+      // graphql-jit says only that a variable is wrong. graphql-js also says where and why.
+      const { errors } = getVariableValues(schema, operation.variableDefinitions ?? [], variables ?? {}, {
+        maxErrors: 10,
+      });
+      return errors ? { errors } : result;
+    };
   }
 
   return (document, operation) => {
