@@ -18,18 +18,35 @@ const overloaded = new TicketqError(
   "This replica has too many calls in progress. Nothing was changed.",
 );
 
+export interface Share {
+  /** For a request whose size shows only as it arrives. Throws OVERLOADED if there is no room. */
+  resize(requestBytes: number): void;
+  release(): void;
+}
+
 /** Bounds the memory of the requests in progress, waits and subscriptions included. */
 export class Budget {
   readonly #byKey = new Map<string | undefined, number>();
   #held = 0;
 
-  /** Gives the function that gives the share back, to be called once. */
-  hold(key: string | undefined, requestBytes: number): () => void {
-    const bytes = overheadBytes + requestBytes * (requestBytes > smallBytes ? largeFactor : 1);
-    const modest = (this.#byKey.get(key) ?? 0) + bytes <= littleBytes;
-    if (this.#held + bytes > (modest ? totalBytes : commonBytes)) throw overloaded;
-    this.#add(key, bytes);
-    return () => this.#add(key, -bytes);
+  /** Throws OVERLOADED if there is no room. */
+  hold(key: string | undefined, requestBytes: number): Share {
+    let bytes = 0;
+    const resize = (newRequestBytes: number): void => {
+      const more = overheadBytes + newRequestBytes * (newRequestBytes > smallBytes ? largeFactor : 1) - bytes;
+      const modest = (this.#byKey.get(key) ?? 0) + more <= littleBytes;
+      if (this.#held + more > (modest ? totalBytes : commonBytes)) throw overloaded;
+      this.#add(key, more);
+      bytes += more;
+    };
+    resize(requestBytes);
+    return {
+      resize,
+      release: () => {
+        this.#add(key, -bytes);
+        bytes = 0;
+      },
+    };
   }
 
   #add(key: string | undefined, bytes: number): void {

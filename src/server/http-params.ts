@@ -1,10 +1,13 @@
 import type { IncomingMessage } from "node:http";
+import { Transform } from "node:stream";
 import { GraphQLError } from "graphql";
 import type { GraphQLParams } from "graphql-yoga";
 import readBody from "raw-body";
 import { z } from "zod";
+import { TicketqError } from "../model/errors.ts";
 import { limits } from "../model/limits.ts";
 import { markInexactNumbers } from "../model/numbers.ts";
+import type { Share } from "./budget.ts";
 
 export function refusal(status: number, message: string, headers?: Record<string, string>): GraphQLError {
   return new GraphQLError(message, { extensions: { code: "BAD_USER_INPUT", http: { status, headers } } });
@@ -23,11 +26,11 @@ const paramsSchema = z.strictObject(
 );
 
 /** Checks everything that Yoga would, so that each refusal has one of ticketq's codes. */
-export async function readParams(req: IncomingMessage): Promise<GraphQLParams> {
+export async function readParams(req: IncomingMessage, share: Share): Promise<GraphQLParams> {
   if (req.method !== "GET" && req.method !== "POST") {
     throw refusal(405, "The method must be GET or POST.", { allow: "GET, POST" });
   }
-  const { data, error } = paramsSchema.safeParse(req.method === "GET" ? fromUrl(req) : await fromBody(req));
+  const { data, error } = paramsSchema.safeParse(req.method === "GET" ? fromUrl(req) : await fromBody(req, share));
   if (data)
     return {
       query: data.query,
@@ -52,20 +55,36 @@ function fromUrl({ url = "" }: IncomingMessage): unknown {
 }
 
 /** Only JSON, which no web page can post to another origin without asking first. */
-async function fromBody(req: IncomingMessage): Promise<unknown> {
+async function fromBody(req: IncomingMessage, share: Share): Promise<unknown> {
   if (!/^application\/json\s*(;|$)/i.test(req.headers["content-type"] ?? "")) {
     throw refusal(415, "A POST must have the content type application/json.");
   }
-  const body = await readBody(req, {
-    limit: limits.requestBytes,
-    length: req.headers["content-length"],
-  }).catch((error: { status?: number }) => {
-    req.resume();
+  const length = req.headers["content-length"];
+  const stream = length === undefined ? req.pipe(charging(share)) : req;
+  const body = await readBody(stream, { limit: limits.requestBytes, length }).catch((error: { status?: number }) => {
+    req.unpipe().resume();
+    if (error instanceof TicketqError) throw error;
     throw error.status === 413
       ? refusal(413, `A request may be at most ${limits.requestBytes} bytes.`)
       : refusal(400, "The request body was cut short.");
   });
   return parseJson("The request body", body);
+}
+
+/** Charges a body that is sent in chunks to its share as it comes. */
+function charging(share: Share): Transform {
+  let bytes = 0;
+  return new Transform({
+    transform(chunk: Buffer, _encoding, done) {
+      bytes += chunk.length;
+      try {
+        share.resize(bytes);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done(null, chunk);
+    },
+  });
 }
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
@@ -78,8 +97,8 @@ function parseJson(subject: string, bytes: Buffer): unknown {
   }
 }
 
-/** The size of a body before it is read. One sent in chunks is guessed at, and one too large is never held. */
-export function expectedBytes({ headers }: IncomingMessage): number {
-  const bytes = Number(headers["content-length"] ?? (headers["transfer-encoding"] ? limits.valueBytes : 0));
+/** The size of a body before it is read. One that is too large is never held. */
+export function declaredBytes({ headers }: IncomingMessage): number {
+  const bytes = Number(headers["content-length"] ?? 0);
   return bytes <= limits.requestBytes ? bytes : 0;
 }

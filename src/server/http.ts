@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { GraphQLError } from "graphql";
+import { GraphQLError } from "graphql";
 import { createYoga, type GraphQLParams, type Plugin } from "graphql-yoga";
 import { callerLeft, type Results } from "../graphql/execution/executor.ts";
 import { Presence } from "../model/caller.ts";
@@ -7,7 +7,7 @@ import type { ErrorCode } from "../model/errors.ts";
 import { type Calls, stopping } from "./calls.ts";
 import type { Credentials } from "./gate.ts";
 import { graphiql, renderGraphiQL } from "./graphiql.ts";
-import { expectedBytes, readParams, refusal } from "./http-params.ts";
+import { declaredBytes, readParams, refusal } from "./http-params.ts";
 
 interface Exchange {
   req: IncomingMessage;
@@ -78,14 +78,14 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
       try {
         serverContext.credentials = calls.gate.credentials(req.headers);
         await calls.gate.admit(serverContext.credentials);
-        const release = calls.budget.hold(serverContext.credentials.keyHash, expectedBytes(req));
-        if (res.closed) release();
-        else res.once("close", release);
+        if (res.closed) throw callerLeft;
+        const share = calls.budget.hold(serverContext.credentials.keyHash, declaredBytes(req));
+        res.once("close", share.release);
+        const params = await readParams(req, share);
+        setRequestParser(() => params);
       } catch (error) {
-        throw withStatus(calls.executor.errorOf(error));
+        throw error instanceof GraphQLError ? error : withStatus(calls.executor.errorOf(error));
       }
-      const params = await readParams(req);
-      setRequestParser(() => params);
     },
     onParams({ setParamsHandler, context }) {
       setParamsHandler(({ params }) => run(params, context));

@@ -71,7 +71,7 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       const presence = new Presence();
       try {
         if (extra.operations.size >= maxOperations) throw tooManyOperations;
-        const release = calls.budget.hold(extra.credentials.keyHash, extra.messageBytes);
+        const { release } = calls.budget.hold(extra.credentials.keyHash, extra.messageBytes);
         extra.operations.set(id, { presence, payload, release });
       } catch (error) {
         return [calls.executor.errorOf(error)];

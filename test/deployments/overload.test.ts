@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
-import { apiAt, type Data } from "../support/api.ts";
+import { type Api, apiAt, type Data, unwrap } from "../support/api.ts";
 import { createFolder, describeOnPostgres } from "../support/databases.ts";
 import { command, spawnReplica } from "../support/processes.ts";
 import { newDatabaseEnv } from "../support/replica-processes.ts";
@@ -11,18 +11,28 @@ import { openTransaction } from "../support/sessions.ts";
 
 const create = "mutation ($inputs: [TicketInput!]!) { createTickets(inputs: $inputs) { id } }";
 
+/** Calls with bodies that do not say how long they are. */
+const inChunks = ({ url }: Api) => ({
+  async call(query: string, variables: object) {
+    const body = new Blob([JSON.stringify({ query, variables })]).stream();
+    const headers = { "content-type": "application/json" };
+    return unwrap(await (await fetch(url, { method: "POST", headers, body, duplex: "half" })).json());
+  },
+});
+
 describeOnPostgres("a replica with a 256 MB heap", () => {
   test.each([
-    ["large calls over HTTP", 120, 1],
-    ["small calls over WebSocket", 30_000, 5],
+    ["large calls over HTTP", 120, 1, (replica: Api) => replica],
+    ["large calls in chunks", 120, 1, inChunks],
+    ["small calls over WebSocket", 30_000, 5, (replica: Api) => replica.socket()],
   ])(
     "answers a flood of %s with OVERLOADED while the database is stuck, and recovers",
-    async (_, calls, sockets) => {
+    async (_, calls, sockets, connect) => {
       const env = await newDatabaseEnv();
       const replica = await spawnReplica({ ...env, NODE_OPTIONS: "--max-old-space-size=256" });
       const large = sockets === 1;
-      const inputs = large ? Array(4).fill({ name: "t", payload: "x".repeat(1_000_000) }) : [{ name: "t" }];
-      const callers = large ? [replica] : Array.from({ length: sockets }, replica.socket);
+      const inputs = large ? Array(6).fill({ name: "t", payload: "x".repeat(1_000_000) }) : [{ name: "t" }];
+      const callers = Array.from({ length: sockets }, () => connect(replica));
       const run = await openTransaction(env.DATABASE_URL);
       await run("lock table ticketq.tickets in share mode");
 
