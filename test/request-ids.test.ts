@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { type Api, newQueue } from "./support/api.ts";
+import { workOn } from "./support/leases.ts";
 import { useReplicas } from "./support/servers.ts";
 import { ids, inputs, times } from "./support/tickets.ts";
 
@@ -64,4 +65,16 @@ test("a call that got nothing is remembered too", async () => {
   await a.create(queue, inputs(1));
   expect(await drain(b, queue, "r")).toEqual([]);
   await expect(create(b, queue, "r")).rejects.toMatchObject({ code: "CONFLICT" });
+});
+
+test("a repeat whose tickets have outgrown an answer is a CONFLICT, and changes nothing", async () => {
+  const [queue, work] = [newQueue(), workOn(replicas.a)];
+  await create(replicas.a, queue, "r", inputs(40));
+  for (const { lease } of await work.claim(queue, { limit: 40 }))
+    await work.complete([{ lease, result: "x".repeat(1_000_000) }]);
+  await expect(create(replicas.b, queue, "r", inputs(40))).rejects.toMatchObject({
+    code: "CONFLICT",
+    message: expect.stringContaining("outgrown"),
+  });
+  expect(await replicas.a.counts(queue)).toMatchObject({ waiting: 0, completed: 40 });
 });

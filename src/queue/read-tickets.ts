@@ -18,9 +18,12 @@ export async function readTickets(
   return (await query.execute(db.kysely)).rows;
 }
 
-/** Every one of these tickets that exists, by insertion id. */
-export async function readAllTickets(db: Database, ids: number[]): Promise<Map<number, StoredTicket>> {
-  const tickets = await readTickets(db, [...new Set(ids)], Number.MAX_SAFE_INTEGER);
+/**
+ * The tickets that answer a repeated create, by insertion id. Their payloads fitted in a request, but their
+ * results may have grown without bound since, so those past twice an answer's bytes are left out.
+ */
+export async function readRepeated(db: Database, ids: number[]): Promise<Map<number, StoredTicket>> {
+  const tickets = await readTickets(db, [...new Set(ids)], 2 * limits.answerBytes);
   return new Map(tickets.map((ticket) => [ticket.insertionId, ticket]));
 }
 

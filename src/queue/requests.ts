@@ -5,7 +5,7 @@ import type { Caller } from "../model/caller.ts";
 import { checkText, type Maybe } from "../model/checks.ts";
 import { TicketqError } from "../model/errors.ts";
 import type { Ticket } from "../model/ticket.ts";
-import { readAllTickets } from "./read-tickets.ts";
+import { readRepeated } from "./read-tickets.ts";
 
 /** A call that carries a requestId, as `ticketq.requests` stores it. */
 export interface Request {
@@ -42,11 +42,11 @@ export async function recallRequest(
   if (first.fingerprint !== request.fingerprint) {
     throw new TicketqError("CONFLICT", "requestId was already used with other arguments.");
   }
-  const tickets = await readAllTickets(db, first.ids);
+  const tickets = await readRepeated(db, first.ids);
   return first.ids.map((id) => {
     const ticket = tickets.get(id);
     if (!ticket)
-      throw new TicketqError("CONFLICT", "requestId was already used, and its tickets have been deleted.");
+      throw new TicketqError("CONFLICT", "requestId was already used, and its tickets have been deleted or have outgrown one answer.");
     return ticket;
   });
 }

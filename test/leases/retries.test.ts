@@ -76,3 +76,13 @@ test("a lapsed ticket comes back to its old place", async () => {
   await workOn(replicas.a).claim(queue, { leaseMs: 1 });
   await expect.poll(async () => names(await replicas.b.list(queue))).toEqual(["t0", "t1", "t2"]);
 });
+
+test("a page of dead letters stops at 16 MiB of failure messages", async () => {
+  const [queue, a] = [newQueue(), workOn(replicas.a)];
+  await replicas.a.create(queue, numbered(1000));
+  const claims = await a.claim(queue, { limit: 1000 });
+  for (const half of [claims.slice(0, 500), claims.slice(500)])
+    await a.fail(half.map(({ lease }) => ({ lease, message: "語".repeat(8192), retry: false })));
+  const page = await replicas.b.list(queue, "FAILED", "failures { message }");
+  expect(page).toHaveLength(Math.floor(2 ** 24 / (3 * 8192)));
+});

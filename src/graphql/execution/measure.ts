@@ -3,11 +3,16 @@ import { type DocumentNode, GraphQLError, Kind, type SelectionSetNode } from "gr
 /** Introspection, the deepest honest query, needs 15 levels and a cost of about 250. */
 export const caps = { depth: 20, aliases: 100, cost: 2000 } as const;
 
-/** A JSON field may hold 16 MiB in each answer, and a root field is a statement. Any other field costs 1. */
-const fieldCosts: Record<string, number> = { payload: 40, result: 40, progress: 10, value: 10, failures: 10 };
+/** These may hold a mebibyte for each ticket, and a root field is a statement. Any other field costs 1. */
+const largeFieldCosts = new Map(Object.entries({ payload: 40, result: 40, progress: 10, value: 10, failures: 10 }));
 const rootFieldCost = 10;
 
-type Size = Record<keyof typeof caps, number>;
+/** Under these, each selection of a large field may add 16 MiB to the answer. */
+const ticketLists = new Set(["tickets", "createTickets", "claimTickets", "drainTickets"]);
+const listFactor = 10;
+
+/** `large` is the part of the cost that large fields make. */
+type Size = Record<keyof typeof caps | "large", number>;
 
 /** Refuses a document that is too large once its fragments are spread. It runs first, and in linear time. */
 export function checkSize(document: DocumentNode): void {
@@ -18,7 +23,7 @@ export function checkSize(document: DocumentNode): void {
   const measured = new Map<SelectionSetNode, Size>();
 
   function measure(set: SelectionSetNode | undefined, isRoot: boolean): Size {
-    const size = { depth: 0, aliases: 0, cost: 0 };
+    const size = { depth: 0, aliases: 0, cost: 0, large: 0 };
     if (!set) return size;
     const known = measured.get(set);
     if (known) return known;
@@ -30,11 +35,12 @@ export function checkSize(document: DocumentNode): void {
         node.kind === Kind.FRAGMENT_SPREAD ? fragments.get(node.name.value) : node.selectionSet,
         isRoot && !isField,
       );
-      const ownCost =
-        isField && Object.hasOwn(fieldCosts, node.name.value) ? (fieldCosts[node.name.value] ?? 1) : 1;
+      const name = isField ? node.name.value : "";
+      const own = isRoot && isField ? rootFieldCost : (largeFieldCosts.get(name) ?? 1);
       size.depth = Math.max(size.depth, inner.depth + (isField ? 1 : 0));
       size.aliases += inner.aliases + (isField && node.alias ? 1 : 0);
-      size.cost += inner.cost + (isRoot && isField ? rootFieldCost : ownCost);
+      size.large += inner.large + (largeFieldCosts.get(name) ?? 0);
+      size.cost += own + inner.cost + (ticketLists.has(name) ? (listFactor - 1) * inner.large : 0);
     }
     return size;
   }

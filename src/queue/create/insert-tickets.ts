@@ -13,7 +13,7 @@ import { TicketqError } from "../../model/errors.ts";
 import type { Instant, Ticket } from "../../model/ticket.ts";
 import { formatTicketId } from "../../model/ticket-id.ts";
 import { randomSecret } from "../random-hex.ts";
-import { readAllTickets } from "../read-tickets.ts";
+import { readRepeated } from "../read-tickets.ts";
 import type { Request } from "../requests.ts";
 import type { Store } from "../store.ts";
 import type { ClaimAlong } from "../take/claim-tickets.ts";
@@ -67,7 +67,7 @@ export async function insertTickets(
   const { ids, holders } = row;
   const held =
     holders &&
-    (await readAllTickets(
+    (await readRepeated(
       store.db,
       holders.filter((holder, index) => holder !== ids[index]),
     ));
@@ -84,7 +84,7 @@ export async function insertTickets(
     if (own.every((ticket) => ticket !== undefined)) return own;
     return new TicketqError(
       "CONFLICT",
-      "key belonged to a ticket that was deleted during this call. The other inputs were stored.",
+      "key belonged to a ticket that was deleted during this call, or did not fit in its answer. The other inputs were stored.",
     );
   });
 }
