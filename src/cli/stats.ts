@@ -17,13 +17,7 @@ export function statsCommand(): Command {
 }
 
 async function stats(client: Client, { queue, json }: StatsFlags): Promise<void> {
-  const names = queue === undefined ? (await client.queues()).map(({ name }) => name) : [queue];
-  const queues: QueueStats[] = [];
-  for (const name of names) {
-    const found = await client.queueStats(name);
-    if (found) queues.push(found);
-    else if (queue !== undefined) throw noSuchQueue(name);
-  }
+  const queues = queue === undefined ? await client.allQueueStats() : [await statsOf(client, queue)];
   if (!queues[0]) return note("There are no queues yet. `ticketq create hello` makes the first.");
   if (json) return printJson(...queues);
   await printTable([
@@ -35,6 +29,12 @@ async function stats(client: Client, { queue, json }: StatsFlags): Promise<void>
     ]),
   ]);
   if (queue !== undefined) await printDetails(queues[0]);
+}
+
+async function statsOf(client: Client, queue: string): Promise<QueueStats> {
+  const found = await client.queueStats(queue);
+  if (!found) throw noSuchQueue(queue);
+  return found;
 }
 
 async function printDetails({ bands, topGroups }: QueueStats): Promise<void> {

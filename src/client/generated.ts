@@ -488,6 +488,11 @@ export type QueueStatsVariables = Exact<{
 
 export type QueueStatsData = { queue: { oldestWaitMs: number | null, name: string, paused: boolean, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
 
+export type AllQueueStatsVariables = Exact<{ [key: string]: never; }>;
+
+
+export type AllQueueStatsData = { queues: Array<{ oldestWaitMs: number | null, name: string, paused: boolean, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } }> };
+
 export type QueueHistoryVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
   minutes?: InputMaybe<Scalars['Int']['input']>;
@@ -639,6 +644,8 @@ export const ResumeQueueDocument: Document<ResumeQueueData, ResumeQueueVariables
 export const DeleteQueueDocument: Document<DeleteQueueData, DeleteQueueVariables> = "mutation DeleteQueue($name:String!){deleteQueue(name:$name)}";
 
 export const QueueStatsDocument: Document<QueueStatsData, QueueStatsVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query QueueStats($name:String){queue(name:$name){...StatsFields}}";
+
+export const AllQueueStatsDocument: Document<AllQueueStatsData, AllQueueStatsVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query AllQueueStats{queues{...StatsFields}}";
 
 export const QueueHistoryDocument: Document<QueueHistoryData, QueueHistoryVariables> = "fragment MinuteFields on QueueMinute{at created served completed failed meanWaitMs}query QueueHistory($name:String$minutes:Int){queue(name:$name){history(minutes:$minutes){...MinuteFields}}}";
 

@@ -39,6 +39,7 @@ test("claims, drains and pools keep to their band, even when claims merge", asyn
   await expect
     .poll(() => client.queueStats(queue))
     .toMatchObject({ counts: { completed: 4 }, bands: [{ waiting: 5 }, { waiting: 0 }] });
+  expect((await client.allQueueStats()).find(({ name }) => name === queue)?.counts.completed).toBe(4);
   expect(await client.queueHistory(queue, 3)).toHaveLength(3);
 });
 

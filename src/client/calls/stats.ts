@@ -1,4 +1,5 @@
 import {
+  AllQueueStatsDocument,
   type MinuteFields,
   type PlaceFields,
   QueueHistoryDocument,
@@ -15,6 +16,7 @@ export type Place = PlaceFields;
 /** Calls of their own, since these fields cost more than the rest. Each gives null for what does not exist. */
 export interface StatsCalls {
   queueStats(name?: string): Promise<QueueStats | null>;
+  allQueueStats(): Promise<QueueStats[]>;
   /** A point for each of the latest `minutes` (60), oldest first. */
   queueHistory(name?: string, minutes?: number): Promise<QueueMinute[] | null>;
   /** Asks only for what a WATCHER key may see. */
@@ -26,6 +28,7 @@ const again = { repeatable: true };
 export function statsCalls(request: Request): StatsCalls {
   return {
     queueStats: async (name) => (await request(QueueStatsDocument, { name }, again)).queue,
+    allQueueStats: async () => (await request(AllQueueStatsDocument, {}, again)).queues,
     queueHistory: async (name, minutes) =>
       (await request(QueueHistoryDocument, { name, minutes }, again)).queue?.history ?? null,
     ticketPlace: async (id) => (await request(TicketPlaceDocument, { id }, again)).ticket,
