@@ -31,7 +31,7 @@ test.for([
   ['{"name": "x", "payload": {"id": 9007199254740993}}', "would be rounded"],
   ['{"name": "x", "priority": 99999}', "priority must be"],
   ['{"name": "x", "priorty": 1}', 'Field "priorty"'],
-  ['{"name": "x", "runAt": "2030-01-02 03:04"}', "write a time like"],
+  ['{"name": "x", "runAt": "2030-01-02 03:04"}', "runAt: A DateTime is an RFC 3339 string"],
   ['{"name": "caf\xe9"}', "not UTF-8"],
 ])("the bad line %s is named, and only the lines before it are stored", async ([line, reason]) => {
   const queue = newQueue();

@@ -81,11 +81,8 @@ function aboutTheLine(message: string): string {
   return message
     .replace(/^inputs\[0\]\./, "")
     .replace(/^Variable "\$inputs" got invalid value \{.*\}; (?=Field )/s, "")
-    .replace(/^Variable "\$(\w+)"/, "$1")
-    .replace(
-      "Expected type DateTime.",
-      "write a time like 2030-01-02T03:04:05Z or 2030-01-02T04:04:05+01:00.",
-    );
+    .replace(/^Variable "\$inputs" got invalid value .* at "inputs\[0\]\.(\w+)"; /s, "$1: ")
+    .replace(/^Variable "\$(\w+)"/, "$1");
 }
 
 function describeStop({ stored, nextLine, unsureThrough }: Tally): string {
