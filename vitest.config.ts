@@ -1,8 +1,8 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.ts"],
+    include: [mode === "root" ? "test/**/*.root.ts" : "test/**/*.test.ts"],
     globalSetup: "test/support/global-setup.ts",
     testTimeout: 60_000,
     hookTimeout: 30_000,
@@ -11,4 +11,4 @@ export default defineConfig({
     alias: [{ find: /^graphql$/, replacement: "graphql/index.js" }],
     reporters: process.env.CI ? ["default", "./test/support/no-skips.ts"] : ["default"],
   },
-});
+}));

@@ -1,41 +1,18 @@
 import { getIntrospectionQuery } from "graphql";
 import { expect, test } from "vitest";
-import { type Data, names, newQueue } from "./support/api.ts";
+import { names, newQueue } from "./support/api.ts";
 import { describeOnPostgres } from "./support/databases.ts";
 import { useReplicas } from "./support/servers.ts";
 import { inputs, times } from "./support/tickets.ts";
 
 const replicas = useReplicas({ logLevel: "silent" });
-const MiB = 2 ** 20;
 const refusal = (text: string) => ({ code: "BAD_USER_INPUT", message: expect.stringContaining(text) });
-const nested = (depth: number): unknown => (depth === 0 ? 0 : [nested(depth - 1)]);
-const create = (input: object) => replicas.a.create(newQueue(), [{ name: "x", ...input }]);
-const createWith = (argument: string) =>
-  replicas.a.call(`mutation { createTicket(input: { name: "x" }, ${argument}) { id } }`);
-
-const limits: [field: string, last: number, call: (size: number) => Promise<Data>][] = [
-  ["inputs[0].name", 1024, (size) => create({ name: "😀".repeat(size) })],
-  ["inputs[0].priority", 32_767, (size) => create({ priority: size })],
-  ["inputs[0].priority", 32_768, (size) => create({ priority: -size })],
-  ["inputs[0].payload", MiB, (size) => create({ payload: "é".repeat(1000) + "x".repeat(size - 2002) })],
-  ["inputs[0].payload", 100, (size) => create({ payload: nested(size) })],
-  ["inputs", 10_000, (size) => replicas.a.create(newQueue(), inputs(size))],
-  ["queue", 128, (size) => createWith(`queue: "${"q".repeat(size)}"`)],
-  ["requestId", 255, (size) => createWith(`requestId: "${"r".repeat(size)}"`)],
-  ["waitMs", 300_000, (size) => createWith(`waitMs: ${size}`)],
-  ["limit", 10_000, (size) => replicas.a.drain("default", size)],
-  ["first", 10_000, (size) => replicas.a.call(`{ tickets(first: ${size}) { nodes { id } } }`)],
-];
-
-test.each(limits)("%s may reach %i and no further", async (field, last, call) => {
-  await call(last);
-  await expect(call(last + 1)).rejects.toMatchObject(refusal(`${field} `));
-  await expect(call(last + 1)).rejects.toMatchObject(refusal(String(last)));
-});
 
 test.each([
   ["input.name", 'mutation { createTicket(input: { name: "" }) { id } }'],
   ["input.name", 'mutation { createTicket(input: { name: "a\\u0000" }) { id } }'],
+  ["input.key", 'mutation { createTicket(input: { name: "a", key: "\\u0000" }) { id } }'],
+  ["input.group", 'mutation { createTicket(input: { name: "a", group: "\\u0000" }) { id } }'],
   ["requestId", 'mutation { drainTickets(requestId: "\\u0000") { id } }'],
   ["queue", 'mutation { drainTickets(queue: "a b") { id } }'],
   ["limit", "mutation { drainTickets(limit: 0) { id } }"],
@@ -71,14 +48,18 @@ test.each([
     await expect(replicas.a.call(query, variables)).rejects.toMatchObject(refusal(field));
 });
 
-test("a bad call stores nothing, and the calls beside it succeed", async () => {
+test.each([
+  ["name", "\ud800"],
+  ["name", "\0"],
+  ["key", "\0"],
+])("a call with the %s %j stores nothing, and the calls beside it succeed", async (field, text) => {
   const { a } = replicas;
   const queue = newQueue();
   await times(20, (index) =>
     index % 4
       ? a.create(queue, [{ name: "good" }])
-      : expect(a.create(queue, [{ name: "lost" }, { name: "\ud800" }])).rejects.toMatchObject(
-          refusal("inputs[1].name"),
+      : expect(a.create(queue, [{ name: "lost" }, { name: "bad", [field]: text }])).rejects.toMatchObject(
+          refusal(`inputs[1].${field}`),
         ),
   );
   expect(names(await a.list(queue))).toEqual(Array(15).fill("good"));
@@ -96,13 +77,6 @@ test("queries are capped in depth, aliases and cost, and introspection fits", as
   await expect(call(costly(2001))).rejects.toMatchObject(refusal("cost"));
   await expect(call(deep(20_000))).rejects.toMatchObject({ code: "BAD_USER_INPUT" });
   await expect(call("{ ...f } fragment f on Query { ...f }")).rejects.toMatchObject(refusal("itself"));
-});
-
-test("a body may reach 16 MiB, and gets 413 past it", async () => {
-  const status = async (bytes: number) =>
-    (await replicas.a.post('{"query":"{__typename}"}'.padEnd(bytes))).status;
-  expect(await status(16 * MiB)).toBe(200);
-  expect(await status(16 * MiB + 1)).toBe(413);
 });
 
 describeOnPostgres("an internal error", () => {

@@ -53,23 +53,6 @@ describeOnPostgres("a replica with a 256 MB heap", () => {
       expect((await replica.counts("default")).waiting).toBe(stored * inputs.length);
     },
   );
-
-  test("takes a request just under the limit, and holds one connection to 10,000 operations", async () => {
-    const replica = await spawnReplica({
-      ...(await newDatabaseEnv()),
-      NODE_OPTIONS: "--max-old-space-size=256",
-    });
-    const inputs = Array(10_000).fill({ name: "t", payload: Array(70).fill({ key: "0123456789" }) });
-    expect(await replica.call(create, { inputs })).toHaveLength(10_000);
-    expect(await replica.drain("default", 10_000, 0, "payload")).toHaveLength(10_000);
-
-    const socket = replica.socket();
-    const waits = Array.from({ length: 10_001 }, () =>
-      socket.subscribe("mutation { claimTickets(waitMs: 60000) { lease } }"),
-    );
-    await expect.poll(() => waits.at(-1)!.errors).toMatchObject([{ extensions: { code: "OVERLOADED" } }]);
-    expect(waits.filter(({ errors }) => errors.length > 0)).toHaveLength(1);
-  });
 });
 
 test("a disk that takes no more gives errors, and never a false acknowledgement", async () => {

@@ -44,11 +44,14 @@ export async function freePort(): Promise<number> {
 }
 
 /** Starts a throwaway cluster on loopback. */
-export async function startPostgres(settings: Record<string, string> = {}): Promise<PostgresCluster> {
+export async function startPostgres(
+  settings: Record<string, string> = {},
+  parent: string = tmpdir(),
+): Promise<PostgresCluster> {
   const bindir = postgresBindir();
   if (!bindir)
     throw new Error("No Postgres server is installed: put pg_config on the PATH, or set PG_BINDIR.");
-  const folder = await mkdtemp(join(tmpdir(), "ticketq-postgres-"));
+  const folder = await mkdtemp(join(parent, "ticketq-postgres-"));
   const user = unprivilegedUser();
   if (user) await chown(folder, user.uid, user.gid);
   const runIn = async (data: string, program: string, ...args: string[]): Promise<void> => {
