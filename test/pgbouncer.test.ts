@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { describeOnPostgres, query } from "./support/databases.ts";
+import { workOn } from "./support/leases.ts";
 import { pgbouncer, startPgbouncer } from "./support/pgbouncer.ts";
+import { configure } from "./support/policies.ts";
 import { spawnReplica } from "./support/processes.ts";
 import { newDatabaseEnv } from "./support/replica-processes.ts";
 import { ids, inputs, times, waitingDrain } from "./support/tickets.ts";
@@ -25,6 +27,27 @@ describeOnPostgres("through PgBouncer in transaction mode", () => {
     const drained = await times(30, (index) => (index % 2 ? a : b).drain("default", 2));
     expect(ids(drained.flat()).sort()).toEqual(ids(created.flat()).sort());
     await expect.poll(() => events.values.length).toBe(122);
+
+    const [onA, onB] = [workOn(a), workOn(b)];
+    await configure(a, "work", { ordering: "FIFO", maxSize: 10, concurrency: 1 });
+    const [{ id }] = await b.create("work", [{ name: "job", key: "k", delayMs: 10 }]);
+    await onA.cancel("work", { where: { ids: [id] } });
+    await onB.requeue("work", { state: "CANCELLED" });
+    const [failing] = await onA.claim("work");
+    await onB.fail([{ lease: failing.lease, message: "no", retryInMs: 10 }]);
+    const [released] = await onB.claim("work", { waitMs: 5000 });
+    await onA.release([released.lease]);
+    await onA.claim("work", { leaseMs: 1 });
+    const [{ lease }] = await onB.claim("work", { waitMs: 5000 });
+    await onA.extend([{ lease }]);
+    await onB.complete([{ lease, result: 1 }]);
+    expect(await onA.ticket(id, "state attempt result")).toEqual({
+      state: "COMPLETED",
+      attempt: 3,
+      result: 1,
+    });
+    await a.call('mutation { putCacheEntry(key: "k", value: 1) { version } }');
+    expect(await b.call('{ cacheEntry(key: "k") { value } }')).toEqual({ value: 1 });
     expect([...a.logs, ...b.logs].filter((line) => line.level >= 50)).toEqual([]);
   });
 

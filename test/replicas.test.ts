@@ -69,7 +69,7 @@ describeOnPostgres("replica processes", () => {
     expect(await members()).toEqual([{ address: new URL(a.url).host, self: true }]);
   });
 
-  test("SIGTERM answers waiting drains, closes 100 subscriptions with 1001 and exits 0", async () => {
+  test("SIGTERM answers waiting drains and claims, closes 100 subscriptions with 1001 and exits 0", async () => {
     const replica = await spawnReplica(await newDatabaseEnv());
     const subscription = "subscription { ticketEvents { kind } }";
     const sockets = Array.from({ length: 10 }, () => replica.socket());
@@ -81,11 +81,13 @@ describeOnPostgres("replica processes", () => {
       'mutation { createTicket(queue: "marker", input: { name: "x" }) { name } drainTickets(waitMs: 60000) { id } }',
     );
     await replica.drain("marker", 1, 60_000);
+    const claims = sockets.map((socket) => socket.call("mutation { claimTickets(waitMs: 60000) { lease } }"));
     const drains = await Promise.all(sockets.map((socket) => waitingDrain(socket, "default")));
 
     const start = performance.now();
     replica.child.kill("SIGTERM");
     for (const { answer } of drains) expect(await answer).toEqual([]);
+    expect((await Promise.all(claims)).flat()).toEqual([]);
     expect((await overHttp).data.drainTickets).toEqual([]);
     expect(await stream.text()).toContain("UNAVAILABLE");
     expect(await replica.exited).toMatchObject({ code: 0, stderr: "" });

@@ -32,6 +32,8 @@ async function migrate({ status, sql, fromEmbedded, ...flags }: Record<string, u
     for (const name of pending) console.log(`pending  ${name}`);
   } else {
     const { length } = await applyMigrations(settings, console);
-    console.log(length > 0 ? `Applied ${length} migration${length > 1 ? "s" : ""}.` : "The database is up to date.");
+    console.log(
+      length > 0 ? `Applied ${length} migration${length > 1 ? "s" : ""}.` : "The database is up to date.",
+    );
   }
 }

@@ -46,7 +46,10 @@ export async function recallRequest(
   return first.ids.map((id) => {
     const ticket = tickets.get(id);
     if (!ticket)
-      throw new TicketqError("CONFLICT", "requestId was already used, and its tickets have been deleted or have outgrown one answer.");
+      throw new TicketqError(
+        "CONFLICT",
+        "requestId was already used, and its tickets have been deleted or have outgrown one answer.",
+      );
     return ticket;
   });
 }

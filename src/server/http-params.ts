@@ -30,7 +30,9 @@ export async function readParams(req: IncomingMessage, share: Share): Promise<Gr
   if (req.method !== "GET" && req.method !== "POST") {
     throw refusal(405, "The method must be GET or POST.", { allow: "GET, POST" });
   }
-  const { data, error } = paramsSchema.safeParse(req.method === "GET" ? fromUrl(req) : await fromBody(req, share));
+  const { data, error } = paramsSchema.safeParse(
+    req.method === "GET" ? fromUrl(req) : await fromBody(req, share),
+  );
   if (data)
     return {
       query: data.query,
@@ -61,13 +63,15 @@ async function fromBody(req: IncomingMessage, share: Share): Promise<unknown> {
   }
   const length = req.headers["content-length"];
   const stream = length === undefined ? req.pipe(charging(share)) : req;
-  const body = await readBody(stream, { limit: limits.requestBytes, length }).catch((error: { status?: number }) => {
-    req.unpipe().resume();
-    if (error instanceof TicketqError) throw error;
-    throw error.status === 413
-      ? refusal(413, `A request may be at most ${limits.requestBytes} bytes.`)
-      : refusal(400, "The request body was cut short.");
-  });
+  const body = await readBody(stream, { limit: limits.requestBytes, length }).catch(
+    (error: { status?: number }) => {
+      req.unpipe().resume();
+      if (error instanceof TicketqError) throw error;
+      throw error.status === 413
+        ? refusal(413, `A request may be at most ${limits.requestBytes} bytes.`)
+        : refusal(400, "The request body was cut short.");
+    },
+  );
   return parseJson("The request body", body);
 }
 

@@ -3,6 +3,7 @@ import { newQueue } from "../support/api.ts";
 import { describeOnPostgres } from "../support/databases.ts";
 import { workOn } from "../support/leases.ts";
 import { spawnReplica } from "../support/processes.ts";
+import { schedulesOn } from "../support/schedules.ts";
 import { useReplicas } from "../support/servers.ts";
 
 const skewDate = (ms: number) => `
@@ -15,7 +16,7 @@ const skewDate = (ms: number) => `
 describeOnPostgres("a replica with a wrong clock", () => {
   const replicas = useReplicas();
 
-  test.each([600_000, -600_000])("moves no delay or lease when it is %i ms off", async (skewMs) => {
+  test.each([600_000, -600_000])("moves no delay, lease or schedule when it is %i ms off", async (skewMs) => {
     const skewed = await spawnReplica({
       DATABASE_URL: replicas.databaseUrl,
       NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(skewDate(skewMs))}`,
@@ -36,5 +37,8 @@ describeOnPostgres("a replica with a wrong clock", () => {
     expectInAMinute(expiresAt);
     expectInAMinute((await work.extend([{ lease }]))[0].expiresAt);
     expect(await skewed.counts(queue)).toMatchObject({ scheduled: 2, claimed: 1 });
+
+    const { nextRunAt } = await schedulesOn(skewed).put(newQueue(), "* * * * *");
+    expect(Math.abs(Date.parse(nextRunAt) - Date.now() - 30_000)).toBeLessThan(45_000);
   });
 });

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { newQueue } from "../support/api.ts";
 import { describeOnPostgres } from "../support/databases.ts";
 import { workOn } from "../support/leases.ts";
+import { pause, resume } from "../support/policies.ts";
 import { createIn, numbered } from "../support/scenes.ts";
 import { useReplicas } from "../support/servers.ts";
 
@@ -22,16 +23,23 @@ describeOnPostgres("a claim waiting on one replica", () => {
     return () => workOn(replicas.b).requeue(queue, { where: { ids } });
   };
 
+  const resuming: Cause = async (queue) => {
+    await replicas.b.create(queue, numbered(1));
+    await pause(replicas.b, queue);
+    return () => resume(replicas.b, queue);
+  };
+
   test.each<[string, number, Cause]>([
-    ["a create", 80, async (queue) => () => replicas.b.create(queue, numbered(1))],
-    ["a release", 70, release(0)],
+    ["a create", 250, async (queue) => () => replicas.b.create(queue, numbered(1))],
+    ["a release", 250, release(0)],
+    ["a resume", 250, resuming],
     ["a requeue", 20, requeue],
     [
       "a create from SQL",
       20,
       async (queue) => () => replicas.sql("select ticketq.create_ticket('job', queue => $1)", [queue]),
     ],
-    ["a delay ending", 10, release(5)],
+    ["a delay ending", 250, release(5)],
   ])("is woken by %s without the fallback poll", async (_cause, rounds, ready) => {
     const queue = newQueue();
     for (let round = 0; round < rounds; round++) {

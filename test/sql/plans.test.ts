@@ -23,6 +23,7 @@ const fill = `
   select ticketq.lock_queue('q', create_missing => true);
   insert into ticketq.tickets (id, secret, created_at, first_due_at, rank, queue_id, max_attempts, bytes, priority, band, name, key)
     select n, 32768, now(), now(), 0, 1, 5, 0, 0, 0, 'job', 'key-' || n from generate_series(1, 4 * ${rows}) n;
+  select setval('ticketq.ticket_ids', 4 * ${rows});
   insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band)
     select n, 0, now(), 1, 0, 0, 0 from generate_series(1, ${rows}) n;
   insert into ticketq.scheduled (ticket_id, run_at, queue_id, attempt)
@@ -81,6 +82,22 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
     "sweep_due('q', 5000)",
     "sweep_old('q', 86400, 5000)",
   ])("%s reads few tuples", (call) => expectFewReads(() => db.pool.query(`select ticketq.${call}`)));
+
+  test("a claim reads few tuples behind a million urgent tickets that are due next month", async () => {
+    const create = (count: number, priority: number, delayMs: number) =>
+      db.pool.query(
+        `select ticketq.create_tickets('later', array_fill(32768::bigint, $1), array_fill('job'::text, $1),
+          array_fill($2::smallint, $1), null, null, null, array_fill($3::integer, $1), null, null, null)`,
+        [[count], priority, delayMs],
+      );
+    for (let n = 0; n < 10; n++) await create(100_000, 0, 2 ** 31 - 1);
+    await create(100, 9, 0);
+    await expectFewReads(async () => {
+      const claim =
+        "select tickets from ticketq.claim_tickets('later', '{10}', 1000000, null, null, '{1}', null, null)";
+      expect(JSON.parse((await db.pool.query(claim)).rows[0].tickets)).toHaveLength(10);
+    });
+  });
 
   const middles: [TicketState, number][] = [
     ["WAITING", 0.5 * rows],

@@ -4,7 +4,9 @@ import { type DocumentNode, GraphQLError, Kind, type SelectionSetNode } from "gr
 export const caps = { depth: 20, aliases: 100, cost: 2000 } as const;
 
 /** These may hold a mebibyte for each ticket, and a root field is a statement. Any other field costs 1. */
-const largeFieldCosts = new Map(Object.entries({ payload: 40, result: 40, progress: 10, value: 10, failures: 10 }));
+const largeFieldCosts = new Map(
+  Object.entries({ payload: 40, result: 40, progress: 10, value: 10, failures: 10 }),
+);
 const rootFieldCost = 10;
 
 /** Under these, each selection of a large field may add 16 MiB to the answer. */
