@@ -3,7 +3,7 @@ import { limits } from "../model/limits.ts";
 
 /** About what an operation holds besides its request. */
 const overheadBytes = 8 * 1024;
-/** A large request takes several times its size once parsed, so it counts for more. */
+/** A large request or answer is held as values, text and bytes, so it counts for more. */
 const smallBytes = 64 * 1024;
 const largeFactor = 3;
 
@@ -24,7 +24,7 @@ export interface Share {
   release(): void;
 }
 
-/** Bounds the memory of the requests in progress, waits and subscriptions included. */
+/** Bounds the memory of the requests in progress, with their waits, subscriptions and unsent answers. */
 export class Budget {
   readonly #byKey = new Map<string | undefined, number>();
   #held = 0;
@@ -34,8 +34,7 @@ export class Budget {
     let bytes = 0;
     const resize = (newRequestBytes: number): void => {
       const more = overheadBytes + newRequestBytes * (newRequestBytes > smallBytes ? largeFactor : 1) - bytes;
-      const modest = (this.#byKey.get(key) ?? 0) + more <= littleBytes;
-      if (this.#held + more > (modest ? totalBytes : commonBytes)) throw overloaded;
+      this.checkRoom(key, more);
       this.#add(key, more);
       bytes += more;
     };
@@ -47,6 +46,19 @@ export class Budget {
         bytes = 0;
       },
     };
+  }
+
+  /** Counts an answer until it is sent, room or not: its call may have changed something. Gives the release. */
+  holdAnswer(key: string | undefined, answerBytes: number): (() => void) | undefined {
+    if (answerBytes <= smallBytes) return undefined;
+    this.#add(key, answerBytes * largeFactor);
+    return () => this.#add(key, -answerBytes * largeFactor);
+  }
+
+  /** Throws OVERLOADED unless this key may hold so much more. */
+  checkRoom(key: string | undefined, more = 0): void {
+    const modest = (this.#byKey.get(key) ?? 0) + more <= littleBytes;
+    if (this.#held + more > (modest ? totalBytes : commonBytes)) throw overloaded;
   }
 
   #add(key: string | undefined, bytes: number): void {

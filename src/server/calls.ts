@@ -58,6 +58,8 @@ export class Calls {
         presence,
       };
       results = await this.executor.run(operation, variables, context);
+      // Answers that nobody reads may have filled the budget meanwhile, and a query's is safe to drop.
+      if (operation.type === "query") this.budget.checkRoom(credentials.keyHash);
     } catch (error) {
       results = { errors: [this.executor.errorOf(error)] };
     }

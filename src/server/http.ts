@@ -31,7 +31,7 @@ const statuses: Partial<Record<ErrorCode, number>> = {
 export const statusOf = (code: ErrorCode): number => statuses[code] ?? 500;
 
 /** Gives an error that stopped the whole request its HTTP status. `spec` keeps the 200 that application/json asks for. */
-export function withStatus(error: GraphQLError): GraphQLError {
+function withStatus(error: GraphQLError): GraphQLError {
   const code = error.extensions.code as ErrorCode;
   error.extensions.http =
     code === "BAD_USER_INPUT" ? { status: 400, spec: true } : { status: statusOf(code) };
@@ -89,6 +89,12 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
     },
     onParams({ setParamsHandler, context }) {
       setParamsHandler(({ params }) => run(params, context));
+    },
+    onResponse({ response, serverContext: { res, credentials } }) {
+      if (res.closed) return;
+      const bytes = Number(response.headers.get("content-length"));
+      const release = calls.budget.holdAnswer(credentials?.keyHash, bytes);
+      if (release) res.once("close", release);
     },
   };
 

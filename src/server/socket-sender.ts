@@ -6,9 +6,13 @@ const highWaterBytes = 256 * 1024;
 
 /**
  * Sends messages on a socket. Those of one turn of the event loop leave in one system call, and a peer
- * that does not read holds up only itself.
+ * that does not read holds up only itself. What `hold` gives is called once the message is sent or dropped.
  */
-export function socketSender(ws: WebSocket, socket: Duplex): (message: string) => Promise<void> | undefined {
+export function socketSender(
+  ws: WebSocket,
+  socket: Duplex,
+  hold: (bytes: number) => (() => void) | undefined,
+): (message: string) => Promise<void> | undefined {
   let corked = false;
   let drained: Promise<void> | undefined;
 
@@ -37,7 +41,7 @@ export function socketSender(ws: WebSocket, socket: Duplex): (message: string) =
       socket.cork();
       process.nextTick(flush);
     }
-    ws.send(message);
+    ws.send(message, hold(message.length));
     if (socket.writableLength > highWaterBytes) drained ??= untilDrained();
     return drained;
   };

@@ -7,7 +7,7 @@ import { spawnReplica } from "../support/processes.ts";
 import { newDatabaseEnv } from "../support/replica-processes.ts";
 import { claimedTicket, eventsAfter } from "../support/scenes.ts";
 import { schedulesOn, yearly } from "../support/schedules.ts";
-import { inputs, times } from "../support/tickets.ts";
+import { inputs } from "../support/tickets.ts";
 
 const MiB = 2 ** 20;
 const refusal = (text: string) => ({ code: "BAD_USER_INPUT", message: expect.stringContaining(text) });
@@ -96,7 +96,7 @@ describeOnPostgres("with a 256 MB heap", () => {
     expect(await replica.counts("default")).toMatchObject({ waiting: 0, drained: 20_000 });
   });
 
-  test("the largest answers are given, one at a time or to a crowd", async () => {
+  test("the largest answers are given", async () => {
     const replica = await cappedReplica();
     for (let n = 0; n < 2; n++) await replica.create("q", inputs(10, "t", { payload: ofBytes(MiB) }));
     const aliases = (count: number) =>
@@ -105,14 +105,6 @@ describeOnPostgres("with a 256 MB heap", () => {
         .join(" ");
     expect(await replica.list("q", "WAITING", aliases(4))).toHaveLength(16);
     await expect(replica.list("q", "WAITING", aliases(5))).rejects.toMatchObject(refusal("cost"));
-
-    const page = JSON.stringify({ query: '{ tickets(queue: "q") { nodes { payload } } }' });
-    const sizes = await times(60, async () => {
-      let bytes = 0;
-      for await (const chunk of (await replica.post(page)).body!) bytes += chunk.length;
-      return Math.floor(bytes / MiB);
-    });
-    expect(sizes).toEqual(Array(60).fill(16));
     expect(await workOn(replica).claim("q", { limit: 10_000 })).toHaveLength(16);
   });
 

@@ -8,6 +8,7 @@ import { createFolder, describeOnPostgres } from "../support/databases.ts";
 import { command, spawnReplica } from "../support/processes.ts";
 import { newDatabaseEnv } from "../support/replica-processes.ts";
 import { openTransaction } from "../support/sessions.ts";
+import { times } from "../support/tickets.ts";
 
 const create = "mutation ($inputs: [TicketInput!]!) { createTickets(inputs: $inputs) { id } }";
 
@@ -19,6 +20,38 @@ const inChunks = ({ url }: Api) => ({
     return unwrap(await (await fetch(url, { method: "POST", headers, body, duplex: "half" })).json());
   },
 });
+
+const page = "{ tickets { nodes { payload } } }";
+const outcomeOf = (answer: Promise<Data>) =>
+  answer.then(
+    ({ nodes }) => nodes.length,
+    (error: Data) => error.code ?? error[0]?.extensions.code,
+  );
+
+/** Each of these asks for pages, and reads no answer until the function that it gives is called. */
+async function pagesOverHttp(api: Api, count: number) {
+  const responses = await times(count, () => api.post(JSON.stringify({ query: page })));
+  return () =>
+    Promise.all(responses.map((response) => outcomeOf(response.json().then((body) => unwrap(body).tickets))));
+}
+
+async function pagesOverSocket(api: Api, count: number) {
+  const socket = api.socket();
+  const connected = new Promise<Data>((resolve) => socket.client.on("connected", resolve));
+  const outcomes = times(count, () => outcomeOf(socket.call(page)));
+  const ws = await connected;
+  ws.pause();
+  await expect.poll(() => answeredPages(api)).toBe(count);
+  return () => {
+    ws.resume();
+    return outcomes;
+  };
+}
+
+async function answeredPages({ url }: Api): Promise<number> {
+  const metrics = await (await fetch(new URL("/metrics", url))).text();
+  return Number(/_count\{[^}]*"tickets"[^}]*\} (\d+)/.exec(metrics)?.[1]);
+}
 
 describeOnPostgres("a replica with a 256 MB heap", () => {
   test.each([
@@ -53,6 +86,22 @@ describeOnPostgres("a replica with a 256 MB heap", () => {
       expect((await replica.counts("default")).waiting).toBe(stored * inputs.length);
     },
   );
+
+  test.each([
+    ["HTTP", pagesOverHttp],
+    ["WebSocket", pagesOverSocket],
+  ])("keeps few of the large answers that are not read over %s, and recovers", async (_, askFor) => {
+    const replica = await spawnReplica({
+      ...(await newDatabaseEnv()),
+      NODE_OPTIONS: "--max-old-space-size=256",
+    });
+    await replica.create("default", Array(15).fill({ name: "t", payload: "x".repeat(1_000_000) }));
+    const read = await askFor(replica, 60);
+    const outcomes = await read();
+    expect(new Set(outcomes)).toEqual(new Set([15, "OVERLOADED"]));
+    expect(outcomes.filter((outcome) => outcome === 15).length).toBeLessThan(10);
+    expect(await replica.list("default", "WAITING", "payload")).toHaveLength(15);
+  });
 });
 
 test("a disk that takes no more gives errors, and never a false acknowledgement", async () => {
