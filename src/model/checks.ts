@@ -21,7 +21,7 @@ export function checkWait(waitMs: number): void {
   checkRange("waitMs", waitMs, 0, limits.waitMs);
 }
 
-export function checkList(field: string, list: Maybe<readonly unknown[]>): void {
+function checkList(field: string, list: Maybe<readonly unknown[]>): void {
   if (list && list.length > limits.listItems)
     throw badInput(field, `may have at most ${limits.listItems} items`);
 }

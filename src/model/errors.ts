@@ -1,4 +1,4 @@
-export const errorCodes = [
+const errorCodes = [
   "BAD_USER_INPUT",
   "UNAUTHENTICATED",
   "FORBIDDEN",

@@ -1,7 +1,7 @@
 import { type DocumentNode, GraphQLError, Kind, type SelectionSetNode } from "graphql";
 
 /** Introspection, the deepest honest query, needs 15 levels and a cost of about 250. */
-export const caps = { depth: 20, aliases: 100, cost: 2000 } as const;
+const caps = { depth: 20, aliases: 100, cost: 2000 } as const;
 
 /** These may hold a mebibyte for each ticket, and a root field is a statement. Any other field costs 1. */
 const largeFieldCosts = new Map(
