@@ -117,7 +117,7 @@ create index requests_by_age on ticketq.requests (created_at);
 create table ticketq.arrivals (
   id            bigint primary key,
   secret        bigint not null,
-  queue         text not null,
+  queue         text collate "C" not null,  -- sorts as the replicas sort queues, for one lock order
   name          text not null,
   priority      smallint not null,
   payload       json,

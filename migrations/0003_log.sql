@@ -42,7 +42,8 @@ alter table ticketq.requests alter ticket_ids set storage external;
 create table ticketq.logs (
   queue_id  integer primary key references ticketq.queues on delete cascade,
   head      bigint not null default 0,
-  trimmed   bigint not null default 0
+  trimmed   bigint not null default 0,
+  trimmed_by_kind  jsonb not null default '{}'  -- the position of the last event of each kind that is gone
 );
 
 create table ticketq.totals (
@@ -74,30 +75,3 @@ create table ticketq.minutes (
   waited_ms  double precision not null,
   primary key (queue_id, at, band)
 );
-
--- What a change adds to `totals`.
-create function ticketq.deltas(change ticketq.changes)
-returns table (state ticketq.state, band smallint, tickets bigint)
-language sql immutable as $$
-  select side.state, part.band, side.sign * part.tickets
-  from (values (change.source, -1), (change.target, 1)) side (state, sign)
-  cross join lateral (
-    select 0::smallint, change.size::bigint where side.state <> 'WAITING' or change.bands is null
-    union all
-    select b, count(*) from unnest(change.bands) b where side.state = 'WAITING' group by b
-  ) part (band, tickets)
-  where side.state is not null
-$$;
-
--- Exact counts, as rows to be summed.
-create view ticketq.counts as
-  select queue_id, state, band, tickets from ticketq.totals
-  union all
-  select c.queue_id, d.state, d.band, d.tickets from ticketq.changes c, ticketq.deltas(c) d;
-
--- What the changes not yet positioned add to `group_totals`.
-create view ticketq.group_deltas as
-  select c.queue_id, c.id, g.name collate "C" as group_name, case when c.target = 'WAITING' then 1 else -1 end as waiting
-  from ticketq.changes c, unnest(c.groups) g (name)
-  where c.groups is not null and g.name is not null
-    and 'WAITING' in (c.source, c.target) and c.source is distinct from c.target;

@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { createFolder, describeOnPostgres, query } from "./support/databases.ts";
 import { command, runCommand, spawnNode, spawnReplica } from "./support/processes.ts";
 import { messages, newDatabaseEnv } from "./support/replica-processes.ts";
-import { openTransaction } from "./support/sessions.ts";
+import { openTransaction, untilBlocked } from "./support/sessions.ts";
 import { inputs, times } from "./support/tickets.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -37,8 +37,11 @@ describeOnPostgres("migrations", () => {
     const blocked =
       "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
     await expect.poll(() => query(env.DATABASE_URL, blocked)).toHaveLength(1);
+    victim.child.kill("SIGSTOP");
     const starting = spawnReplica(env);
-    await expect.poll(() => query(env.DATABASE_URL, blocked)).toHaveLength(2);
+    await expect
+      .poll(() => query(env.DATABASE_URL, `${blocked} and wait_event = 'advisory'`))
+      .toHaveLength(1);
     victim.child.kill("SIGKILL");
     await victim.exited;
     await blocker.end();
@@ -58,7 +61,7 @@ describeOnPostgres("migrations", () => {
     expect(messages(replica)).toContain("running on the schema of a later release");
   });
 
-  test("an upgrade replaces the functions, and waits for no user's open transaction", async () => {
+  test("an upgrade replaces the functions, and a user's open transaction holds up no replica", async () => {
     const env = await newDatabaseEnv();
     const replica = await spawnReplica(env);
     const run = await openTransaction(env.DATABASE_URL);
@@ -72,7 +75,13 @@ describeOnPostgres("migrations", () => {
     await writeFile(join(next.path, "migrations/0999_later.sql"), "-- Refusals are reworded.\n");
     const refuse = join(next.path, "migrations/functions/basics/refuse.sql");
     await writeFile(refuse, (await readFile(refuse, "utf8")).replace("= message", "= 'Reworded.'"));
+    const reader = await openTransaction(env.DATABASE_URL);
+    await reader("select from ticketq.ticket_details");
     const upgrade = spawnNode([join(next.path, "dist/cli/main.js"), "migrate"], env);
+    await untilBlocked(env.DATABASE_URL);
+    await replica.create("other", [{ name: "x" }]);
+    expect(await replica.list("other", "WAITING")).toHaveLength(1);
+    await reader("commit");
     expect(await upgrade.exited).toMatchObject({ code: 0, stdout: "Applied 1 migration.\n" });
 
     await run("commit");

@@ -37,7 +37,11 @@ export class Cache {
   constructor(db: Database, coherence: Coherence) {
     this.#db = db;
     this.#coherence = coherence;
-    this.#fills = new Batcher({ weigh: () => 1 / 1000, send: (_lane, keys) => this.#fill(keys) });
+    this.#fills = new Batcher({
+      // Any value may be of the largest size.
+      weigh: () => limits.valueBytes / limits.answerBytes,
+      send: (_lane, keys) => this.#fill(keys),
+    });
     coherence.onChange("cache", () => this.#slots.clear());
   }
 

@@ -12,7 +12,11 @@ const listSequences = sql<{ name: string; value: number }>`
   select format('ticketq.%I', sequencename) as name, last_value as value from pg_sequences
   where schemaname = 'ticketq' and last_value is not null`;
 
-const sliceBytes = 8 * 1024 * 1024;
+/** A row may be ten bytes or two megabytes, so the light and the heavy travel apart, in slices of 8 MB at most. */
+const passes = [
+  { weight: sql`<= 32768`, slice: 256 },
+  { weight: sql`> 32768`, slice: 4 },
+];
 
 /** Copies everything into an unused database with the same migrations, all or nothing. Gives the number of tickets. */
 export function copyDatabase(source: Database, target: Database): Promise<number> {
@@ -38,20 +42,22 @@ async function copyTable(name: string, from: Kysely<Tables>, to: Kysely<Tables>)
   if ((await sql`select from ${table} limit 1`.execute(to)).rows.length > 0) {
     throw new Error(`The database at DATABASE_URL is already in use: ticketq.${name} has rows.`);
   }
-  await sql`declare source no scroll cursor for select t::text as row from ${table} t`.execute(from);
   let copied = 0;
-  // A slice starts small and doubles while it is light, since a row may be ten bytes or two megabytes.
-  for (let size = 8; ; ) {
-    const rows = (await sql<{ row: string }>`fetch ${sql.lit(size)} from source`.execute(from)).rows.map(
-      ({ row }) => row,
+  for (const { weight, slice } of passes) {
+    await sql`declare source no scroll cursor for
+      select r.row from (select t::text as row from ${table} t offset 0) r where octet_length(r.row) ${weight}`.execute(
+      from,
     );
-    if (rows.length === 0) break;
-    await sql`insert into ${table} overriding system value select * from unnest(${rows}::${table}[])`.execute(
-      to,
-    );
-    copied += rows.length;
-    size = rows.reduce((sum, row) => sum + row.length, 0) < sliceBytes ? Math.min(2 * size, 256) : 8;
+    for (;;) {
+      const { rows } = await sql<{ row: string }>`fetch ${sql.lit(slice)} from source`.execute(from);
+      if (rows.length === 0) break;
+      const texts = rows.map(({ row }) => row);
+      await sql`insert into ${table} overriding system value select * from unnest(${texts}::${table}[])`.execute(
+        to,
+      );
+      copied += rows.length;
+    }
+    await sql`close source`.execute(from);
   }
-  await sql`close source`.execute(from);
   return copied;
 }

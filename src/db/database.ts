@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import { CamelCasePlugin, Kysely, PostgresDialect, type PostgresPoolClient } from "kysely";
 import pg from "pg";
 import type { Log } from "../model/log.ts";
@@ -51,7 +52,7 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
       async query(text, values, name) {
         const watched = pid !== undefined && !closeEmbedded;
         const stopWatching = watched
-          ? watchStatement(config, pid, () => client.connection.stream.destroy())
+          ? watchStatement(config, pid, client.connection.stream as Socket)
           : undefined;
         try {
           const query =

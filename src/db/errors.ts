@@ -1,12 +1,16 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { isErrorCode, TicketqError } from "../model/errors.ts";
 
-/** Lost connections, shutdowns, exhausted resources, system errors, and a primary that became a standby. */
-const outage = /^(08|53|57|58|25006)/;
+/**
+ * Lost connections, shutdowns, exhausted resources, system errors, a primary that became a standby, and sessions
+ * ended for their age. The severity would be simpler, but pg gives it in the server's language.
+ */
+const outage = /^(08|53|57|58|XX|25006|25P03|25P04)/;
 
 /** Whether Postgres turned the statement down, so that it surely changed nothing and the connection is sound. */
 export function isRefusedStatement(error: unknown): error is pg.DatabaseError {
-  return error instanceof pg.DatabaseError && error.severity === "ERROR" && !outage.test(error.code ?? "");
+  return error instanceof pg.DatabaseError && !outage.test(error.code ?? "");
 }
 
 export function isRolledBack(error: unknown): boolean {
@@ -14,16 +18,19 @@ export function isRolledBack(error: unknown): boolean {
 }
 
 /** Runs work again when it was undone to break a deadlock, or met a queue that is being reconfigured. */
-export async function despiteLocks<T>(work: () => Promise<T>): Promise<T> {
+export async function despiteLocks<T>(work: () => Promise<T>, pauseMs = 25): Promise<T> {
   for (;;) {
     try {
       return await work();
     } catch (error) {
-      if (!(error instanceof pg.DatabaseError && (error.code === "40P01" || error.code === "55P03")))
-        throw error;
-      await new Promise((resolve) => setTimeout(resolve, 25));
+      if (!isLockFailure(error)) throw error;
+      await sleep(pauseMs);
     }
   }
+}
+
+export function isLockFailure(error: unknown): boolean {
+  return error instanceof pg.DatabaseError && (error.code === "40P01" || error.code === "55P03");
 }
 
 export function violates(error: unknown, constraint: string): boolean {

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Migration, Migrator, type QueryResult, sql } from "kysely";
 import type { Database } from "./database.ts";
-import { describeError } from "./errors.ts";
+import { describeError, despiteLocks, isLockFailure } from "./errors.ts";
 import { limitIdling } from "./transaction.ts";
 
 const folder = fileURLToPath(new URL("../../migrations/", import.meta.url));
@@ -50,6 +50,10 @@ export async function migrationStatus(db: Database): Promise<MigrationStatus> {
 /** Applies what is pending in one transaction, and gives the names. Any number of replicas may call it at once. */
 export async function migrate(db: Database): Promise<string[]> {
   if ((await migrationStatus(db)).pending.length === 0) return [];
+  return despiteLocks(() => applyPending(db), 2000);
+}
+
+function applyPending(db: Database): Promise<string[]> {
   return db.kysely
     .withoutPlugins()
     .connection()
@@ -82,11 +86,15 @@ export async function migrate(db: Database): Promise<string[]> {
 function migrationNamed(name: string): Migration {
   return {
     async up(connection) {
+      await sql`savepoint migration`.execute(connection);
       try {
+        // While this waits for a user's open transaction, the running replicas' calls queue up behind it.
+        await sql`set local lock_timeout = '500ms'`.execute(connection);
         await sql.raw(await textOf(name)).execute(connection);
       } catch (error) {
         // Or the migrator's own unlock would fail, and hide this error.
-        await sql`rollback`.execute(connection);
+        await sql`rollback to migration`.execute(connection);
+        if (isLockFailure(error)) throw error;
         throw new Error(`Migration ${name} failed: ${describeError(error).reason}`);
       }
     },

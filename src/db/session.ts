@@ -6,7 +6,10 @@ const describe = {
     select pg_backend_pid() as pid, array_remove(array[
       case when current_setting('synchronous_commit') = 'off' then 'synchronous_commit = on' end,
       case when current_setting('default_transaction_isolation') <> 'read committed'
-        then 'default_transaction_isolation = ''read committed''' end
+        then 'default_transaction_isolation = ''read committed''' end,
+      case when current_setting('datestyle') not like 'ISO%' then 'datestyle = iso' end,
+      case when current_setting('extra_float_digits')::integer < 1 then 'extra_float_digits = 1' end,
+      case when current_setting('standard_conforming_strings') = 'off' then 'standard_conforming_strings = on' end
     ], null) as needed`,
 };
 

@@ -24,6 +24,16 @@ export function vacuumChore(db: Database): () => Promise<void> {
     checkpointedAt = rows[0]?.lsn ?? checkpointedAt;
   }
 
+  /** Transaction ids run out unless old rows are frozen. The templates hold them back too, and nobody can open those. */
+  async function freeze(): Promise<void> {
+    const { rows } = await sql`
+      update pg_database set datfrozenxid = pg_current_xact_id()::xid where datname <> current_database() and exists (
+        select from pg_database where datname = current_database()
+          and age(datfrozenxid) > current_setting('autovacuum_freeze_max_age')::integer)
+      returning 1`.execute(db.kysely);
+    if (rows.length > 0) await sql`vacuum freeze`.execute(db.kysely);
+  }
+
   return async () => {
     const started = performance.now();
     if (started < restUntil) return;
@@ -35,7 +45,7 @@ export function vacuumChore(db: Database): () => Promise<void> {
     for (const { name } of tables.rows) await sql`vacuum (${options}) ${sql.raw(name)}`.execute(db.kysely);
 
     // With its one session, the embedded database has no old snapshots, and resting would only let it grow.
-    if (db.embedded) await checkpoint();
+    if (db.embedded) await freeze().then(checkpoint);
     else restUntil = started + (performance.now() - started) / dutyCycle;
   };
 }

@@ -1,7 +1,10 @@
+import type { Socket } from "node:net";
 import pg from "pg";
 
 /** How long a statement may go unanswered before its backend is asked about. */
 const suspicionMs = 3000;
+/** Node does not show how much of a write has left, so a statement is given time to travel at this rate. */
+const slowBytesPerMs = 250;
 
 /** Ends the backend if it is waiting for its client, who is waiting for it: it may be holding locks. */
 const endIfStranded = `
@@ -37,16 +40,20 @@ async function isStranded(
 }
 
 /** Watches one statement, and breaks its connection if it will never be answered. Gives the function that stops watching. */
-export function watchStatement(
-  config: pg.ClientConfig,
-  pid: number,
-  breakConnection: () => void,
-): () => void {
+export function watchStatement(config: pg.ClientConfig, pid: number, socket: Socket): () => void {
+  const startedAt = performance.now();
+  const writtenBefore = socket.bytesWritten;
+  let { bytesRead } = socket;
   let waiting = true;
+  // A backend also waits for its client while a large statement or answer is on its way.
+  const isSilent = (): boolean =>
+    waiting &&
+    socket.bytesRead === bytesRead &&
+    performance.now() - startedAt > (socket.bytesWritten - writtenBefore) / slowBytesPerMs;
   const timer = setTimeout(async () => {
-    const stranded = await isStranded(config, pid, () => waiting);
-    if (waiting && stranded) breakConnection();
-    else if (waiting) timer.refresh();
+    if (isSilent() && (await isStranded(config, pid, isSilent)) && waiting) return void socket.destroy();
+    bytesRead = socket.bytesRead;
+    if (waiting) timer.refresh();
   }, suspicionMs);
   return () => {
     waiting = false;

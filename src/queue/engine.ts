@@ -1,3 +1,4 @@
+import { limitFunction } from "p-limit";
 import type { Log } from "../model/log.ts";
 import type { Failure } from "../model/ticket.ts";
 import { type CreateTickets, ticketCreator } from "./create/create-tickets.ts";
@@ -7,6 +8,7 @@ import { type ExtendItem, extension } from "./leases/extend-leases.ts";
 import { type FailItem, failure } from "./leases/fail-tickets.ts";
 import { type ReleaseItem, release } from "./leases/release-tickets.ts";
 import { type LeaseItem, type Settle, settler } from "./leases/settle.ts";
+import { type ListOptions, listTickets, type TicketPage } from "./list-tickets.ts";
 import { type Backlog, backlogReader } from "./read-backlog.ts";
 import { failureReader } from "./read-failures.ts";
 import { type TicketReader, ticketReader } from "./read-tickets.ts";
@@ -25,6 +27,7 @@ export interface Engine extends Store {
   failTickets: Settle<FailItem>;
   extendLeases: Settle<ExtendItem>;
   releaseTickets: Settle<ReleaseItem>;
+  listTickets(options: ListOptions): Promise<TicketPage>;
   readTicket: TicketReader;
   readFailures(insertionId: number): Promise<Failure[]>;
   readBacklog(queueId: number): Promise<Backlog>;
@@ -46,6 +49,8 @@ export function createEngine(store: Store, log: Log): Engine {
     failTickets: settler(store, failure),
     extendLeases: settler(store, extension),
     releaseTickets,
+    // Each may read 16 MiB before its size is known, and holds a connection that writers need.
+    listTickets: limitFunction((options: ListOptions) => listTickets(store.db, options), { concurrency: 3 }),
     readTicket: ticketReader(store.db),
     readFailures: failureReader(store.db),
     readBacklog: backlogReader(store.db),

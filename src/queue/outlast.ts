@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Presence } from "../model/caller.ts";
 import { hasCode } from "../model/errors.ts";
 
@@ -8,7 +9,7 @@ export async function outlastOutage<T>(presence: Presence, read: () => Promise<T
       return await read();
     } catch (error) {
       if (!hasCode(error, "UNAVAILABLE")) throw error;
-      await new Promise((resolve) => setTimeout(resolve, 250));
+      await sleep(250);
       presence.throwIfEnded();
     }
   }

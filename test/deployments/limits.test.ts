@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import type { Api, Data } from "../support/api.ts";
-import { describeOnPostgres } from "../support/databases.ts";
+import { describeOnPostgres, query } from "../support/databases.ts";
 import { workOn } from "../support/leases.ts";
 import { configure } from "../support/policies.ts";
 import { spawnReplica } from "../support/processes.ts";
 import { newDatabaseEnv } from "../support/replica-processes.ts";
 import { claimedTicket, eventsAfter } from "../support/scenes.ts";
 import { schedulesOn, yearly } from "../support/schedules.ts";
-import { inputs } from "../support/tickets.ts";
+import { inputs, times } from "../support/tickets.ts";
 
 const MiB = 2 ** 20;
 const refusal = (text: string) => ({ code: "BAD_USER_INPUT", message: expect.stringContaining(text) });
@@ -16,8 +16,11 @@ const nested = (depth: number): unknown => (depth === 0 ? 0 : [nested(depth - 1)
 const ofBytes = (bytes: number) => "é".repeat(1000) + "x".repeat(bytes - 2002);
 const tickets = (length: number) => "🎫".repeat(length);
 
-const cappedReplica = async () =>
-  spawnReplica({ ...(await newDatabaseEnv()), NODE_OPTIONS: "--max-old-space-size=256" });
+async function cappedReplica() {
+  const env = await newDatabaseEnv();
+  const replica = await spawnReplica({ ...env, NODE_OPTIONS: "--max-old-space-size=256" });
+  return { ...replica, sql: (text: string) => query(env.DATABASE_URL, text) };
+}
 
 async function limitsOf(api: Api): Promise<[field: string, last: number, (size: number) => Promise<Data>][]> {
   const work = workOn(api);
@@ -128,6 +131,33 @@ describeOnPostgres("with a 256 MB heap", () => {
     await expect.poll(() => quick.values.length).toBe(300);
     (await connected).resume();
     await expect.poll(() => events).toBe(301);
+  });
+
+  test("400 cache entries of the largest size are read at once", async () => {
+    const replica = await cappedReplica();
+    await replica.sql(
+      "insert into ticketq.cache_entries select n, to_json(repeat('x', 1000000)), 1 from generate_series(0, 399) n",
+    );
+    const socket = replica.socket();
+    const read = "query ($key: String!) { cacheEntry(key: $key) { version } }";
+    expect(await times(400, (n) => socket.call(read, { key: String(n) }))).toEqual(
+      Array(400).fill({ version: "1" }),
+    );
+  });
+
+  test("the events of one large SQL transaction are read in pages", async () => {
+    const replica = await cappedReplica();
+    const events = eventsAfter(replica, "q", await replica.cursor("q"), "ticketId");
+    const rows = await replica.sql(
+      "select ticketq.create_ticket('x', queue => 'q') as id from generate_series(1, 25000)",
+    );
+    await expect.poll(() => events.values.length).toBe(rows.length);
+    expect(events.values).toEqual(rows.map(({ id }) => ({ ticketId: id })));
+    const [{ bytes }] = await replica.sql(
+      "select length(runs::text) as bytes from ticketq.read_events('q', 0)",
+    );
+    expect(bytes).toBeLessThan(500_000);
+    expect(await replica.counts("q")).toMatchObject({ waiting: rows.length });
   });
 
   test("a connection may have 10,000 operations open", async () => {

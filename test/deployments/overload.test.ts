@@ -135,8 +135,7 @@ test("a disk that takes no more gives errors, and never a false acknowledgement"
         ({ code }) => codes.add(code),
       );
   }
-  // Postgres has no error class for "file too large", as it has for "no space", which is UNAVAILABLE.
-  expect([...codes]).toEqual(["INTERNAL_SERVER_ERROR"]);
+  expect([...codes]).toEqual(["UNAVAILABLE"]);
   expect(acknowledged.length).toBeGreaterThan(10);
   limited.kill("SIGKILL");
   await exited;

@@ -40,7 +40,14 @@ describe("the event log", () => {
       .toBe("CURSOR_EXPIRED");
 
     const events = eventsAfter(replicas.b, queue, end, "kind");
+    const only = (kind: string) =>
+      socket.subscribe(
+        `subscription { ticketEvents(queue: "${queue}", after: "${old}", kinds: [${kind}]) { kind } }`,
+      );
+    const [created, drained] = [only("CREATED"), only("DRAINED")];
+    await expect.poll(() => created.errors).toMatchObject([{ extensions: { code: "CURSOR_EXPIRED" } }]);
     await replicas.a.drain(queue, 1);
+    await expect.poll(() => drained.values).toEqual([{ kind: "DRAINED" }]);
     await expect.poll(() => events.values).toEqual([{ kind: "DRAINED" }]);
     expect(await replicas.a.counts(queue)).toMatchObject({ waiting: 2, drained: 1 });
   });

@@ -6,9 +6,10 @@ language plpgsql as $$
 declare
   q ticketq.queues;
 begin
-  if alone then
+  -- Only the first who wants it alone waits here. The others are turned away like any writer.
+  if alone and pg_try_advisory_xact_lock(hashtextextended(queue, 7103)) then
     perform pg_advisory_xact_lock(hashtextextended(queue, 7101));
-  elsif not pg_try_advisory_xact_lock_shared(hashtextextended(queue, 7101)) then
+  elsif alone or not pg_try_advisory_xact_lock_shared(hashtextextended(queue, 7101)) then
     -- Re-ranking can be long. The server waits and tries again without holding a connection.
     raise lock_not_available using message = format('Queue %s is being reconfigured.', queue);
   end if;

@@ -3,7 +3,7 @@ create or replace function ticketq.payload_number(payload json, path text[]) ret
 language plpgsql immutable as $$
 declare
   -- `#>` refuses a document with U+0000 or half a surrogate pair anywhere in it.
-  value json := regexp_replace(payload::text, '\\u(0000|[dD][89a-fA-F]..)', '\\ufffd', 'g')::json #> path;
+  value json := regexp_replace(payload::text, '\\u(0000|[dD][89a-fA-F][0-9a-fA-F]{2})', '\\ufffd', 'g')::json #> path;
 begin
   return case when json_typeof(value) = 'number' then value::text::double precision end;
 end $$;

@@ -1,7 +1,8 @@
--- lock_queue for chores, which pass over a queue that is being reconfigured: they have others to serve.
+-- lock_queue for chores, which pass over a queue that is being reconfigured or stays held: they have others to serve.
 create or replace function ticketq.try_lock_queue(queue text) returns ticketq.queues
-language plpgsql as $$
+language plpgsql set lock_timeout = '500ms' as $$
 begin
-  if not pg_try_advisory_xact_lock_shared(hashtextextended(queue, 7101)) then return null; end if;
   return ticketq.lock_queue(queue);
+exception when lock_not_available then
+  return null;
 end $$;

@@ -13,22 +13,24 @@ declare
     limit batch for update skip locked);
   oldest record;
   last_old bigint;
+  last_by_kind jsonb := '{}';
   old_events integer := 0;
 begin
   perform ticketq.move_tickets(q, null, expired, null);
 
   perform from ticketq.logs where queue_id = q.id for update;
   for oldest in
-    select position, at from ticketq.events
+    select position, at, kind from ticketq.events
     where queue_id = q.id and position > (select trimmed from ticketq.logs where queue_id = q.id) order by position limit batch
   loop
     exit when oldest.at >= now() - event_retention_seconds * interval '1 second';
     last_old := oldest.position;
+    last_by_kind := last_by_kind || jsonb_build_object(oldest.kind, last_old);
     old_events := old_events + 1;
   end loop;
   if last_old is not null then
     delete from ticketq.events where queue_id = q.id and position <= last_old;
-    update ticketq.logs set trimmed = last_old where queue_id = q.id;
+    update ticketq.logs set trimmed = last_old, trimmed_by_kind = trimmed_by_kind || last_by_kind where queue_id = q.id;
   end if;
 
   delete from ticketq.minutes where queue_id = q.id and at < now() - interval '25 hours';

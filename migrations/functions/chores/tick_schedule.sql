@@ -1,9 +1,9 @@
 -- Creates the ticket of one tick and moves the schedule on, together. Of the replicas that try the same
--- tick, one finds the row as it saw it. A full queue undoes both, so the tick stays due.
+-- tick, one finds the row as it saw it. A full or held queue undoes both, so the tick stays due.
 create or replace function ticketq.tick_schedule(
   schedule text, seen_cron text, seen_timezone text, tick timestamptz, next_tick timestamptz, secret bigint
 ) returns void
-language plpgsql as $$
+language plpgsql set lock_timeout = '500ms' as $$
 declare
   s ticketq.schedules;
   code text;

@@ -8,6 +8,14 @@ create or replace function ticketq.log_move(
 language plpgsql as $$
 begin
   if coalesce(cardinality(ids), 0) = 0 then return; end if;
+  -- A subscriber reads whole rows, and one SQL transaction may create any number of tickets.
+  if kind = 'CREATED' and cardinality(ids) > 10000 then
+    for n in 1 .. cardinality(ids) by 10000 loop
+      perform ticketq.log_move(q, kind, source, target, ids[n : n + 9999], secrets[n : n + 9999], bands[n : n + 9999],
+        groups[n : n + 9999], null, first_rank, first_id);
+    end loop;
+    return;
+  end if;
   if array_remove(groups, null) = '{}' then groups := null; end if;
 
   insert into ticketq.changes (at, waited_ms, first_rank, first_id, queue_id, size, kind, source, target, ticket_ids, secrets, bands, groups)

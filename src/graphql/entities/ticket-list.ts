@@ -1,5 +1,5 @@
 import type { Ticket } from "../../model/ticket.ts";
-import { type ListOptions, listTickets, type TicketPage } from "../../queue/list-tickets.ts";
+import type { ListOptions, TicketPage } from "../../queue/list-tickets.ts";
 import { builder, queueArg } from "../builder.ts";
 import type { Context } from "../context.ts";
 import { TicketStateType, TicketType } from "./ticket.ts";
@@ -56,7 +56,7 @@ const tickets = {
     after: t.string(),
   })),
   resolve: (_: unknown, args: ListOptions, { services }: Context): Promise<TicketPage> =>
-    listTickets(services.engine.db, args),
+    services.engine.listTickets(args),
 };
 
 builder.queryField("tickets", (t) =>

@@ -29,7 +29,7 @@ export interface EventSources {
 }
 
 /** The queue's id tells a deleted queue's cursor from its successor's. */
-interface Place {
+interface Bookmark {
   queueId: number;
   position: number;
 }
@@ -52,29 +52,35 @@ export async function followEvents(
   checkIdentifier("queue", queue);
   const given = after == null ? undefined : decodeCursor(`events ${queue}`, after, [isWhole, isWhole]);
   const bounds = await readLog(sources.db, queue, null);
-  const place = { queueId: given?.[0] ?? bounds.queueId, position: given?.[1] ?? bounds.head };
-  checkPlace(place, bounds);
-  return follow(sources, queue, kinds, place, presence);
+  const bookmark = { queueId: given?.[0] ?? bounds.queueId, position: given?.[1] ?? bounds.head };
+  checkBookmark(bookmark, kinds, bounds);
+  return follow(sources, queue, kinds, bookmark, presence);
 }
 
-function checkPlace(place: Place, { queueId, head, trimmed }: LogPage): void {
-  if (place.queueId === 0) place.queueId = queueId;
-  if (place.queueId !== queueId)
+function checkBookmark(bookmark: Bookmark, kinds: Maybe<EventKind[]>, page: LogPage): void {
+  const { queueId, head, trimmed, trimmedByKind } = page;
+  if (bookmark.queueId === 0) bookmark.queueId = queueId;
+  if (bookmark.queueId !== queueId)
     throw new TicketqError("CURSOR_EXPIRED", "The queue of this cursor has been deleted.");
-  if (place.position < trimmed || place.position > head) {
+  // Who watches a rare kind has an old cursor, and has missed nothing.
+  const lastMissed = kinds
+    ? kinds.reduce((last, kind) => Math.max(last, trimmedByKind[kind] ?? 0), 0)
+    : trimmed;
+  if (bookmark.position < lastMissed || bookmark.position > head) {
     throw new TicketqError("CURSOR_EXPIRED", "The events after this cursor are no longer kept.");
   }
+  bookmark.position = Math.max(bookmark.position, trimmed);
 }
 
 /** Few enough that their payloads fit in memory, enough to spread the cost of a statement. */
 const chunkSize = 64;
 
-/** A subscriber is only its place: it pulls, so a slow one holds nothing up and piles nothing up. */
+/** A subscriber is only its bookmark: it pulls, so a slow one holds nothing up and piles nothing up. */
 async function* follow(
   { db, feeds, readTicket }: EventSources,
   queue: string,
   kinds: Maybe<EventKind[]>,
-  place: Place,
+  bookmark: Bookmark,
   presence: Presence,
 ): AsyncGenerator<TicketEvent> {
   const bell = new Bell(presence);
@@ -83,12 +89,12 @@ async function* follow(
   async function nextEvents(): Promise<LoggedEvent[]> {
     const { recent } = feed;
     if (!recent) return [];
-    const behind = recent.head - place.position;
-    if (recent.queueId === place.queueId && behind <= recent.events.length) {
+    const behind = recent.head - bookmark.position;
+    if (recent.queueId === bookmark.queueId && behind <= recent.events.length) {
       return behind > 0 ? recent.events.slice(-behind, Math.min(chunkSize - behind, 0) || undefined) : [];
     }
-    const page = await outlastOutage(presence, () => readLog(db, queue, place.position));
-    checkPlace(place, page);
+    const page = await outlastOutage(presence, () => readLog(db, queue, bookmark.position));
+    checkBookmark(bookmark, kinds, page);
     return page.events;
   }
 
@@ -100,10 +106,10 @@ async function* follow(
       const wanted = kinds ? events.filter((event) => kinds.includes(event.kind)) : events;
       const ticketAt = lookAhead(wanted, (id) => outlastOutage(presence, () => readTicket(id)));
       for (const [index, { position, kind, at, ticketId }] of wanted.entries()) {
-        const cursor = (): string => cursorAt(queue, place.queueId, position);
+        const cursor = (): string => cursorAt(queue, bookmark.queueId, position);
         yield { position, kind, at, ticketId, queue, cursor, ticket: () => ticketAt(index) };
       }
-      place.position = events.at(-1)?.position ?? place.position;
+      bookmark.position = events.at(-1)?.position ?? bookmark.position;
     }
   } finally {
     leave();

@@ -14,6 +14,8 @@ export interface LogPage {
   /** Events in (trimmed, head] can be read. */
   head: number;
   trimmed: number;
+  /** The position of the last event of each kind that is gone. */
+  trimmedByKind: Partial<Record<EventKind, number>>;
   events: LoggedEvent[];
 }
 
@@ -23,6 +25,7 @@ interface Row {
   queue_id: number;
   head: number;
   trimmed: number;
+  trimmed_by_kind: LogPage["trimmedByKind"];
   runs: { position: number; kind: EventKind; at: string; ticketIds: string[] }[] | null;
 }
 
@@ -38,6 +41,7 @@ export async function readLog(db: Database, queue: string, after: number | null)
     queueId: row?.queue_id ?? 0,
     head: row?.head ?? 0,
     trimmed: row?.trimmed ?? 0,
+    trimmedByKind: row?.trimmed_by_kind ?? {},
     events: events.filter((event) => event.position > (after ?? 0)),
   };
 }

@@ -1,5 +1,6 @@
 import { hexArray, idArray } from "../../db/arrays.ts";
 import { Batcher } from "../../db/batcher.ts";
+import { despiteLocks } from "../../db/errors.ts";
 import type { Lease, LeaseResult } from "../../model/lease.ts";
 import type { Instant, TicketState } from "../../model/ticket.ts";
 import type { Store } from "../store.ts";
@@ -39,7 +40,10 @@ export function settler<Item extends LeaseItem>(
     for (const items of inRounds(([] as Item[]).concat(...calls))) {
       const ids = idArray(items.map(({ lease }) => lease.insertionId));
       const nonces = hexArray(items.map(({ lease }) => lease.nonce));
-      const rows = await db.call<Row>(name, [queue, ids, nonces, ...columns(items)], items.length);
+      // Tried again here, since the batcher would also repeat the rounds that have committed.
+      const rows = await despiteLocks(() =>
+        db.call<Row>(name, [queue, ids, nonces, ...columns(items)], items.length),
+      );
       meter.batch(name, items.length);
       const byTicket = new Map(rows.map((row) => [row.ticket_id, row]));
       for (const item of items) {

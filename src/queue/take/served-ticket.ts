@@ -16,7 +16,7 @@ type Served = [
   createdAt: Instant,
   runAt: Instant,
   payload: unknown,
-  rare?: [key: string | null, group: string | null, deadline: string | null, band: string | null],
+  rare?: [key: string | null, group: string | null, deadline: Instant | null, band: string | null],
 ];
 
 export function parseServed(queue: string, state: TicketState, text: string | null): Ticket[] {
@@ -37,7 +37,7 @@ export function parseServed(queue: string, state: TicketState, text: string | nu
       maxAttempts,
       createdAt,
       runAt,
-      deadline: rare?.[2] ? Date.parse(rare[2]) : null,
+      deadline: rare?.[2] ?? null,
       worker: null,
       leaseExpiresAt: null,
       finishedAt: null,

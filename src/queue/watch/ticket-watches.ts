@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Loop, repeat } from "../../db/repeat.ts";
 import type { Log } from "../../model/log.ts";
 import { pollMs } from "../signals.ts";
@@ -79,6 +80,6 @@ export class TicketWatches {
       watcher.mark = mark;
     }
     // However busy the queue and however many watch, looking takes a fifth of the time at most.
-    await new Promise((resolve) => setTimeout(resolve, Math.min(4 * (performance.now() - started), pollMs)));
+    await sleep(Math.min(4 * (performance.now() - started), pollMs));
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Presence } from "../../model/caller.ts";
 import { checkIdentifier } from "../../model/checks.ts";
 import { TicketqError } from "../../model/errors.ts";
@@ -36,7 +37,7 @@ export function followQueue(
         if (told && !seen) throw new TicketqError("NOT_FOUND", "The queue has been deleted.");
         if (seen && seen.news !== told) yield seen.queue;
         told = seen?.news;
-        await new Promise((resolve) => setTimeout(resolve, gapMs));
+        await sleep(gapMs);
       }
     } finally {
       unwatch();
