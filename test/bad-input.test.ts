@@ -95,3 +95,10 @@ describeOnPostgres("an internal error", () => {
     expect(await a.counts(queue)).toMatchObject({ waiting: 18 });
   });
 });
+
+test("a null where a default would do is refused, interpreted and compiled", async () => {
+  const query =
+    'mutation ($p: Int) { createTicket(queue: "nulls", input: { name: "x", priority: $p }) { id } }';
+  for (let run = 0; run < 3; run++)
+    await expect(replicas.a.call(query, { p: null })).rejects.toMatchObject({ code: "BAD_USER_INPUT" });
+});

@@ -1,5 +1,9 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { auditServer } from "graphql-http";
 import { expect, test } from "vitest";
+import { newQueue } from "./support/api.ts";
 import { useReplicas } from "./support/servers.ts";
 
 const replicas = useReplicas();
@@ -62,4 +66,42 @@ test("GraphiQL opens on examples, and loads no script, style or icon from elsewh
 test("health checks answer, and other paths are not found", async () => {
   const statuses = ["/healthz", "/readyz?probe=1", "/nope"].map(async (path) => (await get(path)).status);
   expect(await Promise.all(statuses)).toEqual([200, 200, 404]);
+});
+
+const dial = () => connect(Number(new URL(replicas.a.url).port), "127.0.0.1");
+
+function rawPost(query: string, headers = ""): string {
+  const body = JSON.stringify({ query });
+  return `POST /graphql HTTP/1.1\r\nhost: 127.0.0.1\r\ncontent-type: application/json\r\n${headers}content-length: ${body.length}\r\n\r\n${body}`;
+}
+
+test("an offer to upgrade to HTTP/2 is passed over", async () => {
+  const socket = dial();
+  socket.write(rawPost("{ viewer { roles } }", "connection: upgrade\r\nupgrade: h2c\r\n"));
+  expect(String(await once(socket, "data"))).toContain('{"roles":["ADMIN"]}');
+  socket.destroy();
+});
+
+test("pipelined requests are answered in turn, and take nothing for a caller who has left", async () => {
+  const [queue, socket] = [newQueue(), dial()];
+  const drain = (name: string) =>
+    rawPost(`mutation { drainTickets(queue: "${name}", waitMs: 20000) { id } }`);
+  let answers = "";
+  socket.on("data", (data) => (answers += data));
+  socket.write(
+    rawPost("{ a: __typename }") + rawPost("{ b: __typename }") + drain(newQueue()) + drain(queue),
+  );
+  await expect.poll(() => answers).toMatch(/"a":"Query".*"b":"Query"/s);
+  socket.destroy();
+  await sleep(200);
+  await replicas.a.create(queue, [{ name: "x" }]);
+  expect(await replicas.a.drain(queue)).toHaveLength(1);
+});
+
+test("a mutation that accepts no type on offer still gets its answer", async () => {
+  const queue = newQueue();
+  await replicas.a.create(queue, [{ name: "x" }]);
+  const body = JSON.stringify({ query: `mutation { drainTickets(queue: "${queue}") { name } }` });
+  const response = await replicas.a.post(body, { accept: "text/plain" });
+  expect(await response.json()).toEqual({ data: { drainTickets: [{ name: "x" }] } });
 });

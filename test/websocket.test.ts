@@ -60,3 +60,13 @@ test.each([
   expect((await once(bad.ws, "close"))[0]).toBe(code);
   expect(await good.exchange('{"type":"ping"}')).toEqual({ type: "pong" });
 });
+
+test("a large message from a socket that has not been admitted ends it", async () => {
+  const ws = new WebSocket(replicas.a.url.replace("http", "ws"), "graphql-transport-ws").on(
+    "error",
+    () => {},
+  );
+  await once(ws, "open");
+  ws.send(Buffer.alloc(1e6, " "), { fin: false });
+  expect((await once(ws, "close"))[0]).toBe(1006);
+});

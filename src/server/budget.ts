@@ -28,6 +28,7 @@ export interface Share {
 export class Budget {
   readonly #byKey = new Map<string | undefined, number>();
   #held = 0;
+  unsentAnswers = 0;
 
   /** Throws OVERLOADED if there is no room. */
   hold(key: string | undefined, requestBytes: number): Share {
@@ -52,7 +53,11 @@ export class Budget {
   holdAnswer(key: string | undefined, answerBytes: number): (() => void) | undefined {
     if (answerBytes <= smallBytes) return undefined;
     this.#add(key, answerBytes * largeFactor);
-    return () => this.#add(key, -answerBytes * largeFactor);
+    this.unsentAnswers++;
+    return () => {
+      this.#add(key, -answerBytes * largeFactor);
+      this.unsentAnswers--;
+    };
   }
 
   /** Throws OVERLOADED unless this key may hold so much more. */

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Context, Services } from "../graphql/context.ts";
 import type { Executor, Results } from "../graphql/execution/executor.ts";
 import type { Operation } from "../graphql/execution/prepare.ts";
@@ -13,6 +14,8 @@ export const stopping = new TicketqError(
   "UNAVAILABLE",
   "This replica is stopping. Nothing was changed; call another.",
 );
+
+const sendWithinMs = 12_000;
 
 /** Admits and runs the operations of every transport, and knows which are still in progress. */
 export class Calls {
@@ -93,13 +96,17 @@ export class Calls {
     }
   }
 
-  /** Takes no more calls, and returns when every query and mutation has its answer. */
+  /** Takes no more calls, and returns when every query and mutation has had its answer. */
   async finish(): Promise<void> {
     this.closing = true;
     this.#services.engine.signals.endWaits();
-    if (this.#running.size === 0) return;
-    await new Promise<void>((resolve) => {
-      this.#onIdle = resolve;
-    });
+    if (this.#running.size > 0)
+      await new Promise<void>((resolve) => {
+        this.#onIdle = resolve;
+      });
+    // The last answers are a few promises away from their sockets, and a large one takes a while to leave.
+    const deadline = performance.now() + sendWithinMs;
+    do await sleep(10);
+    while (this.budget.unsentAnswers > 0 && performance.now() < deadline);
   }
 }

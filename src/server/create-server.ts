@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { createServer as createHttpServer } from "node:http";
 import { createRequire } from "node:module";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { hostname } from "node:os";
@@ -22,10 +21,11 @@ import { applyConfigFile } from "./config-file.ts";
 import { dashboardRoute } from "./dashboard.ts";
 import { Gate, isLoopback } from "./gate.ts";
 import { httpTransport } from "./http.ts";
+import { closeHttpServer, httpServer } from "./http-server.ts";
 import { Metrics } from "./metrics.ts";
 import { metricsRoute } from "./metrics-route.ts";
 import { prepareSchema } from "./migrations.ts";
-import { pathOf, readiness, reply, router } from "./routes.ts";
+import { liveness, readiness, router } from "./routes.ts";
 import { parseSettings, type ServerOptions, type Settings } from "./settings.ts";
 import { webSocketTransport } from "./websocket.ts";
 
@@ -100,37 +100,19 @@ async function start(settings: Settings, log: Log, onStop: (stop: () => unknown)
   const http = httpTransport(calls, settings.corsOrigins);
   const webSockets = webSocketTransport(calls, report);
 
-  const server = createHttpServer(
-    // Longer than the idle timeout of common load balancers, so that they close first.
-    { keepAlive: true, keepAliveInitialDelay: 30_000, keepAliveTimeout: 65_000 },
-    router(
-      {
-        "/graphql": http.handle,
-        "/healthz": (_, response) => reply(response, 200, "ok"),
-        "/readyz": readiness(db, calls),
-        "/metrics": metricsRoute(metrics, calls, engine, listener),
-      },
-      dashboardRoute(),
-    ),
-  );
-  server.on("upgrade", (request, socket, head) => {
-    if (pathOf(request) === "/graphql") webSockets.upgrade(request, socket, head);
-    else socket.destroy();
-  });
+  const routes = {
+    "/graphql": http.handle,
+    "/healthz": liveness,
+    "/readyz": readiness(db, calls),
+    "/metrics": metricsRoute(metrics, calls, engine, listener),
+  };
+  const server = httpServer(router(routes, dashboardRoute()), webSockets);
   await once(server.listen(settings.port, settings.host), "listening");
   onStop(() => registry.leave());
   onStop(async () => {
-    const closed = new Promise((resolve) => server.close(resolve));
     await calls.finish();
-    // The last answers are a few promises away from their sockets.
-    await new Promise(setImmediate);
     http.close();
-    await webSockets.close();
-    const closer = setInterval(() => server.closeIdleConnections(), 20);
-    const impatience = setTimeout(() => server.closeAllConnections(), 3000);
-    await closed;
-    clearInterval(closer);
-    clearTimeout(impatience);
+    await Promise.all([webSockets.close(), closeHttpServer(server)]);
   });
 
   const { address, port } = server.address() as AddressInfo;

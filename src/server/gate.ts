@@ -43,6 +43,8 @@ function whyForeign(headers: IncomingHttpHeaders, corsOrigins: string[]): string
   return undefined;
 }
 
+const minKeyLength = 16;
+
 /** Decides who is calling. */
 export class Gate {
   readonly #settings: Settings;
@@ -57,8 +59,14 @@ export class Gate {
     this.#mayBeOpen = !settings.adminKey && isLoopback(settings.host);
   }
 
-  /** Throws if the server would be neither open nor have any key. */
+  /** Throws if the server would be neither open nor have any key, or could be reached by guessing one. */
   async checkHasKey(): Promise<void> {
+    const { adminKey, host } = this.#settings;
+    if (adminKey && adminKey.length < minKeyLength && !isLoopback(host)) {
+      throw new Error(
+        `TICKETQ_ADMIN_KEY needs ${minKeyLength} characters to listen on ${host}. Try: openssl rand -hex 24`,
+      );
+    }
     if (this.#mayBeOpen || this.#adminHash || (await this.#apiKeys.keyring()).byHash.size > 0) return;
     throw new Error(
       `Set TICKETQ_ADMIN_KEY to listen on ${this.#settings.host}: only a server on loopback may run without a key.`,

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { GraphQLError } from "graphql";
-import { createYoga, type GraphQLParams, type Plugin } from "graphql-yoga";
+import { createYoga, type GraphQLParams, type Plugin, processRegularResult } from "graphql-yoga";
 import { callerLeft, type Results } from "../graphql/execution/executor.ts";
 import { Presence } from "../model/caller.ts";
 import type { ErrorCode } from "../model/errors.ts";
@@ -12,7 +12,8 @@ import { declaredBytes, readParams, refusal } from "./http-params.ts";
 interface Exchange {
   req: IncomingMessage;
   res: ServerResponse;
-  credentials?: Credentials;
+  /** Set before the request is parsed. */
+  credentials: Credentials;
 }
 
 export interface HttpTransport {
@@ -60,12 +61,7 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
     if (res.closed) leave();
     else res.once("close", leave);
 
-    const results = await calls.run(
-      operation,
-      variables,
-      credentials ?? calls.gate.credentials(req.headers),
-      presence,
-    );
+    const results = await calls.run(operation, variables, credentials, presence);
     if ("errors" in results && !("data" in results) && operation.type !== "subscription")
       results.errors?.forEach(withStatus);
     return results;
@@ -89,6 +85,11 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
     },
     onParams({ setParamsHandler, context }) {
       setParamsHandler(({ params }) => run(params, context));
+    },
+    onResultProcess({ result, resultProcessor, setResultProcessor }) {
+      // Yoga reads Accept only now, when a mutation has committed and a 406 would hide its answer.
+      if (!resultProcessor && !(Symbol.asyncIterator in result))
+        setResultProcessor(processRegularResult, "application/json");
     },
     onResponse({ response, serverContext: { res, credentials } }) {
       if (res.closed) return;

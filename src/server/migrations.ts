@@ -13,7 +13,9 @@ async function checkServer(db: Database): Promise<void> {
   const [server] = await db
     .run<{ version: number; encoding: string }>({ name: "describe_server", text })
     .catch((error: unknown) => {
-      throw new Error(`Cannot connect to the database: ${describeError(error).reason}`);
+      const { reason } = describeError(error);
+      const hint = reason === "Invalid URL" ? ". Percent-encode any # / ? or @ in the password." : "";
+      throw new Error(`Cannot connect to the database: ${reason}${hint}`);
     });
   if (!server || server.version < 150_000) throw new Error("ticketq needs Postgres 15 or later.");
   if (server.encoding !== "UTF8")
@@ -37,8 +39,15 @@ async function directly<T>(settings: Settings, log: Log, work: (db: Database) =>
 export const applyMigrations = (settings: Settings, log: Log): Promise<string[]> =>
   directly(settings, log, migrate);
 
-export const readMigrationStatus = (settings: Settings, log: Log): Promise<MigrationStatus> =>
-  directly(settings, log, migrationStatus);
+export async function readMigrationStatus(settings: Settings, log: Log): Promise<MigrationStatus> {
+  if (!settings.databaseUrl) requireEmbedded(settings);
+  return directly(settings, log, migrationStatus);
+}
+
+/** Opening it would create it. */
+function requireEmbedded({ dataDir }: Settings): void {
+  if (!existsSync(dataDir)) throw new Error(`There is no embedded database in ${dataDir}.`);
+}
 
 /** Without DATABASE_URL, the script for an empty database. */
 export const readMigrationScript = (settings: Settings, log: Log): Promise<string> =>
@@ -60,7 +69,7 @@ export async function prepareSchema(db: Database, settings: Settings, log: Log):
 /** Copies the embedded database, which is left as it is, into Postgres. Gives the number of tickets. */
 export async function copyEmbedded(settings: Settings, log: Log): Promise<number> {
   if (!settings.databaseUrl) throw new Error("Set DATABASE_URL to the database to copy into.");
-  if (!existsSync(settings.dataDir)) throw new Error(`There is no embedded database in ${settings.dataDir}.`);
+  requireEmbedded(settings);
   return directly({ ...settings, databaseUrl: undefined, directDatabaseUrl: undefined }, log, (source) =>
     directly(settings, log, async (target) => {
       await Promise.all([migrate(source), migrate(target)]);

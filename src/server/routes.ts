@@ -13,6 +13,8 @@ export function reply(response: ServerResponse, status: number, text: string): v
     .end(`${text}\n`);
 }
 
+export const liveness: RequestListener = (_request, response) => reply(response, 200, "ok");
+
 /** Ready means that a call sent now would be served. */
 export function readiness(db: Database, calls: Calls): RequestListener {
   return async (_request, response) => {

@@ -15,7 +15,7 @@ const origin = z
   .trim()
   .refine(
     (text) => URL.canParse(text) && new URL(text).origin === text,
-    "must list origins such as https://example.com",
+    "must list origins such as https://example.com, with no slash at the end",
   );
 
 const schema = z.strictObject({

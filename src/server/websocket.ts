@@ -13,11 +13,13 @@ import { markInexactNumbers } from "../model/numbers.ts";
 import { Roster } from "../model/roster.ts";
 import type { Calls } from "./calls.ts";
 import type { Credentials } from "./gate.ts";
+import { socketIntake } from "./socket-intake.ts";
 import { socketSender } from "./socket-sender.ts";
 
 interface Connection {
   request: IncomingMessage;
   credentials: Credentials;
+  admitted: boolean;
   operations: Roster<string, { presence: Presence; payload: object; release(): void }>;
   /** The size of the message being handled. */
   messageBytes: number;
@@ -58,11 +60,12 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       );
       try {
         await calls.gate.admit(extra.credentials);
-        return true;
       } catch (error) {
         // During an outage the connection stands, and each operation gets the error.
-        return !hasCode(error, "UNAUTHENTICATED", "FORBIDDEN");
+        if (hasCode(error, "UNAUTHENTICATED", "FORBIDDEN")) return false;
       }
+      extra.admitted = true;
+      return true;
     },
     onSubscribe({ extra }, id, payload) {
       const { query, operationName, variables } = payload;
@@ -101,13 +104,17 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
     operation.release();
   }
 
+  const watchIntake = socketIntake();
+
   function serve(ws: WebSocket, socket: Duplex, request: IncomingMessage): void {
     const connection: Connection = {
       request,
       credentials: calls.gate.credentials(request.headers),
+      admitted: false,
       operations: new Roster(),
       messageBytes: 0,
     };
+    watchIntake(ws, socket, () => connection.admitted);
     const closed = protocol.opened(
       {
         protocol: ws.protocol,

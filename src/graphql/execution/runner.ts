@@ -6,6 +6,7 @@ import {
   GraphQLSchema,
   getNamedType,
   getVariableValues,
+  isNonNullType,
   Kind,
   type OperationDefinitionNode,
   OperationTypeNode,
@@ -32,13 +33,15 @@ export function runners(
   // keep the whole call alive. A lone field needs no ordering, so it is compiled as a query.
   const mutationsAsQueries = new GraphQLSchema({ query: schema.getMutationType() });
 
-  function compile(document: DocumentNode, operation: OperationDefinitionNode): Run | undefined {
-    if (!isCompilable(schema, document)) return undefined;
+  function compile(document: DocumentNode, operation: OperationDefinitionNode, interpret: Run): Run {
+    if (!isCompilable(schema, document)) return interpret;
     const compiled = isLoneMutation(operation)
       ? compileQuery(mutationsAsQueries, asQuery(document, operation))
       : compileQuery(schema, document, operation.name?.value);
-    if (!isCompiledQuery(compiled)) return undefined;
+    if (!isCompiledQuery(compiled)) return interpret;
+    const notNull = variablesInNonNullPlaces(schema, document);
     return (root, context, variables) => {
+      if (notNull.some((name) => variables?.[name] === null)) return interpret(root, context, variables);
       const result = compiled.query(root, context, variables);
       if (result instanceof Promise || "data" in result) return result;
       // graphql-jit says only that a variable is wrong. graphql-js also says where and why.
@@ -55,7 +58,7 @@ export function runners(
       execute({ schema, document, operationName, rootValue, contextValue, variableValues });
     let run: Run = (...first) => {
       run = (...second) => {
-        run = compile(document, operation) ?? interpret;
+        run = compile(document, operation, interpret);
         return run(...second);
       };
       return interpret(...first);
@@ -99,4 +102,19 @@ function isCompilable(schema: GraphQLSchema, document: DocumentNode): boolean {
   };
   visit(document, visitWithTypeInfo(types, visitor));
   return compilable;
+}
+
+/** A default lets a nullable variable stand in such a place, and graphql-jit then lets its null through. */
+function variablesInNonNullPlaces(schema: GraphQLSchema, document: DocumentNode): string[] {
+  const types = new TypeInfo(schema);
+  const names = new Set<string>();
+  visit(
+    document,
+    visitWithTypeInfo(types, {
+      Variable({ name }) {
+        if (isNonNullType(types.getInputType())) names.add(name.value);
+      },
+    }),
+  );
+  return [...names];
 }
