@@ -12,7 +12,7 @@ import { type ScheduleCalls, scheduleCalls } from "./calls/schedules.ts";
 import { type SettingsCalls, settingsCalls } from "./calls/settings.ts";
 import { type StatsCalls, statsCalls } from "./calls/stats.ts";
 import { type TicketCalls, ticketCalls } from "./calls/tickets.ts";
-import { checkWhole } from "./check-whole.ts";
+import { checkOptions, checkWhole } from "./check-options.ts";
 import type { SocketClass } from "./transport/link.ts";
 import { Replicas } from "./transport/replicas.ts";
 import { requester } from "./transport/request.ts";
@@ -60,6 +60,7 @@ export interface Client
 
 /** It connects on the first call. */
 export function createClient(options: ClientOptions): Client {
+  checkOptions(options, ["url", "key", "timeoutMs", "heartbeatMs", "webSocket"]);
   const { url, key, timeoutMs = 30_000, heartbeatMs = 2000, webSocket = WebSocket } = options;
   checkWhole("timeoutMs", timeoutMs);
   checkWhole("heartbeatMs", heartbeatMs);

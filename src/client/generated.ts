@@ -551,11 +551,11 @@ export type DrainTicketsVariables = Exact<{
 
 export type DrainTicketsData = { drainTickets: Array<{ id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null }> | null };
 
-export type JobTicket = { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number };
+export type WorkTicket = { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number };
 
-export type JobClaim = { lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } };
+export type WorkClaim = { lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } };
 
-export type AwaitJobsVariables = Exact<{
+export type AwaitClaimsVariables = Exact<{
   queue: Scalars['String']['input'];
   band?: InputMaybe<Scalars['String']['input']>;
   limit: Scalars['Int']['input'];
@@ -565,9 +565,9 @@ export type AwaitJobsVariables = Exact<{
 }>;
 
 
-export type AwaitJobsData = { claimTickets: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> | null };
+export type AwaitClaimsData = { claimTickets: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> | null };
 
-export type ExchangeJobsVariables = Exact<{
+export type ExchangeClaimsVariables = Exact<{
   inputs: Array<CompleteInput>;
   queue: Scalars['String']['input'];
   band?: InputMaybe<Scalars['String']['input']>;
@@ -577,7 +577,7 @@ export type ExchangeJobsVariables = Exact<{
 }>;
 
 
-export type ExchangeJobsData = { completeTickets: Array<{ outcome: LeaseOutcome }> | null, claimTickets: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> | null };
+export type ExchangeClaimsData = { completeTickets: Array<{ outcome: LeaseOutcome }> | null, claimTickets: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> | null };
 
 export const ApiKeysDocument: Document<ApiKeysData, ApiKeysVariables> = "fragment KeyFields on ApiKey{id name roles queues createdAt expiresAt}query ApiKeys{apiKeys{...KeyFields}}";
 
@@ -611,7 +611,7 @@ export const EventCursorDocument: Document<EventCursorData, EventCursorVariables
 
 export const TicketEventsDocument: Document<TicketEventsData, TicketEventsVariables> = "fragment EventFields on TicketEvent{cursor kind at queue ticketId}subscription TicketEvents($queue:String$after:String$kinds:[TicketEventKind!]){ticketEvents(queue:$queue after:$after kinds:$kinds){...EventFields}}";
 
-export const ClaimTicketsDocument: Document<ClaimTicketsData, ClaimTicketsVariables> = "mutation ClaimTickets($queue:String$band:String$limit:Int$waitMs:Int$leaseMs:Int$worker:String){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker){lease expiresAt ticket{...JobTicket}}}fragment JobTicket on Ticket{id name priority payload group attempt maxAttempts}";
+export const ClaimTicketsDocument: Document<ClaimTicketsData, ClaimTicketsVariables> = "mutation ClaimTickets($queue:String$band:String$limit:Int$waitMs:Int$leaseMs:Int$worker:String){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker){lease expiresAt ticket{...WorkTicket}}}fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}";
 
 export const CompleteTicketsDocument: Document<CompleteTicketsData, CompleteTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation CompleteTickets($inputs:[CompleteInput!]!){completeTickets(inputs:$inputs){...LeaseResultFields}}";
 
@@ -659,6 +659,6 @@ export const TicketUpdatesDocument: Document<TicketUpdatesData, TicketUpdatesVar
 
 export const DrainTicketsDocument: Document<DrainTicketsData, DrainTicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}mutation DrainTickets($queue:String$band:String$limit:Int$waitMs:Int$requestId:ID){drainTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs requestId:$requestId){...TicketFields}}";
 
-export const AwaitJobsDocument: Document<AwaitJobsData, AwaitJobsVariables> = "fragment JobTicket on Ticket{id name priority payload group attempt maxAttempts}fragment JobClaim on Claim{lease ticket{...JobTicket}}mutation AwaitJobs($queue:String!$band:String$limit:Int!$waitMs:Int!$leaseMs:Int!$worker:String){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker){...JobClaim}}";
+export const AwaitClaimsDocument: Document<AwaitClaimsData, AwaitClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation AwaitClaims($queue:String!$band:String$limit:Int!$waitMs:Int!$leaseMs:Int!$worker:String){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker){...WorkClaim}}";
 
-export const ExchangeJobsDocument: Document<ExchangeJobsData, ExchangeJobsVariables> = "fragment JobTicket on Ticket{id name priority payload group attempt maxAttempts}fragment JobClaim on Claim{lease ticket{...JobTicket}}mutation ExchangeJobs($inputs:[CompleteInput!]!$queue:String!$band:String$limit:Int!$leaseMs:Int!$worker:String){completeTickets(inputs:$inputs){outcome}claimTickets(queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker){...JobClaim}}";
+export const ExchangeClaimsDocument: Document<ExchangeClaimsData, ExchangeClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation ExchangeClaims($inputs:[CompleteInput!]!$queue:String!$band:String$limit:Int!$leaseMs:Int!$worker:String){completeTickets(inputs:$inputs){outcome}claimTickets(queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker){...WorkClaim}}";

@@ -10,7 +10,7 @@ export type Ticket<Payload = unknown, Result = unknown> = Omit<
 };
 export type DrainedTicket<Payload = unknown> = Omit<Ticket<Payload>, "failures">;
 export type TicketInput<Payload = unknown> = Omit<Generated.TicketInput, "payload"> & { payload?: Payload };
-export type ClaimedTicket<Payload = unknown> = Omit<Generated.JobTicket, "payload"> & {
+export type ClaimedTicket<Payload = unknown> = Omit<Generated.WorkTicket, "payload"> & {
   payload: Payload;
 };
 export type LeaseResult = Generated.LeaseResultFields;

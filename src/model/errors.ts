@@ -35,3 +35,11 @@ export function isErrorCode(value: unknown): value is ErrorCode {
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is TicketqError {
   return error instanceof TicketqError && codes.includes(error.code);
 }
+
+/** These refusals changed nothing, except that a conflict over the requestId means an earlier try committed. */
+export function mayBeOneInputsFault(error: unknown): error is TicketqError {
+  return (
+    hasCode(error, "BAD_USER_INPUT", "CONFLICT", "QUEUE_FULL", "FORBIDDEN") &&
+    !error.message.startsWith("requestId")
+  );
+}

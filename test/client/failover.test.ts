@@ -1,9 +1,13 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { newQueue } from "../support/api.ts";
+import { cliAt } from "../support/cli.ts";
 import { clientOf, proxyTo, range, take } from "../support/clients.ts";
 import { describeOnPostgres } from "../support/databases.ts";
 import { spawnReplica } from "../support/processes.ts";
+import { startProxy } from "../support/proxy.ts";
 import { useReplicas } from "../support/servers.ts";
+import { openTransaction, untilBlocked } from "../support/sessions.ts";
 
 const replicas = useReplicas();
 
@@ -60,5 +64,51 @@ describeOnPostgres("replica processes", () => {
     await doomed.exited;
     expect((await events).map(({ ticketId }) => ticketId).sort()).toEqual(ids.sort());
     expect((await client.queue(queue))?.counts.waiting).toBe(400);
+  });
+});
+
+test("a wait that is cut late goes on only for what is left of it", async () => {
+  const proxy = await startProxy(replicas.a.url);
+  const client = clientOf([proxy.url, replicas.b.url], { timeoutMs: 1000 });
+  const { id } = await client.createTicket({ name: "x" }, { queue: newQueue() });
+  setTimeout(proxy.cut, 1500);
+  expect(await client.ticket(id, { waitMs: 2000 })).toMatchObject({ state: "WAITING" });
+});
+
+test("events outlast a replica that is silent before the first of them", async () => {
+  const [queue, proxy] = [newQueue(), await proxyTo(replicas.a.url)];
+  proxy.fault = "silence";
+  const first = clientOf(proxy.url, { timeoutMs: 100, heartbeatMs: 100 }).ticketEvents({ queue }).next();
+  expect(await Promise.race([first, sleep(500, "trying")])).toBe("trying");
+  proxy.fault = undefined;
+  const created = () => replicas.a.create(queue, [{ name: "x" }]);
+  await expect.poll(() => Promise.race([first, created()])).toMatchObject({ value: { kind: "CREATED" } });
+});
+
+describeOnPostgres("a drain", () => {
+  test("that is aborted in mid-statement still gives its tickets", async () => {
+    const [queue, leaving] = [newQueue(), new AbortController()];
+    const created = await replicas.a.create(queue, [{ name: "x" }]);
+    const run = await openTransaction(replicas.databaseUrl);
+    await run("lock table ticketq.outcomes in share mode");
+    const drained = clientOf(replicas.a.url).drainTickets({ queue, signal: leaving.signal });
+    await untilBlocked(replicas.databaseUrl);
+    leaving.abort();
+    await sleep(200);
+    await run("commit");
+    expect(await drained).toMatchObject([{ id: created[0].id }]);
+  });
+
+  test("from the command line goes on waiting when its replica stops", async () => {
+    const [queue, stopping] = [newQueue(), await spawnReplica({ DATABASE_URL: replicas.databaseUrl })];
+    await replicas.a.create(queue, [{ name: "first" }]);
+    const cli = cliAt(`${stopping.url},${replicas.a.url}`);
+    const { output, exited } = cli.start("drain", "-q", queue, "--limit", "2", "--wait-ms", "60000");
+    await expect.poll(() => output.stdout).toContain("first");
+    await sleep(200);
+    stopping.child.kill();
+    await stopping.exited;
+    await replicas.a.create(queue, [{ name: "second" }]);
+    expect((await exited).stdout).toContain("second");
   });
 });

@@ -121,3 +121,12 @@ test("another worker finishes the job of one killed in the middle", async () => 
   expect(await client.result(id)).toBe(2);
   expect((await client.ticket(id))?.failures).toMatchObject([{ worker: "doomed" }]);
 });
+
+test("a result that comes after a cancel is reported", async () => {
+  const [client, queue, errors] = [clientOf(replicas.a.url), newQueue(), [] as unknown[]];
+  await client.createTicket({ name: "x" }, { queue });
+  client.work(queue, ({ id }) => client.cancelTickets({ queue, where: { ids: [id] } }), {
+    onError: (error) => errors.push(error),
+  });
+  await expect.poll(() => errors).toMatchObject([{ code: "CONFLICT" }]);
+});

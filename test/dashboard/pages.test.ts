@@ -27,7 +27,7 @@ describeInChromium("the dashboard", (open) => {
     for (const payload of ["{", "12345678901234567890"]) {
       await page.getByLabel("Payload").fill(payload);
       await press(page, "Create");
-      await see(page, payload === "{" ? "not usable JSON" : "may be rounded");
+      await see(page, payload === "{" ? "not usable JSON" : "would be rounded");
     }
     await page.getByLabel("Payload").fill('{"a":1}');
     await page.getByLabel("Name").press("Enter");

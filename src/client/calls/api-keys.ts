@@ -1,4 +1,4 @@
-import { badInput } from "../../model/errors.ts";
+import { checkOptions } from "../check-options.ts";
 import {
   ApiKeysDocument,
   CreateApiKeyDocument,
@@ -32,9 +32,7 @@ export function apiKeyCalls(request: Request): ApiKeyCalls {
   return {
     apiKeys: async () => (await request(ApiKeysDocument, {}, { repeatable: true })).apiKeys,
     async createApiKey(input) {
-      // JSON would spell it null, which means that the key never expires.
-      if (input.expiresAt instanceof Date && Number.isNaN(input.expiresAt.getTime()))
-        throw badInput("expiresAt", "is an invalid Date");
+      checkOptions(input, ["name", "roles", "queues", "expiresAt"]);
       return present((await request(CreateApiKeyDocument, input, once)).createApiKey);
     },
     revokeApiKey: async (id) => present((await request(RevokeApiKeyDocument, { id }, once)).revokeApiKey),

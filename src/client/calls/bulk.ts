@@ -1,3 +1,4 @@
+import { checkOptions } from "../check-options.ts";
 import {
   CancelTicketsDocument,
   type CancelTicketsVariables,
@@ -25,15 +26,25 @@ export interface BulkCalls {
 /** They take no requestId, and a repeat could change `limit` more tickets. */
 const once = { repeatable: false };
 
+function checked<Given extends Selection>(selection: Given, ...more: (keyof Given & string)[]): Given {
+  const { where } = checkOptions(selection, ["queue", "state", "where", "limit", ...more]);
+  // JSON would drop an undefined filter, and so widen the change. As null, the server refuses it by name.
+  const filters = Object.entries(where ?? {}).map(([name, value]) => [name, value ?? null]);
+  return { ...selection, where: where?.constructor === Object ? Object.fromEntries(filters) : where };
+}
+
 export function bulkCalls(request: Request): BulkCalls {
   return {
     cancelTickets: async (selection) =>
-      present((await request(CancelTicketsDocument, selection, once)).cancelTickets),
+      present((await request(CancelTicketsDocument, checked(selection), once)).cancelTickets),
     purgeTickets: async (selection) =>
-      present((await request(PurgeTicketsDocument, selection, once)).purgeTickets),
+      present((await request(PurgeTicketsDocument, checked(selection), once)).purgeTickets),
     requeueTickets: async (selection) =>
-      present((await request(RequeueTicketsDocument, selection, once)).requeueTickets),
+      present((await request(RequeueTicketsDocument, checked(selection), once)).requeueTickets),
     reprioritizeTickets: async (selection) =>
-      present((await request(ReprioritizeTicketsDocument, selection, once)).reprioritizeTickets),
+      present(
+        (await request(ReprioritizeTicketsDocument, checked(selection, "priority"), once))
+          .reprioritizeTickets,
+      ),
   };
 }

@@ -1,3 +1,4 @@
+import { checkOptions } from "../check-options.ts";
 import {
   CacheEntryDocument,
   type EntryFields,
@@ -29,13 +30,17 @@ export function cacheCalls(request: Request): CacheCalls {
     cacheEntry: async <Value>(key: string) =>
       (await request(CacheEntryDocument, { key }, { repeatable: true }))
         .cacheEntry as CacheEntry<Value> | null,
-    async putCacheEntry<Value>(key: string, value: Value, { ifVersion }: Condition = {}) {
+    async putCacheEntry<Value>(key: string, value: Value, options: Condition = {}) {
+      const { ifVersion } = checkOptions(options, ["ifVersion"]);
       const variables = present(snapshot([{ key, value, ifVersion }]).values[0]);
       return present(
         (await request(PutCacheEntryDocument, variables, once)).putCacheEntry,
       ) as CacheEntry<Value>;
     },
-    removeCacheEntry: async (key, { ifVersion } = {}) =>
-      present((await request(RemoveCacheEntryDocument, { key, ifVersion }, once)).removeCacheEntry),
+    removeCacheEntry: async (key, options = {}) =>
+      present(
+        (await request(RemoveCacheEntryDocument, { key, ...checkOptions(options, ["ifVersion"]) }, once))
+          .removeCacheEntry,
+      ),
   };
 }

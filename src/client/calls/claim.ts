@@ -1,5 +1,6 @@
 import { checkRange } from "../../model/checks.ts";
 import { limits } from "../../model/limits.ts";
+import { checkOptions } from "../check-options.ts";
 import { ClaimTicketsDocument, type ClaimTicketsVariables } from "../generated.ts";
 import { present } from "../transport/errors.ts";
 import { Merger, type Weight } from "../transport/merger.ts";
@@ -45,7 +46,8 @@ export function claimCalls(request: Request): ClaimCalls {
   }
 
   return {
-    claimTickets<Payload>(options: ClaimOptions = {}) {
+    async claimTickets<Payload>(options: ClaimOptions = {}) {
+      checkOptions(options, ["queue", "band", "limit", "waitMs", "leaseMs", "worker", "signal"]);
       const alone = options.waitMs || options.signal || !Number.isInteger(options.limit ?? 1);
       return (alone ? claim(options) : merged({ ...options })) as Promise<Claim<Payload>[]>;
     },

@@ -1,4 +1,5 @@
 import { checkIdentifier } from "../../model/checks.ts";
+import { checkOptions } from "../check-options.ts";
 import { CreateTicketDocument, CreateTicketsDocument } from "../generated.ts";
 import { present } from "../transport/errors.ts";
 import { Merger } from "../transport/merger.ts";
@@ -29,6 +30,8 @@ export interface CreateCalls {
   ): Promise<Created[]>;
 }
 
+const createOptions = ["queue", "waitMs", "requestId"] as const;
+
 export function createCalls(request: Request): CreateCalls {
   async function send(inputs: TicketInput[], options: CreateOptions, since?: number): Promise<Created[]> {
     const { queue, waitMs, requestId = newRequestId() } = options;
@@ -48,7 +51,7 @@ export function createCalls(request: Request): CreateCalls {
 
   return {
     async createTicket(input, options = {}) {
-      const { queue = "default", waitMs, requestId } = options;
+      const { queue = "default", waitMs, requestId } = checkOptions(options, createOptions);
       checkIdentifier("queue", queue);
       const taken = snapshot([input]);
       if (isPlain(options)) return await merger.add(queue, taken);
@@ -63,7 +66,7 @@ export function createCalls(request: Request): CreateCalls {
       );
     },
     async createTickets(inputs, options = {}) {
-      checkIdentifier("queue", options.queue);
+      checkIdentifier("queue", checkOptions(options, createOptions).queue);
       return send(snapshot(inputs).values, options);
     },
   };

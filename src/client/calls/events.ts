@@ -1,3 +1,4 @@
+import { checkOptions } from "../check-options.ts";
 import { EventCursorDocument, TicketEventsDocument, type TicketEventsVariables } from "../generated.ts";
 import type { Abortable, Request } from "../transport/request.ts";
 import type { Stream } from "../transport/stream.ts";
@@ -18,18 +19,21 @@ export function eventCalls(request: Request, stream: Stream): EventCalls {
 
   return {
     eventCursor,
-    ticketEvents: ({ queue, kinds, after, signal } = {}) =>
-      stream({
+    ticketEvents(options = {}) {
+      const { queue, kinds, signal } = checkOptions(options, ["queue", "kinds", "after", "signal"]);
+      let { after } = options;
+      return stream({
         query: TicketEventsDocument,
-        async variables(last: TicketEvent | undefined) {
+        async variables(last: TicketEvent | undefined, leaving: AbortSignal) {
           // Pinned, so that a connection lost before the first event skips nothing.
-          after ??= await eventCursor(queue, signal);
+          after ??= await eventCursor(queue, leaving);
           return { queue, kinds, after: last?.cursor ?? after };
         },
         item: (data) => data.ticketEvents,
         capacity: 10_000,
         resumable: true,
         signal,
-      }),
+      });
+    },
   };
 }

@@ -1,3 +1,4 @@
+import { checkOptions } from "../check-options.ts";
 import {
   type CompleteInput,
   CompleteTicketsDocument,
@@ -45,9 +46,15 @@ export function leaseCalls(request: Request): LeaseCalls {
     completeTickets: merged(CompleteTicketsDocument, (data) => data.completeTickets),
     failTickets: merged(FailTicketsDocument, (data) => data.failTickets),
     extendLeases: merged(ExtendLeasesDocument, (data) => data.extendLeases),
-    releaseTickets: async (leases, { delayMs } = {}) =>
+    releaseTickets: async (leases, options = {}) =>
       present(
-        (await request(ReleaseTicketsDocument, { leases, delayMs }, { repeatable: true })).releaseTickets,
+        (
+          await request(
+            ReleaseTicketsDocument,
+            { leases, ...checkOptions(options, ["delayMs"]) },
+            { repeatable: true },
+          )
+        ).releaseTickets,
       ),
   };
 }

@@ -1,3 +1,4 @@
+import { checkOptions } from "../check-options.ts";
 import {
   PutScheduleDocument,
   type PutScheduleVariables,
@@ -26,6 +27,7 @@ export function scheduleCalls(request: Request): ScheduleCalls {
   return {
     schedules: async () => (await request(SchedulesDocument, {}, { repeatable: true })).schedules,
     async putSchedule(input) {
+      checkOptions(input, ["name", "cron", "timezone", "queue", "ticket"]);
       const ticket = present(snapshot([input.ticket]).values[0]);
       return present((await request(PutScheduleDocument, { ...input, ticket }, once)).putSchedule);
     },

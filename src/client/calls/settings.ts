@@ -1,3 +1,4 @@
+import { checkOptions } from "../check-options.ts";
 import {
   ConfigureQueueDocument,
   DeleteQueueDocument,
@@ -33,8 +34,16 @@ const again = { repeatable: true };
 export function settingsCalls(request: Request): SettingsCalls {
   return {
     queueSettings: async (name) => (await request(ReadSettingsDocument, { name }, again)).queue,
-    configureQueue: async (name, settings, { reset } = {}) =>
-      present((await request(ConfigureQueueDocument, { name, settings, reset }, again)).configureQueue),
+    configureQueue: async (name, settings, options = {}) =>
+      present(
+        (
+          await request(
+            ConfigureQueueDocument,
+            { name, settings, ...checkOptions(options, ["reset"]) },
+            again,
+          )
+        ).configureQueue,
+      ),
     pauseQueue: async (name) => present((await request(PauseQueueDocument, { name }, again)).pauseQueue),
     resumeQueue: async (name) => present((await request(ResumeQueueDocument, { name }, again)).resumeQueue),
     // A repeat could delete a queue that has come into being since.

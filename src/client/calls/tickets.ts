@@ -1,5 +1,6 @@
 import { TicketqError } from "../../model/errors.ts";
 import { isFinished } from "../../model/ticket.ts";
+import { checkOptions } from "../check-options.ts";
 import {
   DrainTicketsDocument,
   type DrainTicketsVariables,
@@ -9,7 +10,7 @@ import {
   TicketUpdatesDocument,
 } from "../generated.ts";
 import { present } from "../transport/errors.ts";
-import type { Abortable, Request } from "../transport/request.ts";
+import type { Abortable, Policy, Request } from "../transport/request.ts";
 import { newRequestId } from "../transport/request-id.ts";
 import type { Stream } from "../transport/stream.ts";
 import type { DrainedTicket, Ticket, TicketPage } from "../types.ts";
@@ -44,6 +45,7 @@ export interface TicketCalls {
     id: string,
     options?: Abortable,
   ): AsyncIterableIterator<Ticket<Payload, Result>>;
+  /** An abort ends the wait. If tickets were already taken, they are still given. */
   drainTickets<Payload = unknown>(options?: DrainOptions): Promise<DrainedTicket<Payload>[]>;
 }
 
@@ -52,17 +54,36 @@ const resultWaitMs = 60_000;
 export function ticketCalls(request: Request, stream: Stream): TicketCalls {
   async function ticket<Payload, Result>(
     id: string,
-    { waitMs, signal }: TicketOptions = {},
+    options: TicketOptions = {},
   ): Promise<Ticket<Payload, Result> | null> {
+    const { waitMs, signal } = checkOptions(options, ["waitMs", "signal"]);
     const data = await request(TicketDocument, { id, waitMs }, { repeatable: true, waitMs, signal });
     return data.ticket as Ticket<Payload, Result> | null;
   }
 
+  async function drain<Payload>(
+    variables: DrainTicketsVariables,
+    policy?: Partial<Policy>,
+  ): Promise<DrainedTicket<Payload>[]> {
+    const data = await request(DrainTicketsDocument, variables, {
+      ...policy,
+      repeatable: true,
+      waitMs: variables.waitMs,
+    });
+    return present(data.drainTickets) as DrainedTicket<Payload>[];
+  }
+
   return {
     ticket,
-    tickets: async <Payload, Result>(options: TicketsVariables = {}) =>
-      (await request(TicketsDocument, options, { repeatable: true })).tickets as TicketPage<Payload, Result>,
-    async result<Result>(id: string, { signal }: Abortable = {}) {
+    async tickets<Payload, Result>(options: TicketsVariables = {}) {
+      checkOptions(options, ["queue", "state", "where", "first", "after"]);
+      return (await request(TicketsDocument, options, { repeatable: true })).tickets as TicketPage<
+        Payload,
+        Result
+      >;
+    },
+    async result<Result>(id: string, options: Abortable = {}) {
+      const { signal } = checkOptions(options, ["signal"]);
       for (;;) {
         const found = await ticket(id, { waitMs: resultWaitMs, signal });
         if (!found) throw new TicketqError("NOT_FOUND", "There is no ticket with this id.");
@@ -80,12 +101,26 @@ export function ticketCalls(request: Request, stream: Stream): TicketCalls {
         resumable: true,
         signal,
       }),
-    async drainTickets<Payload>({ signal, ...options }: DrainOptions = {}) {
+    async drainTickets<Payload>(given: DrainOptions = {}) {
+      const { signal, ...options } = checkOptions(given, [
+        "queue",
+        "band",
+        "limit",
+        "waitMs",
+        "requestId",
+        "signal",
+      ]);
       const variables = { ...options, requestId: options.requestId ?? newRequestId() };
-      const policy = { repeatable: true, takes: true, waitMs: options.waitMs, signal };
-      return present(
-        (await request(DrainTicketsDocument, variables, policy)).drainTickets,
-      ) as DrainedTicket<Payload>[];
+      let unanswered = false;
+      try {
+        return await drain<Payload>(variables, { signal, onUnanswered: () => (unanswered = true) });
+      } catch (error) {
+        if (!unanswered || !signal?.aborted) throw error;
+        // It may have committed as it was aborted, and only its requestId can find those tickets.
+        const tickets = await drain<Payload>({ ...variables, waitMs: 0 });
+        if (tickets.length === 0) throw error;
+        return tickets;
+      }
     },
   };
 }

@@ -9,15 +9,19 @@ export const maxVariableBytes = limits.requestBytes - 4096;
 export function checkOperation(query: string, variables: Operation["variables"]): Operation {
   let text: string;
   try {
-    text = JSON.stringify({ query, variables }, (_key, value: unknown) => {
-      if (typeof value === "number" && !Number.isFinite(value)) throw new TypeError(`one holds ${value}`);
-      return value;
-    });
+    text = JSON.stringify({ query, variables }, refuseNulled);
   } catch (error) {
     throw badInput("variables", `must be JSON (${error})`);
   }
   if (new TextEncoder().encode(text).length > maxVariableBytes) throw tooLarge();
   return JSON.parse(text);
+}
+
+/** JSON would spell these null, which in a filter means "any". */
+function refuseNulled(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  if (typeof value === "number" && !Number.isFinite(value)) throw new TypeError(`${key} holds ${value}`);
+  if (value === null && this[key] instanceof Date) throw new TypeError(`${key} is an invalid Date`);
+  return value;
 }
 
 export function tooLarge(): Error {

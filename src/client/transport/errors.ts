@@ -11,15 +11,18 @@ export function errorIn({ errors }: Answer): TicketqError | undefined {
 }
 
 /** `cause` is a socket's close event or error event. */
-export function socketError(cause: unknown): TicketqError {
-  const { code, reason, message }: Record<string, unknown> = Object(cause);
+export function socketError(url: string, cause: unknown): TicketqError {
+  const { code, reason, message, error }: Record<string, unknown> = Object(cause);
   if (code === 4403)
     return new TicketqError(
       "UNAUTHENTICATED",
       "The key is missing or wrong, or the server refuses this origin.",
     );
-  const detail = message || reason || code || "no reason given";
-  return new TicketqError("UNAVAILABLE", `The connection failed: ${detail}.`, { cause });
+  const detail = message || Object(error).code || reason || code || "no reason given";
+  const { host, pathname } = new URL(url);
+  return new TicketqError("UNAVAILABLE", `The connection to ${host}${pathname} failed: ${detail}.`, {
+    cause,
+  });
 }
 
 export function isTransient(error: unknown): boolean {

@@ -4,12 +4,17 @@ import { Roster } from "../../model/roster.ts";
 import type { Answer, Operation } from "./document.ts";
 import { socketError } from "./errors.ts";
 
+interface Wire {
+  readonly bytesRead: number;
+}
+
 export interface Socket {
-  readonly bufferedAmount: number;
   send(data: string): void;
   close(code?: number): void;
   /** Only `ws` has it. It does not wait for a peer that may be gone. */
   terminate?(): void;
+  /** Only `ws` has it. It shows the bytes of a message that is still arriving. */
+  on?(event: "upgrade", listener: (response: { socket: Wire }) => void): unknown;
 }
 
 export type SocketClass = new (url: string, protocol: string) => Socket;
@@ -33,17 +38,23 @@ export class Link {
   /** False while nothing can have reached the replica. */
   connected = false;
   dead = false;
+  readonly #url: string;
   readonly #client: Client;
   readonly #heartbeat: ReturnType<typeof setInterval>;
   readonly #open = new Roster<number, { sink: Sink; dispose(): void }>();
   #socket: Socket | undefined;
   #lastId = 0;
   #silentBeats = 0;
-  #unsentBytes = 0;
+  #wire: Wire | undefined;
+  #bytesRead = 0;
 
   constructor(url: string, { key, heartbeatMs, webSocket }: LinkOptions) {
+    this.#url = url;
     const keep = (socket: Socket): void => {
       this.#socket = socket;
+      socket.on?.("upgrade", (response) => {
+        this.#wire = response.socket;
+      });
     };
     this.#client = createClient({
       url,
@@ -58,7 +69,7 @@ export class Link {
       lazy: false,
       retryAttempts: 0,
       generateID: () => String(this.#lastId),
-      onNonLazyError: (cause) => this.close(socketError(cause)),
+      onNonLazyError: (cause) => this.close(socketError(url, cause)),
       on: {
         connected: () => {
           this.connected = true;
@@ -69,7 +80,8 @@ export class Link {
         pong: (received, payload) => {
           if (received && typeof payload?.withdrawn === "number") this.#end(payload.withdrawn);
         },
-        closed: (event) => this.close(socketError(event)),
+        error: (event) => this.close(socketError(url, event)),
+        closed: (event) => this.close(socketError(url, event)),
       },
     });
     this.#heartbeat = setInterval(() => this.#beat(), heartbeatMs);
@@ -82,7 +94,7 @@ export class Link {
       next: (answer) => sink.next(answer),
       complete: () => this.#end(id),
       error: (cause) => {
-        if (!Array.isArray(cause)) return this.#end(id, socketError(cause));
+        if (!Array.isArray(cause)) return this.#end(id, socketError(this.#url, cause));
         sink.next({ errors: cause });
         this.#end(id);
       },
@@ -133,9 +145,9 @@ export class Link {
 
   /** Counts beats rather than time, so that a stall of this process is not blamed on the replica. */
   #beat(): void {
-    const unsentBytes = this.#socket?.bufferedAmount ?? 0;
-    if (unsentBytes < this.#unsentBytes) this.#silentBeats = 0;
-    this.#unsentBytes = unsentBytes;
+    const bytesRead = this.#wire?.bytesRead ?? 0;
+    if (bytesRead > this.#bytesRead) this.#silentBeats = 0;
+    this.#bytesRead = bytesRead;
     if (++this.#silentBeats > silentBeatsAllowed) {
       this.close(new TicketqError("UNAVAILABLE", "The replica stopped answering."));
     } else if (this.connected) {

@@ -1,5 +1,5 @@
 import { fullBatch, maySend } from "../../model/batching.ts";
-import { hasCode } from "../../model/errors.ts";
+import { mayBeOneInputsFault } from "../../model/errors.ts";
 import { maxVariableBytes } from "./check-operation.ts";
 
 export interface Weight {
@@ -87,7 +87,7 @@ export class Merger<Item extends Weight, Result> {
       );
       for (const [index, call] of calls.entries()) call.resolve(results[index] as Result);
     } catch (error) {
-      if (calls.length === 1 || !mayBeOneCallsFault(error)) {
+      if (calls.length === 1 || !mayBeOneInputsFault(error)) {
         for (const call of calls) call.reject(error);
         return;
       }
@@ -97,12 +97,4 @@ export class Merger<Item extends Weight, Result> {
       await this.#deliver(key, calls.slice(middle), since);
     }
   }
-}
-
-/** These refusals changed nothing, except that a conflict over the requestId means an earlier try committed. */
-function mayBeOneCallsFault(error: unknown): boolean {
-  return (
-    hasCode(error, "BAD_USER_INPUT", "CONFLICT", "QUEUE_FULL", "FORBIDDEN") &&
-    !error.message.startsWith("requestId")
-  );
 }

@@ -21,8 +21,10 @@ export interface Policy extends Abortable {
   since?: number;
   /** The variables are already known to be JSON of a size that fits. */
   checked?: boolean;
-  /** It takes tickets, so an answer that crosses the abort must still be delivered. */
+  /** It claims tickets, so an answer that crosses the abort must still be delivered. */
   takes?: boolean;
+  /** Told of each failed try that a replica may have acted on. */
+  onUnanswered?(): void;
   /** Data is given even beside errors. */
   partial?: boolean;
 }
@@ -36,8 +38,9 @@ export type Request = <Data, Variables extends Operation["variables"]>(
 /** Sends queries and mutations, trying one replica after another until the deadline. */
 export function requester(replicas: Replicas, timeoutMs: number): Request {
   return async <Data>(query: string, variables: Operation["variables"], policy: Policy): Promise<Data> => {
-    const operation = policy.checked ? { query, variables } : checkOperation(query, variables);
-    const allowedMs = timeoutMs + Math.max(0, Math.min(policy.waitMs ?? 0, limits.waitMs));
+    let operation = policy.checked ? { query, variables } : checkOperation(query, variables);
+    const waitMs = Math.max(0, Math.min(policy.waitMs ?? 0, limits.waitMs));
+    const allowedMs = timeoutMs + waitMs;
     const sentAt = performance.now();
     const retryUntil = (policy.since ?? sentAt) + allowedMs;
     for (let failures = 0; ; failures++) {
@@ -49,14 +52,21 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
         if (error && !(policy.partial && answer.data)) throw error;
         return present(answer.data) as Data;
       } catch (error) {
+        if (link.connected) policy.onUnanswered?.();
         if (!isTransient(error) || policy.signal?.aborted) throw error;
         replicas.avoid(link);
         const delayMs = failures + 1 < replicas.count ? 0 : backoffMs(failures);
         if ((link.connected && !policy.repeatable) || performance.now() + delayMs >= retryUntil) throw error;
         await pause(delayMs, replicas.closed, policy.signal);
+        if (waitMs > 0) operation = waitingUntil(operation, sentAt + waitMs);
       }
     }
   };
+}
+
+/** A new try waits only for what is left, or it would outlast the deadline. */
+function waitingUntil({ query, variables }: Operation, time: number): Operation {
+  return { query, variables: { ...variables, waitMs: Math.max(0, Math.ceil(time - performance.now())) } };
 }
 
 function attempt(link: Link, operation: Operation, timeoutMs: number, policy: Policy): Promise<Answer> {

@@ -9,7 +9,7 @@ import type { Abortable } from "./request.ts";
 export interface StreamPlan<Data, Variables, Item> extends Abortable {
   query: Document<Data, Variables>;
   /** Asked at each start, with the last item that the consumer was given. */
-  variables(last: Item | undefined): Variables | Promise<Variables>;
+  variables(last: Item | undefined, signal: AbortSignal): Variables | Promise<Variables>;
   item(data: Data): Item;
   /** The most items held for a slow consumer. */
   capacity: number;
@@ -30,8 +30,8 @@ export function streamer(replicas: Replicas): Stream {
     async function* follow(): AsyncGenerator<Item, undefined> {
       let last: Item | undefined;
       for (let failures = 0; !signal.aborted && !replicas.closed.aborted; failures++) {
-        const operation = checkOperation(plan.query, await plan.variables(last));
         try {
+          const operation = checkOperation(plan.query, await plan.variables(last, signal));
           for await (const data of subscribeOnce(replicas, operation, plan.capacity, signal)) {
             failures = 0;
             last = plan.item(data as Data);
@@ -40,7 +40,8 @@ export function streamer(replicas: Replicas): Stream {
           }
           if (!plan.resumable) break;
         } catch (error) {
-          if (!replicas.closed.aborted && !(plan.resumable && isTransient(error))) throw error;
+          if (!signal.aborted && !replicas.closed.aborted && !(plan.resumable && isTransient(error)))
+            throw error;
         }
         await pause(backoffMs(failures), signal, replicas.closed);
       }

@@ -1,7 +1,8 @@
-import { hasCode } from "../../model/errors.ts";
+import { hasCode, TicketqError } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
 import type { LeaseCalls } from "../calls/leases.ts";
 import type { CompleteInput } from "../generated.ts";
+import type { LeaseResult } from "../types.ts";
 import { type Extend, HeldJob, PermanentError } from "./job.ts";
 
 /** Keeps a pool's leases alive on one timer, and settles them. Failures go to `report`; nothing rejects. */
@@ -28,10 +29,23 @@ export class Holder {
 
   async complete(inputs: CompleteInput[]): Promise<void> {
     try {
-      await this.#calls.completeTickets(inputs);
+      this.checkCompleted(await this.#calls.completeTickets(inputs));
     } catch (error) {
       if (!hasCode(error, "BAD_USER_INPUT")) return this.#report(error);
       await Promise.all(inputs.map(({ lease }) => this.fail(lease, error)));
+    }
+  }
+
+  /** The handler has returned by now, so its signal can no longer tell it. */
+  checkCompleted(results: Pick<LeaseResult, "outcome">[]): void {
+    for (const { outcome } of results) {
+      if (outcome === "OK") continue;
+      this.#report(
+        new TicketqError(
+          "CONFLICT",
+          "A result was not stored: its ticket was cancelled, or its lease had lapsed.",
+        ),
+      );
     }
   }
 

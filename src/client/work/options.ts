@@ -1,5 +1,5 @@
 import { checkIdentifier, checkText } from "../../model/checks.ts";
-import { checkWhole } from "../check-whole.ts";
+import { checkOptions, checkWhole } from "../check-options.ts";
 
 export interface WorkOptions {
   /** Takes only this band's tickets. By default the bands share by weight. */
@@ -10,7 +10,7 @@ export interface WorkOptions {
   leaseMs?: number;
   /** Shown on the tickets that it holds and on their failures. */
   worker?: string;
-  /** Told of calls that failed, not of what a handler throws. The pool carries on. `console.error` by default. */
+  /** Told of calls that failed and results that came too late, not of what a handler throws. The pool carries on. `console.error` by default. */
   onError?: (error: unknown) => void;
 }
 
@@ -21,6 +21,7 @@ export interface PoolSettings {
 }
 
 export function poolSettings(queue: string, options: WorkOptions): PoolSettings {
+  checkOptions(options, ["band", "concurrency", "leaseMs", "worker", "onError"]);
   const { band, concurrency = 1, leaseMs = 30_000, worker, onError = console.error } = options;
   checkIdentifier("queue", queue);
   checkIdentifier("band", band);

@@ -1,7 +1,13 @@
 import { fullBatch, maySend } from "../../model/batching.ts";
 import { limits } from "../../model/limits.ts";
 import type { LeaseCalls } from "../calls/leases.ts";
-import { AwaitJobsDocument, type CompleteInput, ExchangeJobsDocument, type JobClaim } from "../generated.ts";
+import { checkOptions } from "../check-options.ts";
+import {
+  AwaitClaimsDocument,
+  type CompleteInput,
+  ExchangeClaimsDocument,
+  type WorkClaim,
+} from "../generated.ts";
 import { present } from "../transport/errors.ts";
 import { fitsOneMessage } from "../transport/merger.ts";
 import { pause } from "../transport/pause.ts";
@@ -55,7 +61,8 @@ export class Pool implements WorkerPool {
     this.#schedule();
   }
 
-  async stop({ graceMs = 30_000 } = {}): Promise<void> {
+  async stop(options: { graceMs?: number } = {}): Promise<void> {
+    const { graceMs = 30_000 } = checkOptions(options, ["graceMs"]);
     this.#stopping.abort();
     this.#schedule();
     const impatience = setTimeout(() => void this.#abandon(), Math.min(graceMs, limits.maxInt));
@@ -72,7 +79,7 @@ export class Pool implements WorkerPool {
       while (this.#completions.length > 0 && maySend(this.#exchanges, this.#completions.length >= fullBatch))
         void this.#exchange();
       if (!this.#stopping.signal.aborted) {
-        if (!this.#awaiting && this.#free > 0) void this.#awaitJobs();
+        if (!this.#awaiting && this.#free > 0) void this.#awaitClaims();
       } else if (this.#holder.jobs.size === 0 && this.#asked === 0) this.#onIdle();
     });
   }
@@ -81,7 +88,7 @@ export class Pool implements WorkerPool {
     return this.#settings.concurrency - this.#holder.jobs.size - this.#asked;
   }
 
-  async #awaitJobs(): Promise<void> {
+  async #awaitClaims(): Promise<void> {
     const { signal } = this.#stopping;
     const limit = Math.min(this.#free, limits.listItems);
     this.#awaiting = true;
@@ -89,7 +96,7 @@ export class Pool implements WorkerPool {
     try {
       const variables = { ...this.#settings.terms, limit, waitMs: claimWaitMs };
       const policy = { repeatable: true, checked: true, takes: true, waitMs: claimWaitMs, signal };
-      await this.#start(present((await this.#request(AwaitJobsDocument, variables, policy)).claimTickets));
+      await this.#start(present((await this.#request(AwaitClaimsDocument, variables, policy)).claimTickets));
     } catch (error) {
       if (!signal.aborted) this.#settings.onError(error);
       await pause(pauseAfterErrorMs, signal);
@@ -105,18 +112,19 @@ export class Pool implements WorkerPool {
     const batch = takeBatch(this.#completions);
     const inputs = batch.map(({ input }) => present(input.values[0]));
     this.#exchanges++;
-    let claims: JobClaim[] = [];
+    let claims: WorkClaim[] = [];
     let completed = false;
     if (!this.#stopping.signal.aborted) {
       const variables = { ...this.#settings.terms, inputs, limit: batch.length };
       try {
-        const data = await this.#request(ExchangeJobsDocument, variables, {
+        const data = await this.#request(ExchangeClaimsDocument, variables, {
           repeatable: true,
           checked: true,
           partial: true,
         });
         claims = data.claimTickets ?? [];
         completed = data.completeTickets !== null;
+        this.#holder.checkCompleted(data.completeTickets ?? []);
       } catch (error) {
         this.#settings.onError(error);
       }
@@ -130,13 +138,13 @@ export class Pool implements WorkerPool {
     this.#schedule();
   }
 
-  async #start(claims: JobClaim[]): Promise<void> {
+  async #start(claims: WorkClaim[]): Promise<void> {
     if (this.#stopping.signal.aborted) return this.#holder.release(claims.map(({ lease }) => lease));
     const now = performance.now();
     for (const { lease, ticket } of claims) void this.#run(this.#holder.hold(lease, now), ticket);
   }
 
-  async #run(job: HeldJob, ticket: JobClaim["ticket"]): Promise<void> {
+  async #run(job: HeldJob, ticket: WorkClaim["ticket"]): Promise<void> {
     try {
       const result = await this.#handler(ticket, job);
       job.handled = true;

@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { setPaused } from "../api/changes.ts";
 import type { Queue } from "../api/queues.ts";
 import { useSession } from "../api/session.ts";
 import { refreshAll } from "../api/use-poll.ts";
@@ -11,7 +10,7 @@ export function PauseButton({ queue }: { queue: Queue }): VNode | null {
   const { client, viewer } = useSession();
   if (!may(viewer, "ADMIN")) return null;
   const toggle = (): Promise<void> =>
-    setPaused(client, queue.name, !queue.paused).then(refreshAll, (error: unknown) =>
+    client[queue.paused ? "resumeQueue" : "pauseQueue"](queue.name).then(refreshAll, (error: unknown) =>
       announce(messageOf(error)),
     );
   return (

@@ -26,12 +26,3 @@ export function changeBatch(
   if (change === "reprioritize") return client.reprioritizeTickets({ ...target, priority });
   return change === "cancel" ? client.cancelTickets(target) : client.requeueTickets(target);
 }
-
-export async function setPaused(client: Client, name: string, paused: boolean): Promise<void> {
-  const field = paused ? "pauseQueue" : "resumeQueue";
-  await client.request(
-    `mutation ($name: String!) { ${field}(name: $name) { paused } }`,
-    { name },
-    { repeatable: true },
-  );
-}

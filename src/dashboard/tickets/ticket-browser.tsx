@@ -28,7 +28,7 @@ function filterOf(route: Route): TicketFilter {
 }
 
 export function TicketBrowser({ queue, route }: { queue: Queue; route: Route }): VNode {
-  const state = tabs.find((tab) => tab === route.state) ?? "WAITING";
+  const state = tabs.find((tab) => tab === route.state?.toUpperCase()) ?? "WAITING";
   // Cursors only lead forward, so the way back is remembered.
   const pageBefore = useMemo(() => new Map<string, Route>(), []);
   const nav = useRef<HTMLElement>(null);
