@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { unfinishedStates } from "../model/ticket.ts";
 import { bulkCommand } from "./common/bulk.ts";
 
 export function cancelCommand(): Command {
@@ -6,7 +7,7 @@ export function cancelCommand(): Command {
     name: "cancel",
     description: "cancel unfinished tickets",
     done: "Cancelled",
-    states: ["SCHEDULED", "WAITING", "CLAIMED"],
+    states: unfinishedStates,
     apply: (client, selection) => client.cancelTickets(selection),
   });
 }

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import type { Client, TicketInput } from "../client/index.ts";
+import { parseExactly } from "../model/exact-json.ts";
 import { jsonText } from "../model/json-text.ts";
-import { clientCommand, withClient } from "./common/connect.ts";
-import { parseExactly } from "./common/exact-json.ts";
+import { clientCommand, refuseStrayKey, withClient } from "./common/connect.ts";
 import { integer, positive, queueOption } from "./common/flags.ts";
 import { messageOf, print, printJson } from "./common/output.ts";
 import { type FileFlags, importFile } from "./create/import-file.ts";
@@ -41,7 +41,8 @@ export function createCommand(): Command {
   ]) {
     command.addOption(option.conflicts(["file", "fromLine"]));
   }
-  return command.action((name: string | undefined, flags: CreateFlags) => {
+  return command.action(async (name: string | undefined, flags: CreateFlags) => {
+    await refuseStrayKey(flags);
     const { file } = flags;
     if (name === undefined && file !== undefined)
       return withClient(flags, (client) => importFile(client, file, flags));

@@ -25,19 +25,22 @@ export function drainCommand(): Command {
 }
 
 async function drain(client: Client, flags: DrainFlags): Promise<void> {
-  const { queue, band, waitMs, limit = Number.POSITIVE_INFINITY } = flags;
+  const { queue, band, waitMs = 0, limit = Number.POSITIVE_INFINITY } = flags;
   const signal = interruption();
   let written = 0;
   try {
-    while (written < limit) {
+    for (let leftMs = waitMs; written < limit; ) {
+      const askedAt = performance.now();
       const tickets = await client.drainTickets({
         queue,
         band,
-        waitMs,
+        waitMs: leftMs,
         signal,
         limit: Math.min(batchSize, limit - written),
       });
-      if (tickets.length === 0) break;
+      // A replica that stops ends its waits early.
+      leftMs = tickets.length > 0 ? waitMs : leftMs - Math.ceil(performance.now() - askedAt);
+      if (tickets.length === 0 && leftMs <= 0) break;
       // One at a time, so that a failed write shows just which tickets never left.
       for (const [index, ticket] of tickets.entries()) {
         await printJson(ticket).catch(async (error: unknown) => {

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import type { Client, Role } from "../client/index.ts";
+import { roles as allRoles } from "../model/access.ts";
 import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
 import { commaList, oneOf } from "./common/flags.ts";
 import { note, print, printJson, printTable } from "./common/output.ts";
@@ -9,8 +10,6 @@ interface NewKeyFlags extends ClientFlags {
   queues?: string[];
   expiresAt?: string;
 }
-
-const allRoles: Role[] = ["ADMIN", "PRODUCER", "WORKER", "VIEWER", "WATCHER", "CACHE"];
 
 export function keysCommand(): Command {
   return new Command("keys")

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Client, Ticket, TicketPage, TicketState } from "../client/index.ts";
+import { ticketStates } from "../model/ticket.ts";
 import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
 import {
   type FilterFlags,
@@ -20,20 +21,11 @@ interface ListFlags extends ClientFlags, FilterFlags {
 }
 
 const pageSize = 500;
-const states: TicketState[] = [
-  "SCHEDULED",
-  "WAITING",
-  "CLAIMED",
-  "COMPLETED",
-  "DRAINED",
-  "FAILED",
-  "CANCELLED",
-];
 
 export function listCommand(): Command {
   const command = clientCommand("list", "look at tickets without taking them, the next to be served first")
     .addOption(queueOption())
-    .addOption(stateOption(states).default("WAITING", "waiting"))
+    .addOption(stateOption(ticketStates).default("WAITING", "waiting"))
     .option("-n, --limit <count>", "the most to list", positive, 50)
     .option("--all", "list without a limit");
   return withFilter(command).action((flags: ListFlags) => withClient(flags, (client) => list(client, flags)));

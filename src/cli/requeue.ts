@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { finishedStates } from "../model/ticket.ts";
 import { bulkCommand } from "./common/bulk.ts";
 
 export function requeueCommand(): Command {
@@ -6,7 +7,7 @@ export function requeueCommand(): Command {
     name: "requeue",
     description: "put finished tickets back in their old place",
     done: "Requeued",
-    states: ["FAILED", "CANCELLED", "DRAINED", "COMPLETED"],
+    states: finishedStates,
     apply: (client, selection) => client.requeueTickets(selection),
   });
 }

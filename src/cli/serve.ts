@@ -18,7 +18,7 @@ async function serve(flags: object): Promise<void> {
   const server = await createServer(settings);
 
   // npm and a terminal may each deliver the same signal, so a second one changes nothing.
-  for (const signal of ["SIGINT", "SIGTERM"]) {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.on(signal, () => {
       setTimeout(() => process.exit(1), stopWithinMs).unref();
       void server.close().then(() => process.exit(0));

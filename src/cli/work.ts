@@ -71,10 +71,12 @@ async function work(client: Client, program: string, args: string[], flags: Work
 
   function onError(error: unknown): void {
     if (hasCode(error, "UNAUTHENTICATED", "FORBIDDEN", "BAD_USER_INPUT")) fatal.abort(error);
-    else note(`ticketq: ${messageOf(error)} Trying again.`);
+    else note(`ticketq: ${messageOf(error)}${hasCode(error, "CONFLICT") ? "" : " Trying again."}`);
   }
 
   const pool = client.work(queue, handle, { band, concurrency, leaseMs, worker, onError });
+  // A waiting claim tries for a long time before it reports that no server answers.
+  client.viewer().catch((error: unknown) => stopping.aborted || onError(error));
   await once(stopping, "abort");
   await pool.stop({ graceMs: fatal.signal.aborted ? 0 : graceMs });
   fatal.signal.throwIfAborted();

@@ -54,3 +54,11 @@ test.for([
   expect((await exited).code).toBe(0);
   expect(await client.ticket(id)).toMatchObject({ state });
 });
+
+test("a program outlasts SIGHUP to its worker, and never sees the worker's key", async () => {
+  const queue = newQueue();
+  await replicas.a.create(queue, [{ name: "x" }]);
+  const script = 'kill -HUP $PPID; sleep 0.2; echo "key=$TICKETQ_KEY"';
+  const { code } = await cliAt(replicas.a.url, "a-key").run("work", "-q", queue, "--", "sh", "-c", script);
+  expect([code, await replicas.a.list(queue, "COMPLETED", "result")]).toEqual([0, [{ result: "key=" }]]);
+});

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import type { BulkResult, Client, Selection, TicketState } from "../../client/index.ts";
-import { type ClientFlags, clientCommand, withClient } from "./connect.ts";
+import { type ClientFlags, clientCommand, refuseStrayKey, withClient } from "./connect.ts";
 import { type FilterFlags, filterOf, queueOption, stateOption, withFilter } from "./flags.ts";
 import { interruption } from "./interruption.ts";
 import { counted, print, printJson } from "./output.ts";
+import { requireQueue } from "./queues.ts";
 
 interface BulkFlags extends ClientFlags, FilterFlags {
   queue: string;
@@ -15,7 +16,7 @@ export interface BulkChange {
   description: string;
   /** The past tense, for the summary. */
   done: string;
-  states: TicketState[];
+  states: readonly TicketState[];
   apply(client: Client, selection: Selection): Promise<BulkResult>;
 }
 
@@ -25,15 +26,17 @@ export function bulkCommand(change: BulkChange): Command {
     .argument("[ids...]", "the tickets; without any, all in --state that match")
     .addOption(queueOption())
     .addOption(stateOption(change.states));
-  return withFilter(command).action((ids: string[], flags: BulkFlags) => {
+  return withFilter(command).action(async (ids: string[], flags: BulkFlags) => {
     if (ids.length === 0 && !flags.state) command.error("error: give ticket ids or --state");
+    await refuseStrayKey(flags);
     return withClient(flags, (client) => changeAll(client, change, [...new Set(ids)], flags));
   });
 }
 
 async function changeAll(client: Client, change: BulkChange, ids: string[], flags: BulkFlags): Promise<void> {
   const { queue, state } = flags;
-  const where = { ...filterOf(flags), ids: ids.length > 0 ? ids : undefined };
+  const where = { ...filterOf(flags), ...(ids.length > 0 && { ids }) };
+  if (ids.length === 0) await requireQueue(client, queue);
   const signal = interruption();
   let count = 0;
   try {

@@ -9,6 +9,8 @@ export interface ClientFlags {
   json?: boolean;
 }
 
+const defaultUrl = "http://127.0.0.1:4000/graphql";
+
 /** A command that calls a server. */
 export function clientCommand(name: string, description: string): Command {
   return new Command(name)
@@ -17,7 +19,7 @@ export function clientCommand(name: string, description: string): Command {
     .addOption(
       new Option("--url <url>", "the server, or several replicas with commas between")
         .env("TICKETQ_URL")
-        .default("http://127.0.0.1:4000/graphql"),
+        .default(defaultUrl),
     )
     .addOption(
       new Option("--key <key>", "the API key; other users can see a flag, so prefer the variable").env(
@@ -29,12 +31,28 @@ export function clientCommand(name: string, description: string): Command {
     .optionsGroup("Options:");
 }
 
-export async function withClient(flags: ClientFlags, use: (client: Client) => Promise<void>): Promise<void> {
-  const url = flags.url.split(",").map((each) => each.trim().replace(/^(\w+:\/\/[^/]+)\/?$/, "$1/graphql"));
+export async function withClient(
+  flags: ClientFlags,
+  use: (client: Client) => Promise<unknown>,
+): Promise<void> {
+  const url = (flags.url || defaultUrl)
+    .split(",")
+    .map((each) => each.trim().replace(/^(\w+:\/\/[^/]+)(\/|\/graphql\/)?$/, "$1/graphql"));
   const client = createClient({ url, key: flags.key || undefined, timeoutMs: flags.timeoutMs });
   try {
     await use(client);
   } finally {
     await client.close();
   }
+}
+
+/** For commands that also have --ticket-key: a server without keys takes any API key, and would hide the slip. */
+export async function refuseStrayKey(flags: ClientFlags): Promise<void> {
+  if (!flags.key || flags.key === process.env.TICKETQ_KEY) return;
+  const isOpen = await withClient({ ...flags, key: "" }, (client) => client.viewer()).then(
+    () => true,
+    () => false,
+  );
+  if (isOpen)
+    throw new Error("--key is an API key, and this server has none. A ticket's key is --ticket-key.");
 }

@@ -55,5 +55,6 @@ export function filterOf({
   ticketKey,
   createdBefore,
 }: FilterFlags): TicketFilter {
-  return { name, group, band, priority, key: ticketKey, createdBefore };
+  const filters = Object.entries({ name, group, band, priority, key: ticketKey, createdBefore });
+  return Object.fromEntries(filters.filter(([, value]) => value !== undefined));
 }

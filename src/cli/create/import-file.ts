@@ -4,7 +4,7 @@ import { addAbortSignal, type Readable } from "node:stream";
 import { SingleBar } from "cli-progress";
 import type { Client } from "../../client/index.ts";
 import { checkIdentifier, checkWait } from "../../model/checks.ts";
-import { hasCode } from "../../model/errors.ts";
+import { hasCode, mayBeOneInputsFault } from "../../model/errors.ts";
 import type { ClientFlags } from "../common/connect.ts";
 import { interruption } from "../common/interruption.ts";
 import { counted, messageOf, note, print, printJson } from "../common/output.ts";
@@ -46,8 +46,10 @@ export async function importFile(client: Client, path: string, flags: FileFlags)
       tally.stored += inputs.length;
       tally.nextLine = last + 1;
     } catch (error) {
-      if (hasCode(error, "UNAVAILABLE", "OVERLOADED", "INTERNAL_SERVER_ERROR")) tally.unsureThrough = last;
-      if (!hasCode(error, "BAD_USER_INPUT", "CONFLICT", "QUEUE_FULL")) throw error;
+      if (!mayBeOneInputsFault(error)) {
+        if (!hasCode(error, "UNAUTHENTICATED")) tally.unsureThrough = last;
+        throw error;
+      }
       if (lines.length === 1) throw new Error(`Line ${last}: ${aboutTheLine(error.message)}`);
       const half = lines.length >> 1;
       await store(lines.slice(0, half));

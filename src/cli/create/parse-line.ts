@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import type { TicketInput } from "../../client/index.ts";
 import { TicketqError } from "../../model/errors.ts";
+import { parseExactly } from "../../model/exact-json.ts";
 import { jsonText } from "../../model/json-text.ts";
-import { parseExactly } from "../common/exact-json.ts";
 import { messageOf } from "../common/output.ts";
 
 const refusal = (message: string): TicketqError => new TicketqError("BAD_USER_INPUT", message);

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
+import { parseExactly } from "../../model/exact-json.ts";
 import { jsonText } from "../../model/json-text.ts";
-import { parseExactly } from "../common/exact-json.ts";
 
 /** Output that is JSON is that value. Any other is text, without its last line break. */
 export function resultOf(output: Buffer, asText: boolean): unknown {

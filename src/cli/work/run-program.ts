@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import type { ClaimedTicket } from "../../client/index.ts";
 import { limits } from "../../model/limits.ts";
 import { note } from "../common/output.ts";
@@ -21,14 +22,19 @@ export async function runProgram(
 ): Promise<Buffer> {
   const env = {
     ...process.env,
+    // The program runs on others' input, and has no need of the worker's key.
+    TICKETQ_KEY: undefined,
+    TICKETQ_ADMIN_KEY: undefined,
     TICKET_ID: ticket.id,
     TICKET_NAME: ticket.name,
     TICKET_ATTEMPT: String(ticket.attempt),
   };
   // In a process group of its own, it outlives a Ctrl-C and can be stopped together with its children.
   const child = spawn(program, args, { env, detached: process.platform !== "win32" });
-  await once(child, "spawn").catch((error: Error) => {
-    throw new CannotStartError(`Cannot run ${program}: ${error.message}`);
+  await once(child, "spawn").catch((error: NodeJS.ErrnoException) => {
+    const exists = error.code === "ENOENT" && program.includes("/") && existsSync(program);
+    const reason = exists ? "its #! line names no program. Was it saved with CRLF line ends?" : error.message;
+    throw new CannotStartError(`Cannot run ${program}: ${reason}`);
   });
 
   function kill(name: NodeJS.Signals): void {

@@ -1,0 +1,62 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { newQueue } from "../support/api.ts";
+import { cliAt } from "../support/cli.ts";
+import { createFolder } from "../support/databases.ts";
+import { runCommand, spawnReplica } from "../support/processes.ts";
+import { useReplicas } from "../support/servers.ts";
+
+const replicas = useReplicas();
+const failure = (text: string) => ({ code: 1, stderr: expect.stringContaining(text) });
+
+async function newFolder(): Promise<string> {
+  const { path, drop } = await createFolder();
+  onTestFinished(drop);
+  return path;
+}
+
+test("--key in place of --ticket-key changes nothing", async () => {
+  const [cli, queue] = [cliAt(replicas.a.url), newQueue()];
+  await replicas.a.create(queue, [{ name: "kept" }]);
+  expect(await cli.run("create", "x", "-q", queue, "--key", "k")).toMatchObject(failure("--ticket-key"));
+  expect(await cli.run("cancel", "-q", queue, "-s", "waiting", "--key", "k")).toMatchObject(
+    failure("--ticket-key"),
+  );
+  expect(await replicas.a.counts(queue)).toMatchObject({ waiting: 1 });
+});
+
+test("a misspelt queue is named", async () => {
+  expect(await cliAt(replicas.a.url).run("cancel", "-q", "nosuch", "-s", "waiting")).toMatchObject(
+    failure("nosuch"),
+  );
+});
+
+test("a server that has stopped is named, also by a worker that keeps trying", async () => {
+  const stopped = await spawnReplica({ TICKETQ_DATA_DIR: await newFolder() });
+  stopped.child.kill();
+  await stopped.exited;
+  const cause = `${new URL(stopped.url).host}/graphql failed: connect ECONNREFUSED`;
+  expect(await cliAt(stopped.url).run("stats", "--timeout-ms", "200")).toMatchObject(failure(cause));
+  const { output } = cliAt(stopped.url).start("work", "--timeout-ms", "200", "--", "cat");
+  await expect.poll(() => output.stderr).toContain(cause);
+});
+
+test("a worker's script with CRLF line ends is explained", async () => {
+  const [queue, script] = [newQueue(), join(await newFolder(), "work.sh")];
+  await writeFile(script, "#!/bin/sh\r\necho done\r\n", { mode: 0o755 });
+  await replicas.a.create(queue, [{ name: "x" }]);
+  expect(await cliAt(replicas.a.url).run("work", "-q", queue, "--", script)).toMatchObject(failure("CRLF"));
+});
+
+test("a short admin key is refused beyond loopback", async () => {
+  const env = { TICKETQ_ADMIN_KEY: "secret", TICKETQ_DATA_DIR: await newFolder() };
+  expect(await runCommand(["serve", "--host", "0.0.0.0", "--port", "0"], env)).toMatchObject(
+    failure("16 characters"),
+  );
+});
+
+test("migrate --status creates no embedded database", async () => {
+  const env = { TICKETQ_DATA_DIR: join(await newFolder(), "none") };
+  expect(await runCommand(["migrate", "--status"], env)).toMatchObject(failure("no embedded database"));
+});
