@@ -1,9 +1,9 @@
 import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { openDatabase } from "../src/db/open-database.ts";
-import { vacuumChore } from "../src/db/vacuum.ts";
-import { createFolder } from "./support/databases.ts";
+import { openDatabase } from "../../src/db/open-database.ts";
+import { vacuumChore } from "../../src/db/vacuum.ts";
+import { createFolder } from "../support/databases.ts";
 
 const spendTransactionIds = `
   create table spent ();
@@ -31,4 +31,16 @@ test("the embedded database freezes before its transaction ids run out", async (
   await vacuumChore(db)();
   expect(await age()).toBeLessThan(100);
   expect((await db.pool.query("select count(*) from spent")).rows).toEqual([{ count: 110_000 }]);
+});
+
+// Postgres opens no folder with other numbers, so a PGlite that changes them needs a migration through a dump.
+test("the embedded database has the format that release 0.1 wrote", async () => {
+  const { path, drop } = await createFolder();
+  onTestFinished(drop);
+  const db = await openDatabase({ dataDir: path, poolSize: 1 }, console);
+  onTestFinished(db.close);
+  const { rows } = await db.pool.query(
+    "select pg_control_version, catalog_version_no from pg_control_system()",
+  );
+  expect(rows).toEqual([{ pg_control_version: 1905, catalog_version_no: 202_610_061 }]);
 });
