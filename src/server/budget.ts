@@ -7,10 +7,13 @@ const overheadBytes = 8 * 1024;
 const smallBytes = 64 * 1024;
 const largeFactor = 3;
 
-const totalBytes = 12 * limits.requestBytes;
-/** The rest is kept for keys that hold little. */
 const commonBytes = 10 * limits.requestBytes;
+/** Kept for keys that hold little. */
+const reserveBytes = 2 * limits.requestBytes;
 const littleBytes = limits.requestBytes / 4;
+
+/** A connection that sends nothing of its answers for this long has stalled. */
+export const stallMs = 15_000;
 
 /** Made once: refusing must cost less than serving. */
 const overloaded = new TicketqError(
@@ -28,6 +31,8 @@ export interface Share {
 export class Budget {
   readonly #byKey = new Map<string | undefined, number>();
   #held = 0;
+  /** What is held, counting no key for more than a little. Answers may overdraw the rest, but not this. */
+  #heldModestly = 0;
   unsentAnswers = 0;
 
   /** Throws OVERLOADED if there is no room. */
@@ -62,13 +67,24 @@ export class Budget {
 
   /** Throws OVERLOADED unless this key may hold so much more. */
   checkRoom(key: string | undefined, more = 0): void {
+    if (this.#held + more <= commonBytes) return;
     const modest = (this.#byKey.get(key) ?? 0) + more <= littleBytes;
-    if (this.#held + more > (modest ? totalBytes : commonBytes)) throw overloaded;
+    if (
+      !modest ||
+      (this.#held + more > commonBytes + reserveBytes && this.#heldModestly + more > reserveBytes)
+    )
+      throw overloaded;
+  }
+
+  /** While it is, a caller that has stopped reading its answers must go. */
+  get isTight(): boolean {
+    return this.#held > commonBytes / 2;
   }
 
   #add(key: string | undefined, bytes: number): void {
     this.#held += bytes;
     const own = (this.#byKey.get(key) ?? 0) + bytes;
+    this.#heldModestly += Math.min(own, littleBytes) - Math.min(own - bytes, littleBytes);
     if (own === 0) this.#byKey.delete(key);
     else this.#byKey.set(key, own);
   }

@@ -4,6 +4,7 @@ import { createYoga, type GraphQLParams, type Plugin, processRegularResult } fro
 import { callerLeft, type Results } from "../graphql/execution/executor.ts";
 import { Presence } from "../model/caller.ts";
 import type { ErrorCode } from "../model/errors.ts";
+import { stallMs } from "./budget.ts";
 import { type Calls, stopping } from "./calls.ts";
 import type { Credentials } from "./gate.ts";
 import { graphiql, renderGraphiQL } from "./graphiql.ts";
@@ -67,6 +68,15 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
     return results;
   }
 
+  function holdAnswer({ res, credentials }: Exchange, bytes: number): void {
+    const release = !res.closed && calls.budget.holdAnswer(credentials?.keyHash, bytes);
+    if (!release) return;
+    res.once("close", release);
+    res.on("timeout", () => (calls.budget.isTight ? res.destroy() : res.setTimeout(stallMs)));
+    // Later, since Yoga clears the timeout as it starts a stream.
+    setImmediate(() => res.setTimeout(stallMs));
+  }
+
   const plugin: Plugin<object, Exchange> = {
     async onRequestParse({ serverContext, setRequestParser }) {
       const { req, res } = serverContext;
@@ -86,17 +96,16 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
     onParams({ setParamsHandler, context }) {
       setParamsHandler(({ params }) => run(params, context));
     },
-    onResultProcess({ result, resultProcessor, setResultProcessor }) {
+    onResultProcess({ result, resultProcessor, setResultProcessor, serverContext }) {
+      if (Symbol.asyncIterator in result) return;
       // Yoga reads Accept only now, when a mutation has committed and a 406 would hide its answer.
-      if (!resultProcessor && !(Symbol.asyncIterator in result))
-        setResultProcessor(processRegularResult, "application/json");
+      if (!resultProcessor) setResultProcessor(processRegularResult, "application/json");
+      // Sent as SSE or in parts, it will have no Content-Length.
+      else if (resultProcessor !== processRegularResult)
+        holdAnswer(serverContext, JSON.stringify(result).length);
     },
-    onResponse({ response, serverContext: { res, credentials } }) {
-      if (res.closed) return;
-      const bytes = Number(response.headers.get("content-length"));
-      const release = calls.budget.holdAnswer(credentials?.keyHash, bytes);
-      if (release) res.once("close", release);
-    },
+    onResponse: ({ response, serverContext }) =>
+      holdAnswer(serverContext, Number(response.headers.get("content-length"))),
   };
 
   const yoga = createYoga<Exchange>({

@@ -118,9 +118,7 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
     const closed = protocol.opened(
       {
         protocol: ws.protocol,
-        send: socketSender(ws, socket, (bytes) =>
-          calls.budget.holdAnswer(connection.credentials.keyHash, bytes),
-        ),
+        send: socketSender(ws, request.socket, calls.budget, () => connection.credentials.keyHash),
         close: (code, reason) => ws.close(code, reason?.slice(0, 40)),
         onMessage: (handle) =>
           ws.on("message", (data) => {

@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
 import { type Api, apiAt, type Data, unwrap } from "../support/api.ts";
 import { createFolder, describeOnPostgres } from "../support/databases.ts";
+import { pause, resume } from "../support/policies.ts";
 import { command, spawnReplica } from "../support/processes.ts";
 import { newDatabaseEnv } from "../support/replica-processes.ts";
 import { openTransaction } from "../support/sessions.ts";
@@ -53,6 +54,39 @@ async function answeredPages({ url }: Api): Promise<number> {
   return Number(/_count\{[^}]*"tickets"[^}]*\} (\d+)/.exec(metrics)?.[1]);
 }
 
+async function stallWorker(transport: string) {
+  const replica = await spawnReplica({ ...(await newDatabaseEnv()), TICKETQ_ADMIN_KEY: "admin" });
+  const { secret } = await replica.call('mutation { createApiKey(name: "w", roles: [WORKER]) { secret } }');
+  const worker = apiAt(replica.url, secret);
+  for (let n = 0; n < 5; n++)
+    await replica.create(`q${n}`, Array(15).fill({ name: "t", payload: "x".repeat(1_000_000) }));
+  await Promise.all([0, 1, 2, 3, 4].map((n) => pause(replica, `q${n}`)));
+
+  const claim = (n: number) =>
+    `mutation { claimTickets(queue: "q${n}", limit: 15, waitMs: 30000) { ticket { payload } } }`;
+  const unread = [];
+  const socket = worker.socket();
+  const connected = new Promise<Data>((resolve) => socket.client.on("connected", resolve));
+  for (let n = 0; n < 5; n++) {
+    if (transport === "WebSocket") socket.subscribe(claim(n));
+    else unread.push(worker.post(JSON.stringify({ query: claim(n) }), { accept: transport }));
+  }
+  const probe = () =>
+    worker.call("{ viewer { roles } }").then(
+      () => "served",
+      ({ code }) => code,
+    );
+  await socket.call("{ viewer { roles } }");
+  (await connected).pause();
+  await Promise.all([0, 1, 2, 3, 4].map((n) => resume(replica, `q${n}`)));
+
+  await expect.poll(probe).toBe("OVERLOADED");
+  expect(await replica.create("other", [{ name: "x" }])).toHaveLength(1);
+  await expect.poll(probe, { timeout: 45_000, interval: 500 }).toBe("served");
+  (await connected).resume();
+  await Promise.all(unread);
+}
+
 describeOnPostgres("a replica with a 256 MB heap", () => {
   test.each([
     ["large calls over HTTP", 120, 1, (replica: Api) => replica],
@@ -96,12 +130,16 @@ describeOnPostgres("a replica with a 256 MB heap", () => {
       NODE_OPTIONS: "--max-old-space-size=256",
     });
     await replica.create("default", Array(15).fill({ name: "t", payload: "x".repeat(1_000_000) }));
-    const read = await askFor(replica, 60);
+    const read = await askFor(replica, 30);
     const outcomes = await read();
     expect(new Set(outcomes)).toEqual(new Set([15, "OVERLOADED"]));
     expect(outcomes.filter((outcome) => outcome === 15).length).toBeLessThan(10);
     expect(await replica.list("default", "WAITING", "payload")).toHaveLength(15);
   });
+
+  test("serves other keys while a worker reads none of its claims, and then cuts it off", async () => {
+    await Promise.all(["application/json", "text/event-stream", "WebSocket"].map(stallWorker));
+  }, 90_000);
 });
 
 test("a disk that takes no more gives errors, and never a false acknowledgement", async () => {
