@@ -89,6 +89,16 @@ describeOnPostgres("migrations", () => {
     await expect(run("select ticketq.create_ticket('')")).rejects.toThrow("Reworded.");
   });
 
+  test("a database that no release made is refused", async () => {
+    const env = await newDatabaseEnv();
+    await runCommand(["migrate"], env);
+    await query(
+      env.DATABASE_URL,
+      "update ticketq.migrations set name = '0100_other' where name like '0004%'",
+    );
+    await expect(spawnReplica(env)).rejects.toThrow("no release of ticketq made it");
+  });
+
   test("a DBA can apply the script of --sql, and --status follows", async () => {
     const env = await newDatabaseEnv();
     const script = (await runCommand(["migrate", "--sql"], env)).stdout;

@@ -78,3 +78,16 @@ test("a repeat whose tickets have outgrown an answer is a CONFLICT, and changes 
   });
   expect(await replicas.a.counts(queue)).toMatchObject({ waiting: 0, completed: 40 });
 });
+
+test("a repeated drain gives its tickets however many failures they have had", async () => {
+  const [queue, work] = [newQueue(), workOn(replicas.a)];
+  await replicas.a.create(queue, inputs(500, "t", { maxAttempts: 20 }));
+  for (let attempt = 0; attempt < 9; attempt++) {
+    const claims = await work.claim(queue, { limit: 500 });
+    await work.fail(claims.map(({ lease }) => ({ lease, message: "x".repeat(8192), retryInMs: 0 })));
+  }
+  const drain = `mutation { drainTickets(queue: "${queue}", limit: 500, requestId: "once") { id } }`;
+  const first = await replicas.a.call(drain);
+  expect(first).toHaveLength(500);
+  expect(await replicas.b.call(drain)).toEqual(first);
+});

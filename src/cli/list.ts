@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Client, Ticket, TicketPage, TicketState } from "../client/index.ts";
 import { ticketStates } from "../model/ticket.ts";
-import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
+import { type ClientFlags, clientCommand, refuseStrayKey, withClient } from "./common/connect.ts";
 import {
   type FilterFlags,
   filterOf,
@@ -28,7 +28,10 @@ export function listCommand(): Command {
     .addOption(stateOption(ticketStates).default("WAITING", "waiting"))
     .option("-n, --limit <count>", "the most to list", positive, 50)
     .option("--all", "list without a limit");
-  return withFilter(command).action((flags: ListFlags) => withClient(flags, (client) => list(client, flags)));
+  return withFilter(command).action(async (flags: ListFlags) => {
+    await refuseStrayKey(flags);
+    await withClient(flags, (client) => list(client, flags));
+  });
 }
 
 async function list(client: Client, flags: ListFlags): Promise<void> {

@@ -9,6 +9,9 @@ import { limitIdling } from "./transaction.ts";
 const folder = fileURLToPath(new URL("../../migrations/", import.meta.url));
 const functionsFolder = join(folder, "functions");
 
+/** While a migration waits for a user's open transaction, the running replicas' calls queue up behind it. */
+const limitLockWaits = "set local lock_timeout = '500ms';";
+
 export interface MigrationStatus {
   applied: string[];
   pending: string[];
@@ -44,7 +47,13 @@ export async function migrationStatus(db: Database): Promise<MigrationStatus> {
     : undefined;
   const applied = stored?.rows.map((row) => row.name) ?? [];
   const newer = applied.filter((name) => name > (known.at(-1) ?? ""));
-  return { applied, newer, pending: newer.length > 0 ? [] : known.filter((name) => !applied.includes(name)) };
+  const pending = known.filter((name) => !applied.includes(name));
+  if (newer.length > 0 && pending.length > 0) {
+    throw new Error(
+      `The database has the migration ${newer[0]} but not ${pending[0]}, so no release of ticketq made it.`,
+    );
+  }
+  return { applied, newer, pending };
 }
 
 /** Applies what is pending in one transaction, and gives the names. Any number of replicas may call it at once. */
@@ -88,8 +97,7 @@ function migrationNamed(name: string): Migration {
     async up(connection) {
       await sql`savepoint migration`.execute(connection);
       try {
-        // While this waits for a user's open transaction, the running replicas' calls queue up behind it.
-        await sql`set local lock_timeout = '500ms'`.execute(connection);
+        await sql.raw(limitLockWaits).execute(connection);
         await sql.raw(await textOf(name)).execute(connection);
       } catch (error) {
         // Or the migrator's own unlock would fail, and hide this error.
@@ -115,5 +123,5 @@ export async function migrationScript(db?: Database): Promise<string> {
     async (name) =>
       `-- ${name}\n${await textOf(name)}insert into ticketq.migrations values ('${name}', ${now});`,
   );
-  return `${["begin;", bookkeeping, ...(await Promise.all(steps)), "commit;"].join("\n\n")}\n`;
+  return `${["begin;", limitLockWaits, bookkeeping, ...(await Promise.all(steps)), "commit;"].join("\n\n")}\n`;
 }

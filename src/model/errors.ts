@@ -36,10 +36,13 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is Ticketq
   return error instanceof TicketqError && codes.includes(error.code);
 }
 
-/** These refusals changed nothing, except that a conflict over the requestId means an earlier try committed. */
+export const othersStored = "The other inputs were stored.";
+
+/** These refusals changed nothing, unless they say so. A conflict over the requestId means an earlier try committed. */
 export function mayBeOneInputsFault(error: unknown): error is TicketqError {
   return (
     hasCode(error, "BAD_USER_INPUT", "CONFLICT", "QUEUE_FULL", "FORBIDDEN") &&
-    !error.message.startsWith("requestId")
+    !error.message.startsWith("requestId") &&
+    !error.message.endsWith(othersStored)
   );
 }

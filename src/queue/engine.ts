@@ -1,4 +1,5 @@
 import { limitFunction } from "p-limit";
+import type { Presence } from "../model/caller.ts";
 import type { Log } from "../model/log.ts";
 import type { Failure } from "../model/ticket.ts";
 import { type CreateTickets, ticketCreator } from "./create/create-tickets.ts";
@@ -27,7 +28,7 @@ export interface Engine extends Store {
   failTickets: Settle<FailItem>;
   extendLeases: Settle<ExtendItem>;
   releaseTickets: Settle<ReleaseItem>;
-  listTickets(options: ListOptions): Promise<TicketPage>;
+  listTickets(options: ListOptions, presence: Presence): Promise<TicketPage>;
   readTicket: TicketReader;
   readFailures(insertionId: number): Promise<Failure[]>;
   readBacklog(queueId: number): Promise<Backlog>;
@@ -50,7 +51,13 @@ export function createEngine(store: Store, log: Log): Engine {
     extendLeases: settler(store, extension),
     releaseTickets,
     // Each may read 16 MiB before its size is known, and holds a connection that writers need.
-    listTickets: limitFunction((options: ListOptions) => listTickets(store.db, options), { concurrency: 3 }),
+    listTickets: limitFunction(
+      async (options: ListOptions, presence: Presence) => {
+        presence.throwIfEnded();
+        return listTickets(store.db, options);
+      },
+      { concurrency: 3 },
+    ),
     readTicket: ticketReader(store.db),
     readFailures: failureReader(store.db),
     readBacklog: backlogReader(store.db),

@@ -13,17 +13,20 @@ export async function readTickets(
   db: Database,
   ids: number[] | Expression<unknown>,
   maxBytes: number = limits.answerBytes,
+  { countingFailures = true } = {},
 ): Promise<StoredTicket[]> {
-  const query = sql<StoredTicket>`select *, group_name as "group" from ticketq.read_tickets(${ids}::bigint[], ${maxBytes})`;
+  const query = sql<StoredTicket>`select *, group_name as "group" from ticketq.read_tickets(${ids}::bigint[], ${maxBytes}, ${countingFailures})`;
   return (await query.execute(db.kysely)).rows;
 }
 
 /**
- * The tickets that answer a repeated create, by insertion id. Their payloads fitted in a request, but their
- * results may have grown without bound since, so those past twice an answer's bytes are left out.
+ * The tickets that answer a repeated create or drain, by insertion id. Their payloads fitted the first time, when
+ * failures did not count either. Their results may have grown since, so those past twice an answer are left out.
  */
 export async function readRepeated(db: Database, ids: number[]): Promise<Map<number, StoredTicket>> {
-  const tickets = await readTickets(db, [...new Set(ids)], 2 * limits.answerBytes);
+  const tickets = await readTickets(db, [...new Set(ids)], 2 * limits.answerBytes, {
+    countingFailures: false,
+  });
   return new Map(tickets.map((ticket) => [ticket.insertionId, ticket]));
 }
 

@@ -1,3 +1,4 @@
+import { checkOptions } from "../check-options.ts";
 import { QueueDocument, QueuesDocument, QueueUpdatesDocument } from "../generated.ts";
 import type { Abortable, Request } from "../transport/request.ts";
 import type { Stream } from "../transport/stream.ts";
@@ -13,14 +14,14 @@ export function queueCalls(request: Request, stream: Stream): QueueCalls {
   return {
     queue: async (name) => (await request(QueueDocument, { name }, { repeatable: true })).queue,
     queues: async () => (await request(QueuesDocument, {}, { repeatable: true })).queues,
-    queueUpdates: (name, { signal } = {}) =>
+    queueUpdates: (name, options = {}) =>
       stream({
         query: QueueUpdatesDocument,
         variables: () => ({ name }),
         item: (data) => data.queueUpdates,
         capacity: 16,
         resumable: true,
-        signal,
+        signal: checkOptions(options, ["signal"]).signal,
       }),
   };
 }

@@ -1,3 +1,4 @@
+import { checkOptions } from "../check-options.ts";
 import type { Abortable, Request } from "../transport/request.ts";
 import type { Stream } from "../transport/stream.ts";
 
@@ -21,19 +22,22 @@ export interface RawCalls {
 
 export function rawCalls(request: Request, stream: Stream): RawCalls {
   return {
-    request<Data>(query: string, variables: Variables = {}, options: RawOptions = {}) {
-      const { signal, repeatable = !/\bmutation\b/.test(query) } = options;
+    async request<Data>(query: string, variables: Variables = {}, options: RawOptions = {}) {
+      const { signal, repeatable = !/\bmutation\b/.test(query) } = checkOptions(options, [
+        "signal",
+        "repeatable",
+      ]);
       const waitMs = typeof variables.waitMs === "number" ? variables.waitMs : 0;
       return request<Data, Variables>(query, variables, { repeatable, signal, waitMs });
     },
-    subscribe: <Data>(query: string, variables: Variables = {}, { signal }: Abortable = {}) =>
+    subscribe: <Data>(query: string, variables: Variables = {}, options: Abortable = {}) =>
       stream<Data, Variables, Data>({
         query,
         variables: () => variables,
         item: (data) => data,
         capacity: 10_000,
         resumable: false,
-        signal,
+        signal: checkOptions(options, ["signal"]).signal,
       }),
   };
 }

@@ -50,6 +50,7 @@ export interface TicketCalls {
 }
 
 const resultWaitMs = 60_000;
+const afterAbortMs = 5000;
 
 export function ticketCalls(request: Request, stream: Stream): TicketCalls {
   async function ticket<Payload, Result>(
@@ -91,7 +92,7 @@ export function ticketCalls(request: Request, stream: Stream): TicketCalls {
         if (isFinished(found.state)) throw new NotCompletedError(found);
       }
     },
-    ticketUpdates: <Payload, Result>(id: string, { signal }: Abortable = {}) =>
+    ticketUpdates: <Payload, Result>(id: string, options: Abortable = {}) =>
       stream({
         query: TicketUpdatesDocument,
         variables: () => ({ id }),
@@ -99,7 +100,7 @@ export function ticketCalls(request: Request, stream: Stream): TicketCalls {
         isLast: ({ state }: Ticket<Payload, Result>) => isFinished(state),
         capacity: 16,
         resumable: true,
-        signal,
+        signal: checkOptions(options, ["signal"]).signal,
       }),
     async drainTickets<Payload>(given: DrainOptions = {}) {
       const { signal, ...options } = checkOptions(given, [
@@ -117,7 +118,7 @@ export function ticketCalls(request: Request, stream: Stream): TicketCalls {
       } catch (error) {
         if (!unanswered || !signal?.aborted) throw error;
         // It may have committed as it was aborted, and only its requestId can find those tickets.
-        const tickets = await drain<Payload>({ ...variables, waitMs: 0 });
+        const tickets = await drain<Payload>({ ...variables, waitMs: 0 }, { timeoutMs: afterAbortMs });
         if (tickets.length === 0) throw error;
         return tickets;
       }

@@ -17,6 +17,8 @@ export interface Policy extends Abortable {
   repeatable: boolean;
   /** How long the server was asked to wait, which the deadline allows for. */
   waitMs?: Maybe<number>;
+  /** A deadline sooner than the client's. */
+  timeoutMs?: number;
   /** When its oldest caller began to wait, on the clock of `performance.now`. */
   since?: number;
   /** The variables are already known to be JSON of a size that fits. */
@@ -40,7 +42,7 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
   return async <Data>(query: string, variables: Operation["variables"], policy: Policy): Promise<Data> => {
     let operation = policy.checked ? { query, variables } : checkOperation(query, variables);
     const waitMs = Math.max(0, Math.min(policy.waitMs ?? 0, limits.waitMs));
-    const allowedMs = timeoutMs + waitMs;
+    const allowedMs = Math.min(timeoutMs, policy.timeoutMs ?? timeoutMs) + waitMs;
     const sentAt = performance.now();
     const retryUntil = (policy.since ?? sentAt) + allowedMs;
     for (let failures = 0; ; failures++) {

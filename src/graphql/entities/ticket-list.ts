@@ -55,8 +55,8 @@ const tickets = {
     first: t.int({ required: true, defaultValue: 100 }),
     after: t.string(),
   })),
-  resolve: (_: unknown, args: ListOptions, { services }: Context): Promise<TicketPage> =>
-    services.engine.listTickets(args),
+  resolve: (_: unknown, args: ListOptions, { services, presence }: Context): Promise<TicketPage> =>
+    services.engine.listTickets(args, presence),
 };
 
 builder.queryField("tickets", (t) =>

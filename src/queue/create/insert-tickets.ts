@@ -9,7 +9,7 @@ import {
 import type { Arguments } from "../../db/carpool.ts";
 import { only } from "../../db/database.ts";
 import type { Presence } from "../../model/caller.ts";
-import { TicketqError } from "../../model/errors.ts";
+import { othersStored, TicketqError } from "../../model/errors.ts";
 import type { Instant, Ticket } from "../../model/ticket.ts";
 import { formatTicketId } from "../../model/ticket-id.ts";
 import { randomSecret } from "../random-hex.ts";
@@ -84,7 +84,7 @@ export async function insertTickets(
     if (own.every((ticket) => ticket !== undefined)) return own;
     return new TicketqError(
       "CONFLICT",
-      "key belonged to a ticket that was deleted during this call, or did not fit in its answer. The other inputs were stored.",
+      `key belonged to a ticket that was deleted during this call, or did not fit in its answer. ${othersStored}`,
     );
   });
 }

@@ -7,10 +7,11 @@ select t.id as insertion_id, ticketq.ticket_uuid(t.id, t.secret) as id, t.queue_
   q.bands -> ticketq.band_of(q.bands, t.priority)::integer ->> 'name' as band, t.band as band_number, t.rank,
   s.attempt, t.max_attempts, t.created_at, s.run_at, t.deadline, s.worker, s.lease_expires_at, s.finished_at,
   s.result, s.progress,
-  t.bytes + coalesce(octet_length(s.result::text), 0) + coalesce(octet_length(s.progress::text), 0)
-    + (select coalesce(sum(octet_length(message)), 0)::integer from ticketq.failures where ticket_id = t.id) as bytes
+  t.bytes + coalesce(octet_length(s.result::text), 0) + coalesce(octet_length(s.progress::text), 0) + f.bytes as bytes,
+  f.bytes as failure_bytes
 from ticketq.tickets t
 cross join lateral (select name, bands from ticketq.queues where id = t.queue_id offset 0) q
+cross join lateral (select coalesce(sum(octet_length(message)), 0)::integer as bytes from ticketq.failures where ticket_id = t.id) f
 cross join lateral (
   select 'WAITING'::ticketq.state, attempt, run_at, null::text, null::timestamptz, null::timestamptz, null::json, null::json
   from ticketq.waiting where (queue_id, band, rank, ticket_id) = (t.queue_id, t.band, t.rank, t.id)
