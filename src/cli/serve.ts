@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import { type SettingName, settingsCatalog } from "../model/settings.ts";
 import { readSettings, withSettings } from "./server-flags.ts";
@@ -13,6 +14,8 @@ export function serveCommand(): Command {
 }
 
 async function serve(flags: object): Promise<void> {
+  // V8 would take a batch in flight for long-lived data, and let a quarter more memory fill with its garbage.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   const settings = await readSettings(flags);
   const { createServer } = await import("../server/create-server.ts");
   const server = await createServer(settings);
