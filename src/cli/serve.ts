@@ -1,6 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import { type SettingName, settingsCatalog } from "../model/settings.ts";
+import { stopSignals } from "./common/interruption.ts";
 import { readSettings, withSettings } from "./server-flags.ts";
 
 /** Under the thirty seconds after which Kubernetes kills. */
@@ -21,7 +22,7 @@ async function serve(flags: object): Promise<void> {
   const server = await createServer(settings);
 
   // npm and a terminal may each deliver the same signal, so a second one changes nothing.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  for (const signal of stopSignals) {
     process.on(signal, () => {
       setTimeout(() => process.exit(1), stopWithinMs).unref();
       void server.close().then(() => process.exit(0));

@@ -12,7 +12,7 @@ export type StoredTicket = Ticket & TicketDetails;
 export async function readTickets(
   db: Database,
   ids: number[] | Expression<unknown>,
-  maxBytes: number = limits.answerBytes,
+  maxBytes: number,
   { countingFailures = true } = {},
 ): Promise<StoredTicket[]> {
   const query = sql<StoredTicket>`select *, group_name as "group" from ticketq.read_tickets(${ids}::bigint[], ${maxBytes}, ${countingFailures})`;
