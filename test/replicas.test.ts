@@ -105,7 +105,12 @@ describeOnPostgres("replica processes", () => {
     const exited = once(child, "close");
     onTestFinished(() => void child.kill("SIGKILL"));
     await full.close();
-    await expect.poll(() => apiAt(`http://127.0.0.1:${port}/graphql`).create("q", inputs(1))).toHaveLength(1);
+    const api = apiAt(`http://127.0.0.1:${port}/graphql`);
+    // Joining the cluster is the last step of a start, and signals are handled only after it.
+    await expect
+      .poll(async () => (await api.call("{ cluster { replicas { id } } }")).replicas)
+      .toHaveLength(1);
+    await expect.poll(() => api.create("q", inputs(1))).toHaveLength(1);
     child.kill("SIGTERM");
     expect(await exited).toEqual([0, null]);
   });
