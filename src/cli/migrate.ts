@@ -1,4 +1,6 @@
 import { Command, Option } from "commander";
+import type { Log } from "../model/log.ts";
+import { note } from "./common/output.ts";
 import { readSettings, withSettings } from "./server-flags.ts";
 
 export function migrateCommand(): Command {
@@ -15,23 +17,26 @@ export function migrateCommand(): Command {
   return withSettings(command, ["databaseUrl", "directDatabaseUrl", "dataDir"]).action(migrate);
 }
 
+const say = (_fields: object, message: string): void => note(`ticketq: ${message}`);
+const log: Log = { info: say, warn: say, error: say };
+
 async function migrate({ status, sql, fromEmbedded, ...flags }: Record<string, unknown>): Promise<void> {
   const settings = await readSettings(flags);
   const { applyMigrations, copyEmbedded, readMigrationScript, readMigrationStatus } = await import(
     "../server/migrations.ts"
   );
   if (sql) {
-    process.stdout.write(await readMigrationScript(settings, console));
+    process.stdout.write(await readMigrationScript(settings, log));
   } else if (fromEmbedded) {
     console.log(
-      `Copied ${await copyEmbedded(settings, console)} tickets, with their queues, events, keys, schedules and cache.`,
+      `Copied ${await copyEmbedded(settings, log)} tickets, with their queues, events, keys, schedules and cache.`,
     );
   } else if (status) {
-    const { applied, pending } = await readMigrationStatus(settings, console);
+    const { applied, pending } = await readMigrationStatus(settings, log);
     for (const name of applied) console.log(`applied  ${name}`);
     for (const name of pending) console.log(`pending  ${name}`);
   } else {
-    const { length } = await applyMigrations(settings, console);
+    const { length } = await applyMigrations(settings, log);
     console.log(
       length > 0 ? `Applied ${length} migration${length > 1 ? "s" : ""}.` : "The database is up to date.",
     );

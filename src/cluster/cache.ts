@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { Batcher } from "../db/batcher.ts";
 import { type Database, only } from "../db/database.ts";
+import { installed } from "../db/functions.ts";
 import { checkText, type Maybe } from "../model/checks.ts";
 import { jsonText } from "../model/json-text.ts";
 import { limits } from "../model/limits.ts";
@@ -22,7 +23,10 @@ const read = {
   name: "read_cache_entries",
   text: "select key, value, version::text, octet_length(value::text) as bytes from ticketq.cache_entries where key = any($1)",
 };
-const write = { name: "write_cache_entry", text: "select * from ticketq.write_cache_entry($1, $2, $3)" };
+const write = {
+  name: "write_cache_entry",
+  text: `select * from ${installed("write_cache_entry")}($1, $2, $3)`,
+};
 
 /** Values that all replicas share, stored in Postgres and read from memory. */
 export class Cache {

@@ -2,7 +2,9 @@ import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
 import type { Database } from "../db/database.ts";
 import type { Listener } from "../db/listener.ts";
+import { release } from "../db/release.ts";
 import { type Loop, repeat } from "../db/repeat.ts";
+import { hasCode } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
 import type { Instant } from "../model/ticket.ts";
 import { type Coherence, leaseMs } from "./coherence.ts";
@@ -52,12 +54,18 @@ export class Registry {
     coherence.onRenewalWanted(() => this.#loop?.wake());
   }
 
-  async join(address: string, version: string): Promise<void> {
+  /** Throws if this release is too old for the database. If it becomes so later, `onTooOld` is told why. */
+  async join(address: string, onTooOld: (reason: string) => void): Promise<void> {
     // Whoever used the embedded database before has gone, since this process holds its lock.
     if (this.#db.embedded) await this.#db.kysely.deleteFrom("replicas").execute();
     await this.#db.run(forgetDead);
-    await this.#renew(address, version);
-    this.#loop = repeat("renew replica", renewEveryMs, this.#log, () => this.#renew(address, version));
+    await this.#renew(address);
+    this.#loop = repeat("renew replica", renewEveryMs, this.#log, () =>
+      this.#renew(address).catch((error: unknown) => {
+        if (!hasCode(error, "CONFLICT")) throw error;
+        onTooOld(error.message);
+      }),
+    );
     await this.#listener.send("cluster", [""]);
   }
 
@@ -77,12 +85,12 @@ export class Registry {
       .execute();
   }
 
-  async #renew(address: string, version: string): Promise<void> {
+  async #renew(address: string): Promise<void> {
     const sentAt = performance.now();
     const [row] = await this.#db.run<{ started_at: Instant }>(renew, [
       this.id,
       address,
-      version,
+      release,
       this.#startedAt,
       leaseMs,
     ]);

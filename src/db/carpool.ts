@@ -1,5 +1,6 @@
 import type pg from "pg";
 import { isRolledBack } from "./errors.ts";
+import { installed } from "./functions.ts";
 
 export interface Connection {
   query(text: string, values: unknown[], name?: string): Promise<pg.QueryResult>;
@@ -69,7 +70,7 @@ export function carpool(checkOut: () => Promise<Connection>): CallFunction {
 function unionOf(name: string, riders: Rider[]): string {
   return riders
     .map(({ values: { length } }, seat) => {
-      return `select ${seat} as seat, * from ticketq.${name}(${placeholders(seat * length + 1, length)})`;
+      return `select ${seat} as seat, * from ${installed(name)}(${placeholders(seat * length + 1, length)})`;
     })
     .join(" union all ");
 }

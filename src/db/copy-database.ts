@@ -2,10 +2,10 @@ import { type Kysely, sql } from "kysely";
 import type { Database } from "./database.ts";
 import type { Tables } from "./tables.ts";
 
-/** `queues` comes first, for the foreign keys. The three left out describe the database and not its content. */
+/** `queues` comes first, for the foreign keys. The tables left out describe the database and not its content. */
 const listTables = sql<{ name: string }>`
   select tablename as name from pg_tables
-  where schemaname = 'ticketq' and tablename not in ('migrations', 'migration_lock', 'replicas')
+  where schemaname = 'ticketq' and tablename not in ('migrations', 'migration_lock', 'function_sets', 'compatibility', 'replicas')
   order by tablename <> 'queues', tablename`;
 
 const listSequences = sql<{ name: string; value: number }>`

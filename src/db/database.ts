@@ -3,7 +3,7 @@ import { CamelCasePlugin, Kysely, PostgresDialect, type PostgresPoolClient } fro
 import pg from "pg";
 import type { Log } from "../model/log.ts";
 import { type CallFunction, type Connection, carpool } from "./carpool.ts";
-import { isRefusedStatement, translateError } from "./errors.ts";
+import { isRefusedStatement, isStalePlan, translateError } from "./errors.ts";
 import { prepareSession } from "./session.ts";
 import type { Tables } from "./tables.ts";
 import { types } from "./types.ts";
@@ -48,6 +48,7 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
     });
     const pid = directPids.get(client);
     let broken = false;
+    let stale = false;
     return {
       async query(text, values, name) {
         const watched = pid !== undefined && !closeEmbedded;
@@ -55,12 +56,15 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
           ? watchStatement(config, pid, client.connection.stream as Socket)
           : undefined;
         try {
-          const query =
-            pid === undefined ? { text, values, query_timeout: pooledTimeoutMs } : { text, values, name };
-          // pg's own promise has a closure that V8 allocates in the old generation, where it keeps the rows alive.
-          return await new Promise((resolve, reject) => {
-            client.query(query, (error, result) => (error ? reject(error) : resolve(result)));
-          });
+          if (pid === undefined) return await send(client, { text, values, query_timeout: pooledTimeoutMs });
+          try {
+            return await send(client, { text, values, name });
+          } catch (error) {
+            if (name === undefined || !isStalePlan(error)) throw error;
+            // The statement did not run. It can run unprepared, and a new connection will prepare it afresh.
+            stale = true;
+            return await send(client, { text, values });
+          }
         } catch (error) {
           broken ||= !isRefusedStatement(error);
           throw translateError(error, broken);
@@ -68,7 +72,7 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
           stopWatching?.();
         }
       },
-      release: () => client.release(broken),
+      release: () => client.release(broken || stale),
     };
   }
 
@@ -97,6 +101,16 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
       await closeEmbedded?.();
     },
   };
+}
+
+/** pg's own promise has a closure that V8 allocates in the old generation, where it keeps the rows alive. */
+function send(
+  client: pg.PoolClient,
+  query: pg.QueryConfig & { query_timeout?: number },
+): Promise<pg.QueryResult> {
+  return new Promise((resolve, reject) => {
+    client.query(query, (error, result) => (error ? reject(error) : resolve(result)));
+  });
 }
 
 /** The row of a statement that always gives exactly one. */

@@ -1,113 +1,17 @@
-import { readdir, readFile } from "node:fs/promises";
-import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { type Migration, Migrator, type QueryResult, sql } from "kysely";
+import { type Kysely, type Migration, Migrator, sql } from "kysely";
+import type { Log } from "../model/log.ts";
 import type { Database } from "./database.ts";
 import { describeError, despiteLocks, isLockFailure } from "./errors.ts";
+import { installScript } from "./functions.ts";
+import { functionsStep, migrationNames, migrationStatus, readMigration } from "./migration-status.ts";
+import type { Tables } from "./tables.ts";
 import { limitIdling } from "./transaction.ts";
 
-const folder = fileURLToPath(new URL("../../migrations/", import.meta.url));
-const functionsFolder = join(folder, "functions");
+/** Replicas of every release take turns by this lock. */
+const begin = "begin; select pg_advisory_xact_lock(hashtextextended('migrations', 7100));";
 
 /** While a migration waits for a user's open transaction, the running replicas' calls queue up behind it. */
 const limitLockWaits = "set local lock_timeout = '500ms';";
-
-export interface MigrationStatus {
-  applied: string[];
-  pending: string[];
-  /** Applied by a later release. This one keeps running on that schema, and migrates nothing. */
-  newer: string[];
-}
-
-async function sqlFiles(directory: string, recursive: boolean): Promise<string[]> {
-  return (await readdir(directory, { recursive })).filter((file) => file.endsWith(".sql")).sort();
-}
-
-const knownMigrations = async (): Promise<string[]> =>
-  (await sqlFiles(folder, false)).map((file) => basename(file, ".sql"));
-
-/** Every upgrade ends with the last migration, so that one also brings all functions to their current definition. */
-async function textOf(name: string): Promise<string> {
-  const own = await readFile(join(folder, `${name}.sql`), "utf8");
-  if (name !== (await knownMigrations()).at(-1)) return own;
-  const functions = (await sqlFiles(functionsFolder, true)).map((file) =>
-    readFile(join(functionsFolder, file), "utf8"),
-  );
-  // Unchecked, a function may come before the ones that it calls.
-  return [own, "set local check_function_bodies = off;\n", ...(await Promise.all(functions))].join("\n");
-}
-
-export async function migrationStatus(db: Database): Promise<MigrationStatus> {
-  const known = await knownMigrations();
-  const { rows } = await db.pool.query<{ present: boolean }>(
-    "select to_regclass('ticketq.migrations') is not null as present",
-  );
-  const stored = rows[0]?.present
-    ? await db.pool.query<{ name: string }>("select name from ticketq.migrations order by 1")
-    : undefined;
-  const applied = stored?.rows.map((row) => row.name) ?? [];
-  const newer = applied.filter((name) => name > (known.at(-1) ?? ""));
-  const pending = known.filter((name) => !applied.includes(name));
-  if (newer.length > 0 && pending.length > 0) {
-    throw new Error(
-      `The database has the migration ${newer[0]} but not ${pending[0]}, so no release of ticketq made it.`,
-    );
-  }
-  return { applied, newer, pending };
-}
-
-/** Applies what is pending in one transaction, and gives the names. Any number of replicas may call it at once. */
-export async function migrate(db: Database): Promise<string[]> {
-  if ((await migrationStatus(db)).pending.length === 0) return [];
-  return despiteLocks(() => applyPending(db), 2000);
-}
-
-function applyPending(db: Database): Promise<string[]> {
-  return db.kysely
-    .withoutPlugins()
-    .connection()
-    .execute(async (connection) => {
-      const run = <Row>(text: string): Promise<QueryResult<Row>> => sql.raw<Row>(text).execute(connection);
-      // One transaction around the migrator keeps its session lock on one backend, even through a pooler.
-      await run("begin; select pg_advisory_xact_lock(hashtextextended('migrations', 7100))");
-      await limitIdling(db, connection);
-      await run(bookkeeping);
-      const stored = await run<{ name: string }>("select name from ticketq.migrations");
-
-      // A later release may have migrated while this one waited for the lock, so an applied name may have no file.
-      const names = [...stored.rows.map((row) => row.name), ...(await knownMigrations())];
-      const { error, results = [] } = await new Migrator({
-        db: connection,
-        disableTransactions: true,
-        provider: {
-          getMigrations: async () => Object.fromEntries(names.map((name) => [name, migrationNamed(name)])),
-        },
-        migrationTableSchema: "ticketq",
-        migrationTableName: "migrations",
-        migrationLockTableName: "migration_lock",
-      }).migrateToLatest();
-      await run(error ? "rollback" : "commit");
-      if (error) throw error;
-      return results.map((result) => result.migrationName);
-    });
-}
-
-function migrationNamed(name: string): Migration {
-  return {
-    async up(connection) {
-      await sql`savepoint migration`.execute(connection);
-      try {
-        await sql.raw(limitLockWaits).execute(connection);
-        await sql.raw(await textOf(name)).execute(connection);
-      } catch (error) {
-        // Or the migrator's own unlock would fail, and hide this error.
-        await sql`rollback to migration`.execute(connection);
-        if (isLockFailure(error)) throw error;
-        throw new Error(`Migration ${name} failed: ${describeError(error).reason}`);
-      }
-    },
-  };
-}
 
 /** The schema and the migrator's own table. A role that owns an existing schema needs no right to create one. */
 const bookkeeping = `do $$ begin
@@ -115,13 +19,95 @@ const bookkeeping = `do $$ begin
 end $$;
 create table if not exists ticketq.migrations (name varchar(255) primary key, "timestamp" varchar(255) not null);`;
 
-/** A script that does what `migrate` would: for the pending migrations of a database, or for all. */
+/**
+ * Applies what is pending, and gives the names. Any number of replicas may call it at once. Each step commits
+ * alone, so it holds its locks briefly, and the next step can use an enum value that it added.
+ */
+export async function migrate(db: Database, log: Log): Promise<string[]> {
+  const applied: string[] = [];
+  let waiting = false;
+  const attempt = (): Promise<string | undefined> =>
+    applyNext(db).catch((error: unknown) => {
+      if (isLockFailure(error) && !waiting) log.warn({}, "a migration waits for an open transaction to end");
+      waiting = true;
+      throw error;
+    });
+  while ((await migrationStatus(db.kysely)).pending.length > 0) {
+    const name = await despiteLocks(attempt, 2000);
+    if (name) applied.push(name);
+  }
+  return applied;
+}
+
+/** One transaction around the migrator keeps its session lock on one backend, even through a pooler. */
+function applyNext(db: Database): Promise<string | undefined> {
+  return db.kysely
+    .withoutPlugins()
+    .connection()
+    .execute(async (connection) => {
+      const run = (text: string): Promise<unknown> => sql.raw(text).execute(connection);
+      try {
+        await run(begin);
+        await limitIdling(db, connection);
+        await run(bookkeeping);
+        // Another replica may have gone ahead while this one waited for the lock.
+        const [next] = (await migrationStatus(connection)).pending;
+        if (next === functionsStep) await runStep(connection, next, installScript());
+        else if (next) await migrateUp(connection);
+        await run("commit");
+        return next;
+      } catch (error) {
+        await run("rollback");
+        throw error;
+      }
+    });
+}
+
+async function migrateUp(connection: Kysely<Tables>): Promise<void> {
+  const migrations = (await migrationNames()).map((name): [string, Migration] => [
+    name,
+    { up: async (held) => runStep(held, name, await readMigration(name)) },
+  ]);
+  const { error } = await new Migrator({
+    db: connection,
+    disableTransactions: true,
+    provider: { getMigrations: async () => Object.fromEntries(migrations) },
+    migrationTableSchema: "ticketq",
+    migrationTableName: "migrations",
+    migrationLockTableName: "migration_lock",
+  }).migrateUp();
+  if (error) throw error;
+}
+
+async function runStep(connection: Kysely<Tables>, name: string, text: string): Promise<void> {
+  await sql.raw(`savepoint step; ${limitLockWaits}`).execute(connection);
+  try {
+    await sql.raw(text).execute(connection);
+  } catch (error) {
+    // In a failed transaction the migrator's own unlock would fail too, and hide this error.
+    await sql`rollback to step`.execute(connection);
+    if (isLockFailure(error)) throw error;
+    throw new Error(`Migration ${name} failed: ${describeError(error).reason}`);
+  }
+}
+
+/** A script that does what `migrate` would: for the pending steps of a database, or for all. */
 export async function migrationScript(db?: Database): Promise<string> {
-  const names = db ? (await migrationStatus(db)).pending : await knownMigrations();
+  const names = db
+    ? (await migrationStatus(db.kysely)).pending
+    : [...(await migrationNames()), functionsStep];
   const now = `to_char(now() at time zone 'utc', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
-  const steps = names.map(
-    async (name) =>
-      `-- ${name}\n${await textOf(name)}insert into ticketq.migrations values ('${name}', ${now});`,
-  );
-  return `${["begin;", limitLockWaits, bookkeeping, ...(await Promise.all(steps)), "commit;"].join("\n\n")}\n`;
+  const steps = names.map(async (name, index) => {
+    // psql goes on after an error unless it is told not to, so each step checks that the one before it committed.
+    const previous = names[index - 1];
+    const check = `do $$ begin
+  if not exists (select from ticketq.migrations where name = '${previous}') then raise '${previous} is not applied.'; end if;
+end $$;`;
+    const text =
+      name === functionsStep
+        ? installScript()
+        : `insert into ticketq.migrations values ('${name}', ${now});\n\n${await readMigration(name)}`;
+    return `-- ${name}\n${begin}\n${limitLockWaits}\n${previous ? check : bookkeeping}\n${text}commit;\n`;
+  });
+  return (await Promise.all(steps)).join("\n");
 }

@@ -1,6 +1,7 @@
 import { type RawBuilder, type SqlBool, sql } from "kysely";
 import { only } from "../db/database.ts";
 import { despiteLocks } from "../db/errors.ts";
+import { installedRef } from "../db/functions.ts";
 import { checkPriority, checkRange, type Maybe } from "../model/checks.ts";
 import { badInput } from "../model/errors.ts";
 import { limits } from "../model/limits.ts";
@@ -74,7 +75,7 @@ export async function changeTickets(
   const ids = rows.slice(0, limit).map((row) => row.ticketId);
   if (ids.length === 0) return { count: 0, more: false };
 
-  const call = sql`${sql.id("ticketq", change.function)}(${sql.join([queue.name, ids, states, ...(change.extra ?? [])])})`;
+  const call = sql`${installedRef(change.function)}(${sql.join([queue.name, ids, states, ...(change.extra ?? [])])})`;
   const changed = await despiteLocks(() =>
     sql<{ count: number }>`select ${call} as count`.execute(db.kysely),
   );

@@ -1,4 +1,5 @@
 import { type RawBuilder, type SqlBool, sql } from "kysely";
+import { installedRef } from "../db/functions.ts";
 import { checkIdentifier, checkPriority, checkText, type Maybe, mapItems } from "../model/checks.ts";
 import { limits } from "../model/limits.ts";
 import type { Queue } from "../model/queue.ts";
@@ -94,12 +95,12 @@ function bodyConditions(queue: Queue, where: TicketFilter): RawBuilder<SqlBool>[
   const { ids, name, key, group, band, priority, createdBefore } = where;
   const conditions: (RawBuilder<SqlBool> | false)[] = [
     ids != null &&
-      sql`t.id = any(${ids.map(insertionIdOf)}) and ticketq.ticket_uuid(t.id, t.secret) = any(${ids})`,
+      sql`t.id = any(${ids.map(insertionIdOf)}) and ${installedRef("ticket_uuid")}(t.id, t.secret) = any(${ids})`,
     name != null && sql`t.name = ${name}`,
     key != null && sql`t.key = ${key}`,
     group != null && sql`t.group_name = ${group}`,
     band != null &&
-      sql`ticketq.band_of(${JSON.stringify(queue.bands)}, t.priority) = ${queue.bands.findIndex(({ name }) => name === band)}`,
+      sql`${installedRef("band_of")}(${JSON.stringify(queue.bands)}, t.priority) = ${queue.bands.findIndex(({ name }) => name === band)}`,
     priority != null && sql`t.priority = ${priority}`,
     createdBefore != null && sql`t.created_at < ${new Date(createdBefore)}`,
   ];
@@ -123,7 +124,7 @@ export function findTickets(
   if (inLine && where.group != null) conditions.push(sql`s.group_name = ${where.group}`);
   if (inLine && where.priority != null && queue.ordering === "PRIORITY") {
     conditions.push(
-      sql`s.rank = ${where.priority} and s.band = ticketq.band_of(${JSON.stringify(queue.bands)}, ${where.priority})`,
+      sql`s.rank = ${where.priority} and s.band = ${installedRef("band_of")}(${JSON.stringify(queue.bands)}, ${where.priority})`,
     );
   }
   if (inLine && where.band != null)
@@ -157,6 +158,6 @@ export function findTicketsById(
   return sql`
     select t.id as ticket_id from ticketq.tickets t
     where t.queue_id = ${queue.id} and ${sql.join([...bodyConditions(queue, where), only], sql` and `)}
-      and (select state from ticketq.ticket_details where insertion_id = t.id) = any(${states})
+      and (select state from ${installedRef("ticket_rows")} where insertion_id = t.id) = any(${states})
     order by t.id limit ${limit}`;
 }

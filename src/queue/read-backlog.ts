@@ -1,5 +1,6 @@
 import { Batcher } from "../db/batcher.ts";
 import type { Database } from "../db/database.ts";
+import { installed } from "../db/functions.ts";
 import { limits } from "../model/limits.ts";
 import type { TicketCounts } from "../model/queue.ts";
 import type { TicketState } from "../model/ticket.ts";
@@ -18,7 +19,7 @@ const statement = {
       where (w.queue_id, w.band) = (c.queue_id, c.band) and w.run_at > '-infinity' order by w.run_at limit 1
     ) end as oldest_wait_ms
     from (
-      select queue_id, state, band, sum(tickets) as tickets from ticketq.counts
+      select queue_id, state, band, sum(tickets) as tickets from ${installed("counts")}
       where queue_id = any($1) group by 1, 2, 3 having sum(tickets) <> 0
     ) c`,
 };

@@ -1,6 +1,7 @@
 import { type Expression, sql } from "kysely";
 import { Batcher } from "../db/batcher.ts";
 import type { Database } from "../db/database.ts";
+import { installedRef } from "../db/functions.ts";
 import type { TicketDetails } from "../db/tables.ts";
 import { limits } from "../model/limits.ts";
 import type { Ticket } from "../model/ticket.ts";
@@ -15,7 +16,7 @@ export async function readTickets(
   maxBytes: number,
   { countingFailures = true } = {},
 ): Promise<StoredTicket[]> {
-  const query = sql<StoredTicket>`select *, group_name as "group" from ticketq.read_tickets(${ids}::bigint[], ${maxBytes}, ${countingFailures})`;
+  const query = sql<StoredTicket>`select *, group_name as "group" from ${installedRef("read_tickets")}(${ids}::bigint[], ${maxBytes}, ${countingFailures})`;
   return (await query.execute(db.kysely)).rows;
 }
 

@@ -28,6 +28,11 @@ export class Calls {
   readonly #running = new Roster<number, [Presence, Credentials]>();
   readonly #subscriptions = new Map<Presence, Credentials>();
   #started = 0;
+  #onOpen = (): void => {};
+  /** Until the replica has started, calls wait on this. */
+  opening: Promise<void> | undefined = new Promise((resolve) => {
+    this.#onOpen = resolve;
+  });
   #onIdle: (() => void) | undefined;
 
   constructor(executor: Executor, gate: Gate, services: Services, metrics: Metrics) {
@@ -39,6 +44,11 @@ export class Calls {
 
   get subscribers(): number {
     return this.#subscriptions.size;
+  }
+
+  open(): void {
+    this.opening = undefined;
+    this.#onOpen();
   }
 
   /** The transport ends the presence when its caller leaves, or has had all the results. */
@@ -53,6 +63,7 @@ export class Calls {
     const number = this.#started++;
     this.#running.set(number, [presence, credentials]);
     try {
+      if (this.opening) await this.opening;
       if (this.closing) throw stopping;
       const admitted = this.gate.admit(credentials);
       const context: Context = {
@@ -99,6 +110,7 @@ export class Calls {
   /** Takes no more calls, and returns when every query and mutation has had its answer. */
   async finish(): Promise<void> {
     this.closing = true;
+    this.open();
     this.#services.engine.signals.endWaits();
     if (this.#running.size > 0)
       await new Promise<void>((resolve) => {

@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { createRequire } from "node:module";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { hostname } from "node:os";
 import { pino } from "pino";
@@ -10,6 +9,7 @@ import { Registry } from "../cluster/registry.ts";
 import { describeError } from "../db/errors.ts";
 import { Listener } from "../db/listener.ts";
 import { openDatabase } from "../db/open-database.ts";
+import { release } from "../db/release.ts";
 import { repeat } from "../db/repeat.ts";
 import { createExecutor } from "../graphql/execution/executor.ts";
 import type { Log } from "../model/log.ts";
@@ -37,8 +37,6 @@ export interface Server {
   close(): Promise<void>;
 }
 
-const { version }: { version: string } = createRequire(import.meta.url)("../../package.json");
-
 /** Starts a replica in this process. It reads no environment variables. */
 export async function createServer(options: ServerOptions = {}): Promise<Server> {
   const settings = parseSettings(options);
@@ -55,21 +53,31 @@ export async function createServer(options: ServerOptions = {}): Promise<Server>
     }
   }
 
+  function close(): Promise<void> {
+    closed ??= stopAll().then(() => log.info({}, "stopped"));
+    return closed;
+  }
+
   try {
-    const url = await start(settings, log, (stop) => stops.push(stop));
+    const url = await start(settings, log, (stop) => stops.push(stop), close);
     const dashboardUrl = new URL("/", url).href;
     log.info(
-      { url, dashboardUrl, database: settings.databaseUrl ? "postgres" : "embedded", version },
+      { url, dashboardUrl, database: settings.databaseUrl ? "postgres" : "embedded", version: release },
       "listening",
     );
-    return { url, dashboardUrl, close: () => (closed ??= stopAll().then(() => log.info({}, "stopped"))) };
+    return { url, dashboardUrl, close };
   } catch (error) {
     await stopAll();
     throw error;
   }
 }
 
-async function start(settings: Settings, log: Log, onStop: (stop: () => unknown) => void): Promise<string> {
+async function start(
+  settings: Settings,
+  log: Log,
+  onStop: (stop: () => unknown) => void,
+  close: () => void,
+): Promise<string> {
   const report = (error: unknown): void => log.error(describeError(error), "an operation failed");
 
   const db = await openDatabase(settings, log);
@@ -89,9 +97,6 @@ async function start(settings: Settings, log: Log, onStop: (stop: () => unknown)
 
   const metrics = new Metrics();
   const engine = createEngine({ db, signals, meter: metrics }, log);
-  if (settings.config) await applyConfigFile(engine, settings.config);
-  onStop(startChores(engine, settings.eventRetentionSeconds, log));
-
   const registry = new Registry(db, listener, coherence, log);
   const services = { engine, registry, apiKeys, cache: new Cache(db, coherence) };
   const calls = new Calls(createExecutor(report), gate, services, metrics);
@@ -108,6 +113,8 @@ async function start(settings: Settings, log: Log, onStop: (stop: () => unknown)
   };
   const server = httpServer(router(routes, dashboardRoute()), webSockets);
   await once(server.listen(settings.port, settings.host), "listening");
+  let stopChores = async (): Promise<void> => {};
+  onStop(() => stopChores());
   onStop(() => registry.leave());
   onStop(async () => {
     await calls.finish();
@@ -117,6 +124,13 @@ async function start(settings: Settings, log: Log, onStop: (stop: () => unknown)
 
   const { address, port } = server.address() as AddressInfo;
   const host = isIPv6(address) ? `[${address}]` : address;
-  await registry.join(`${isLoopback(address) ? host : hostname()}:${port}`, version);
+  // A replica that is too old is refused here, so nothing before this may change a ticket or a setting.
+  await registry.join(`${isLoopback(address) ? host : hostname()}:${port}`, (reason) => {
+    log.error({ reason }, "stopping, since this release is too old");
+    close();
+  });
+  if (settings.config) await applyConfigFile(engine, settings.config);
+  stopChores = startChores(engine, settings.eventRetentionSeconds, log);
+  calls.open();
   return `http://${host}:${port}/graphql`;
 }

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { copyDatabase } from "../db/copy-database.ts";
 import type { Database } from "../db/database.ts";
 import { describeError } from "../db/errors.ts";
-import { type MigrationStatus, migrate, migrationScript, migrationStatus } from "../db/migrate.ts";
+import { migrate, migrationScript } from "../db/migrate.ts";
+import { type MigrationStatus, migrationStatus } from "../db/migration-status.ts";
 import { openDatabase } from "../db/open-database.ts";
 import type { Log } from "../model/log.ts";
 import type { Settings } from "./settings.ts";
@@ -37,11 +38,11 @@ async function directly<T>(settings: Settings, log: Log, work: (db: Database) =>
 }
 
 export const applyMigrations = (settings: Settings, log: Log): Promise<string[]> =>
-  directly(settings, log, migrate);
+  directly(settings, log, (db) => migrate(db, log));
 
 export async function readMigrationStatus(settings: Settings, log: Log): Promise<MigrationStatus> {
   if (!settings.databaseUrl) requireEmbedded(settings);
-  return directly(settings, log, migrationStatus);
+  return directly(settings, log, (db) => migrationStatus(db.kysely));
 }
 
 /** Opening it would create it. */
@@ -57,22 +58,22 @@ export const readMigrationScript = (settings: Settings, log: Log): Promise<strin
 export async function prepareSchema(db: Database, settings: Settings, log: Log): Promise<void> {
   await checkServer(db);
   if (settings.migrate) {
-    const applied = await (settings.directDatabaseUrl ? applyMigrations(settings, log) : migrate(db));
+    const applied = await (settings.directDatabaseUrl ? applyMigrations(settings, log) : migrate(db, log));
     if (applied.length > 0) log.info({ migrations: applied.length }, "migrated");
   }
-  const { pending, newer } = await migrationStatus(db);
+  const { pending, newer } = await migrationStatus(db.kysely);
   if (pending.length > 0)
     throw new Error(`The database lacks migrations, from ${pending[0]} on. Run \`ticketq migrate\` first.`);
   if (newer.length > 0) log.info({ newer }, "running on the schema of a later release");
 }
 
-/** Copies the embedded database, which is left as it is, into Postgres. Gives the number of tickets. */
+/** Copies the embedded database, whose content stays as it is, into Postgres. Gives the number of tickets. */
 export async function copyEmbedded(settings: Settings, log: Log): Promise<number> {
   if (!settings.databaseUrl) throw new Error("Set DATABASE_URL to the database to copy into.");
   requireEmbedded(settings);
   return directly({ ...settings, databaseUrl: undefined, directDatabaseUrl: undefined }, log, (source) =>
     directly(settings, log, async (target) => {
-      await Promise.all([migrate(source), migrate(target)]);
+      await Promise.all([migrate(source, log), migrate(target, log)]);
       return copyDatabase(source, target);
     }),
   );

@@ -19,6 +19,7 @@ export const liveness: RequestListener = (_request, response) => reply(response,
 export function readiness(db: Database, calls: Calls): RequestListener {
   return async (_request, response) => {
     if (calls.closing) return reply(response, 503, "stopping");
+    if (calls.opening) return reply(response, 503, "starting");
     const answered = db.run({ name: "ping", text: "select" }).then(
       () => true,
       () => false,

@@ -1,12 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { apiAt } from "../support/api.ts";
 import { createFolder, query } from "../support/databases.ts";
 import { postgresBindir, startPostgres } from "../support/postgres-cluster.ts";
 import { runCommand, spawnReplica } from "../support/processes.ts";
-import { newDatabaseEnv } from "../support/replica-processes.ts";
 import { expectStock, stock } from "../support/stock.ts";
 
 const onOwnCluster = test.skipIf(!postgresBindir());
@@ -52,11 +51,6 @@ onOwnCluster(
     const kept = await stockedAt({ DATABASE_URL: first.replace("postgres@", "app@") });
     restore(second, dump(first));
     await expectStockAt(second, kept);
-
-    if (process.env.WRITE_RELEASE_FIXTURE) {
-      await writeFile(`${released}.sql`, dump(first).replace(/^\\(un)?restrict .*\n/gm, ""));
-      await writeFile(`${released}.json`, `${JSON.stringify(kept, null, 2)}\n`);
-    }
   },
 );
 
@@ -64,13 +58,6 @@ onOwnCluster("what release 0.1 stored opens whole [needs Postgres]", async () =>
   const url = await newCluster();
   restore(url, await readFile(`${released}.sql`, "utf8"));
   await expectStockAt(url, JSON.parse(await readFile(`${released}.json`, "utf8")));
-
-  // A function that was edited without a new migration would stay as it was in an existing database.
-  const fresh = await newDatabaseEnv();
-  await runCommand(["migrate"], fresh);
-  const functions =
-    "select pg_get_functiondef(oid) from pg_proc where pronamespace = 'ticketq'::regnamespace order by proname";
-  expect(await query(url, functions)).toEqual(await query(fresh.DATABASE_URL, functions));
 });
 
 onOwnCluster(

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { connect, type Database } from "../../src/db/database.ts";
+import { withInstalledNames } from "../../src/db/functions.ts";
 import type { TicketState } from "../../src/model/ticket.ts";
 import { cancel, changeTickets, purge } from "../../src/queue/change-tickets.ts";
 import { listTickets } from "../../src/queue/list-tickets.ts";
@@ -42,14 +43,15 @@ const uuidOf = (id: number) => `00000000-0000-8000-8000-${id.toString(16).padSta
 describeOnPostgres("with statistics from empty tables and 50,000 tickets in each", () => {
   let db: Database;
   let drop: () => Promise<void>;
+  const run = (text: string, values?: unknown[]) => db.pool.query(withInstalledNames(text), values);
 
   beforeAll(async () => {
     const database = await createDatabase();
     drop = database.drop;
     await (await createServer({ port: 0, logLevel: "error", databaseUrl: database.url })).close();
     db = connect({ connectionString: database.url, max: 1 }, console);
-    await db.pool.query(analyzeWhileEmpty);
-    await db.pool.query(fill);
+    await run(analyzeWhileEmpty);
+    await run(fill);
   });
   afterAll(async () => {
     await db.close();
@@ -59,8 +61,8 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
   const store = () => ({ db, signals: { changed() {} } }) as unknown as Store;
 
   async function expectFewReads(act: () => Promise<unknown>, most = 500): Promise<void> {
-    const reads = async (): Promise<number> => (await db.pool.query(countReads)).rows[0].tuples;
-    await db.pool.query("begin");
+    const reads = async (): Promise<number> => (await run(countReads)).rows[0].tuples;
+    await run("begin");
     try {
       const before = await reads();
       await act();
@@ -68,7 +70,7 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
       expect(tuples).toBeGreaterThan(0);
       expect(tuples).toBeLessThan(most);
     } finally {
-      await db.pool.query("rollback");
+      await run("rollback");
     }
   }
 
@@ -81,11 +83,11 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
     `release_tickets('q', ${leased}, '{0}')`,
     "sweep_due('q', 5000)",
     "sweep_old('q', 86400, 5000)",
-  ])("%s reads few tuples", (call) => expectFewReads(() => db.pool.query(`select ticketq.${call}`)));
+  ])("%s reads few tuples", (call) => expectFewReads(() => run(`select ticketq.${call}`)));
 
   test("a claim reads few tuples behind a million urgent tickets that are due next month", async () => {
     const create = (count: number, priority: number, delayMs: number) =>
-      db.pool.query(
+      run(
         `select ticketq.create_tickets('later', array_fill(32768::bigint, $1), array_fill('job'::text, $1),
           array_fill($2::smallint, $1), null, null, null, array_fill($3::integer, $1), null, null, null)`,
         [[count], priority, delayMs],
@@ -95,7 +97,7 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
     await expectFewReads(async () => {
       const claim =
         "select tickets from ticketq.claim_tickets('later', '{10}', 1000000, null, null, '{1}', null, null)";
-      expect(JSON.parse((await db.pool.query(claim)).rows[0].tickets)).toHaveLength(10);
+      expect(JSON.parse((await run(claim)).rows[0].tickets)).toHaveLength(10);
     });
   });
 

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
 import { describe, inject } from "vitest";
+import { withInstalledNames } from "../../src/db/functions.ts";
 
 export const postgresUrl = inject("postgresUrl");
 
@@ -16,7 +17,7 @@ export async function query(url: string, text: string, values?: unknown[]) {
   const client = new pg.Client(url);
   await client.connect();
   try {
-    return (await client.query(text, values)).rows;
+    return (await client.query(withInstalledNames(text), values)).rows;
   } finally {
     await client.end();
   }

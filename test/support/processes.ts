@@ -28,8 +28,8 @@ export const runCommand = (args: string[], env: Record<string, string> = {}) =>
   spawnNode([command, ...args], env).exited;
 
 /** A replica in a process of its own, once it listens. */
-export async function spawnReplica(env: Record<string, string>, flags: string[] = []) {
-  const { child, output, exited } = spawnNode([command, "serve", ...flags], { PORT: "0", ...env });
+export async function spawnReplica(env: Record<string, string>, flags: string[] = [], main = command) {
+  const { child, output, exited } = spawnNode([main, "serve", ...flags], { PORT: "0", ...env });
   const logs: Data[] = [];
   const url = await new Promise<string>((resolve, reject) => {
     createInterface(child.stdout).on("line", (line) => {

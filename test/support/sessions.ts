@@ -1,5 +1,6 @@
 import pg from "pg";
 import { expect, onTestFinished } from "vitest";
+import { withInstalledNames } from "../../src/db/functions.ts";
 import { query } from "./databases.ts";
 
 /** A connection inside a transaction, closed when the test ends. */
@@ -7,7 +8,8 @@ export async function openTransaction(url: string, isolation = "read committed")
   const client = new pg.Client(url);
   await client.connect();
   onTestFinished(() => client.end());
-  const run = async (text: string, values?: unknown[]) => (await client.query(text, values)).rows;
+  const run = async (text: string, values?: unknown[]) =>
+    (await client.query(withInstalledNames(text), values)).rows;
   await run(`begin isolation level ${isolation}`);
   return run;
 }

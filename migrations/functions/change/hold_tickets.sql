@@ -8,7 +8,7 @@ declare
 begin
   loop
     ids := array(
-      select insertion_id from ticketq.ticket_details where insertion_id = any(ids) and queue_id = q.id and state = any(states));
+      select insertion_id from ticketq.ticket_rows where insertion_id = any(ids) and queue_id = q.id and state = any(states));
     exit when ids = '{}';
 
     locked := array(select ticket_id from ticketq.scheduled where 'SCHEDULED' = any(states) and ticket_id = any(ids) for update)

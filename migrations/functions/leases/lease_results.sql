@@ -6,6 +6,6 @@ begin
   return query
   select i.id, (applied[width_bucket(i.id, applied)] = i.id) is true, d.state, d.lease_expires_at
   from unnest(ids) i (id) left join lateral (
-    select state, lease_expires_at from ticketq.ticket_details where insertion_id = i.id and queue_id = q.id offset 0
+    select state, lease_expires_at from ticketq.ticket_rows where insertion_id = i.id and queue_id = q.id offset 0
   ) d on true;
 end $$;

@@ -1,4 +1,5 @@
 import type { Database } from "../../db/database.ts";
+import { installed } from "../../db/functions.ts";
 import type { Store } from "../store.ts";
 
 /** Under an old snapshot, every claim steps over the tickets served since the last round. */
@@ -14,7 +15,7 @@ const findQueues = {
 };
 const position = {
   name: "position_changes",
-  text: "select ticketq.position_changes(id) from unnest($1::integer[]) id order by id",
+  text: `select ${installed("position_changes")}(id) from unnest($1::integer[]) id order by id`,
 };
 
 /**

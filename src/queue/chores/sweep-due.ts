@@ -1,4 +1,5 @@
 import { only } from "../../db/database.ts";
+import { installed } from "../../db/functions.ts";
 import type { Store } from "../store.ts";
 
 /** Large enough to outrun any producer, small enough to hold its locks for tens of milliseconds. */
@@ -13,7 +14,7 @@ const findNext = {
     ) next
     where next < now() + interval '1 second'`,
 };
-const sweep = { name: "sweep_due", text: "select ticketq.sweep_due($1, $2) as moved" };
+const sweep = { name: "sweep_due", text: `select ${installed("sweep_due")}($1, $2) as moved` };
 
 /** Puts due tickets and lapsed leases back in line. Gives the time until it next has work, if that is soon. */
 export async function sweepDue({ db, signals }: Store): Promise<number> {

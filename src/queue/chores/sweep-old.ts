@@ -1,4 +1,5 @@
 import { only } from "../../db/database.ts";
+import { installed } from "../../db/functions.ts";
 import type { Store } from "../store.ts";
 import { sweepBatch } from "./sweep-due.ts";
 
@@ -14,7 +15,7 @@ const findQueues = {
           order by finished_at limit 1) oldest
       ) < now() - q.retention_seconds * interval '1 second'`,
 };
-const sweep = { name: "sweep_old", text: "select ticketq.sweep_old($1, $2, $3) as more" };
+const sweep = { name: "sweep_old", text: `select ${installed("sweep_old")}($1, $2, $3) as more` };
 const forgetRequests = {
   name: "forget_requests",
   text: `

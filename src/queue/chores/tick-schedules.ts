@@ -1,5 +1,6 @@
 import { only } from "../../db/database.ts";
 import { describeError, isRolledBack } from "../../db/errors.ts";
+import { installed } from "../../db/functions.ts";
 import type { Log } from "../../model/log.ts";
 import type { Instant } from "../../model/ticket.ts";
 import { randomSecret } from "../random-hex.ts";
@@ -15,7 +16,7 @@ const findNext = {
 };
 const tick = {
   name: "tick_schedule",
-  text: "select ticketq.tick_schedule($1, $2, $3, $4, $5, ('x' || $6)::bit(64)::bigint)",
+  text: `select ${installed("tick_schedule")}($1, $2, $3, $4, $5, ('x' || $6)::bit(64)::bigint)`,
 };
 
 type Row = Timing & { name: string; queue: string; tick: Instant; now: Instant };

@@ -1,4 +1,5 @@
 import type { Database } from "../../db/database.ts";
+import { installed } from "../../db/functions.ts";
 import type { EventKind, Instant } from "../../model/ticket.ts";
 
 export interface LoggedEvent {
@@ -19,7 +20,7 @@ export interface LogPage {
   events: LoggedEvent[];
 }
 
-const statement = { name: "read_events", text: "select * from ticketq.read_events($1, $2)" };
+const statement = { name: "read_events", text: `select * from ${installed("read_events")}($1, $2)` };
 
 interface Row {
   queue_id: number;

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { only } from "../../db/database.ts";
 import { despiteLocks } from "../../db/errors.ts";
+import { installed, installedRef } from "../../db/functions.ts";
 import { inTransaction, type Trx } from "../../db/transaction.ts";
 import { checkIdentifier, within } from "../../model/checks.ts";
 import { badInput } from "../../model/errors.ts";
@@ -37,7 +38,8 @@ export async function changeQueue(
   reset: (keyof QueueSettings)[],
 ): Promise<Queue> {
   const before = only(
-    (await sql<Queue>`select * from ticketq.lock_queue(${name}, true, alone => true)`.execute(trx)).rows,
+    (await sql<Queue>`select * from ${installedRef("lock_queue")}(${name}, true, alone => true)`.execute(trx))
+      .rows,
   );
   const jsonColumns = ["bands", "reserve", "rateLimit"];
   const columns = [
@@ -69,7 +71,7 @@ async function rerank(trx: Trx, queue: Queue): Promise<void> {
   const ids = only(rows).ids ?? [];
   for (let first = 0; first < ids.length; first += limits.listItems) {
     const slice = ids.slice(first, first + limits.listItems);
-    await sql`select ticketq.rerank_tickets(q, ${slice}) from ticketq.queues q where id = ${queue.id}`.execute(
+    await sql`select ${installedRef("rerank_tickets")}(q, ${slice}) from ticketq.queues q where id = ${queue.id}`.execute(
       trx,
     );
   }
@@ -101,7 +103,7 @@ export function configureQueue(
 
 export async function deleteQueue({ db, signals }: Store, name: string): Promise<boolean> {
   checkIdentifier("name", name);
-  const statement = { name: "delete_queue", text: "select ticketq.delete_queue($1) as deleted" };
+  const statement = { name: "delete_queue", text: `select ${installed("delete_queue")}($1) as deleted` };
   const { deleted } = only(await despiteLocks(() => db.run<{ deleted: boolean }>(statement, [name])));
   signals.changed(name);
   return deleted;

@@ -1,5 +1,6 @@
 import { Batcher } from "../../db/batcher.ts";
 import type { Database } from "../../db/database.ts";
+import { installed } from "../../db/functions.ts";
 import { limits } from "../../model/limits.ts";
 import type { Place } from "../../model/ticket.ts";
 
@@ -7,7 +8,7 @@ export type PlaceReader = (insertionId: number) => Promise<Place>;
 
 export const nowhere: Place = { position: null, estimatedWaitMs: null };
 
-const statement = { name: "read_places", text: "select * from ticketq.read_places($1)" };
+const statement = { name: "read_places", text: `select * from ${installed("read_places")}($1)` };
 
 /** Reads a ticket's place in line. All that are asked for together share one scan. */
 export function placeReader(db: Database): PlaceReader {

@@ -1,6 +1,7 @@
 import { hexArray, integerArray, textArray } from "../../db/arrays.ts";
 import { type Arguments, placeholders } from "../../db/carpool.ts";
 import { only } from "../../db/database.ts";
+import { installed } from "../../db/functions.ts";
 import type { Presence } from "../../model/caller.ts";
 import { checkRange, checkText, type Maybe } from "../../model/checks.ts";
 import { type Claim, formatLease } from "../../model/lease.ts";
@@ -29,8 +30,8 @@ export type ClaimAlong = <Created extends object>(createValues: Arguments) => Pr
 const createAndClaim = {
   name: "create_and_claim",
   text: `
-    select * from ticketq.create_tickets(${placeholders(1, 14)}) c,
-      ticketq.claim_tickets(case when c.ids is not null then $1 end, ${placeholders(15, 7)})`,
+    select * from ${installed("create_tickets")}(${placeholders(1, 14)}) c,
+      ${installed("claim_tickets")}(case when c.ids is not null then $1 end, ${placeholders(15, 7)})`,
 };
 
 interface Row extends TakeRow {

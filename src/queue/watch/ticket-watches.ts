@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { installed } from "../../db/functions.ts";
 import { type Loop, repeat } from "../../db/repeat.ts";
 import type { Log } from "../../model/log.ts";
 import { pollMs } from "../signals.ts";
@@ -13,7 +14,7 @@ const statement = {
   name: "read_marks",
   text: `
     select insertion_id as id, concat_ws(' ', state, attempt, priority, run_at, lease_expires_at, md5(progress::text)) as mark
-    from unnest($1::bigint[]) w (id), lateral (select * from ticketq.ticket_details where insertion_id = w.id offset 0) d`,
+    from unnest($1::bigint[]) w (id), lateral (select * from ${installed("ticket_rows")} where insertion_id = w.id offset 0) d`,
 };
 
 interface Watcher {

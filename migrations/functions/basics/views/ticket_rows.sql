@@ -1,6 +1,6 @@
--- Each ticket with its state, found in one snapshot wherever it is. Also the way to look from SQL.
+-- Each ticket with its state, found in one snapshot wherever it is.
 -- `offset 0` keeps each lookup a probe by primary key, whatever the statistics say.
-create or replace view ticketq.ticket_details as
+create or replace view ticketq.ticket_rows as
 select t.id as insertion_id, ticketq.ticket_uuid(t.id, t.secret) as id, t.queue_id, q.name as queue, t.name, t.priority,
   t.payload, s.state, t.key, t.group_name,
   -- By priority, since a finished ticket is not re-ranked when the bands change.

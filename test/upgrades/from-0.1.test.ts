@@ -1,0 +1,196 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { buildSchema, findBreakingChanges } from "graphql";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { type Api, apiAt, type Data } from "../support/api.ts";
+import { createFolder, postgresUrl, query } from "../support/databases.ts";
+import { workOn } from "../support/leases.ts";
+import { configure, leasesOf, readQueue } from "../support/policies.ts";
+import { spawnNode, spawnReplica } from "../support/processes.ts";
+import {
+  buildFirstRelease,
+  firstRelease,
+  hasFirstRelease,
+  laterRelease,
+  mainOf,
+} from "../support/releases.ts";
+import { newDatabaseEnv } from "../support/replica-processes.ts";
+import { expectStock, stock } from "../support/stock.ts";
+import { ids, inputs, times } from "../support/tickets.ts";
+
+const spawnOld = (env: Record<string, string>) => spawnReplica(env, [], mainOf(firstRelease));
+
+async function newFolderEnv() {
+  const { path, drop } = await createFolder();
+  onTestFinished(drop);
+  return { TICKETQ_DATA_DIR: path };
+}
+
+const repeatable = `mutation {
+  createTickets(queue: "once", requestId: "c", inputs: [{ name: "a", payload: { n: 1 } }, { name: "b", key: "k" }]) { id }
+  drainTickets(queue: "once", requestId: "d", limit: 1) { id }
+}`;
+
+/** Takes tickets of a new queue through every operation that moves or reads them. */
+async function useEverything(api: Api, queue: string): Promise<void> {
+  const work = workOn(api);
+  await configure(api, queue, { maxSize: 100, groupConcurrency: 9, rateLimit: { count: 100, perMs: 1000 } });
+  const created = await api.create(queue, [...inputs(4), { name: "keyed", key: "k", group: "g" }]);
+  const [done, failed, released] = leasesOf(await work.claim(queue, { limit: 3 }));
+  await work.extend([done]);
+  await work.complete([{ ...done, result: 1 }]);
+  await work.fail([{ ...failed, message: "no", retry: false }]);
+  await work.release([released.lease]);
+  await work.requeue(queue, { state: "FAILED" });
+  await work.cancel(queue, { where: { ids: ids(created).slice(-1) } });
+  expect(await api.list(queue, "WAITING", "position failures { message }")).toHaveLength(3);
+  expect(await api.drain(queue)).toHaveLength(3);
+  expect(await work.ticket(created[0].id, "result")).toEqual({ result: 1 });
+  expect(await readQueue(api, queue, "counts { drained } history(minutes: 1) { at }")).toMatchObject({
+    counts: { drained: 3 },
+  });
+}
+
+describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres and git history]", () => {
+  beforeAll(buildFirstRelease, 600_000);
+
+  test.each([
+    ["embedded folder", "SIGTERM", newFolderEnv],
+    ["embedded folder", "SIGKILL", newFolderEnv],
+    ["Postgres database", "SIGTERM", newDatabaseEnv],
+  ] as const)("its %s opens whole after %s", async (_, signal, newEnv) => {
+    const env = await newEnv();
+    const old = await spawnOld(env);
+    const kept = await stock(old);
+    const first = await apiAt(old.url, kept.secret).result(repeatable);
+    old.child.kill(signal);
+    await old.exited;
+
+    const api = apiAt((await spawnReplica(env)).url, kept.secret);
+    expect(first.errors).toBeUndefined();
+    expect(await api.result(repeatable)).toEqual(first);
+    expect(await workOn(api).extend([{ lease: kept.lease }])).toMatchObject([{ outcome: "OK" }]);
+    await expectStock(api, kept);
+  });
+
+  test("its replica answers every call while this release migrates beside it, and afterwards", async () => {
+    const env = await newDatabaseEnv();
+    const old = await spawnOld(env);
+    const after = await old.cursor("shared");
+    const events = old
+      .socket()
+      .subscribe(`subscription { ticketEvents(queue: "shared", after: "${after}") { kind } }`);
+    let rounds = 0;
+    let running = true;
+    const load = times(6, async () => {
+      while (running) await useEverything(old, `load${rounds++}`);
+    });
+    const moreRounds = (goal = rounds + 30) =>
+      Promise.race([load, expect.poll(() => rounds).toBeGreaterThan(goal)]);
+
+    await moreRounds();
+    const current = await Promise.race([spawnReplica(env), load as Data]);
+    await moreRounds();
+    running = false;
+    await load;
+
+    await useEverything(current, "current");
+    await current.create("shared", inputs(1));
+    expect(await workOn(current).complete(leasesOf(await workOn(old).claim("shared")))).toMatchObject([
+      { outcome: "OK" },
+    ]);
+    await expect
+      .poll(() => events.values.map(({ kind }) => kind))
+      .toEqual(["CREATED", "CLAIMED", "COMPLETED"]);
+    expect(old.logs.filter(({ level }) => level >= 40)).toEqual([]);
+
+    // It can also be started again, as a rollback would.
+    await useEverything(await spawnOld(env), "restarted");
+  });
+
+  test("its client and command line work against this release", async () => {
+    const { url } = await spawnReplica(await newDatabaseEnv());
+    const { createClient } = await import(pathToFileURL(join(firstRelease, "dist/client/node.js")).href);
+    const client = createClient({ url });
+    onTestFinished(() => client.close());
+    const events = client.ticketEvents({ queue: "q", after: await client.eventCursor("q") });
+    const pool = client.work("q", ({ payload }: Data) => payload * 2);
+    const { id } = await client.createTicket({ name: "double", payload: 21 }, { queue: "q" });
+    expect(await client.result(id)).toBe(42);
+    expect((await events.next()).value).toMatchObject({ kind: "CREATED", ticketId: id });
+    await pool.stop();
+
+    const settled = await Promise.allSettled(
+      ["good", ""].map((name) => client.createTicket({ name }, { queue: "q" })),
+    );
+    expect(settled.map(({ status }) => status)).toEqual(["fulfilled", "rejected"]);
+    expect(await client.purgeTickets({ queue: "q", state: "WAITING", where: {} })).toMatchObject({
+      count: 1,
+    });
+
+    for (const line of [
+      "create a",
+      "create b",
+      "cancel --state waiting",
+      "requeue --state cancelled",
+      "list",
+      `show ${id}`,
+      "stats",
+      "pause",
+      "resume",
+      "drain",
+    ]) {
+      const ran = await spawnNode([mainOf(firstRelease), ...line.split(" ")], { TICKETQ_URL: url }).exited;
+      expect(ran, line).toMatchObject({ code: 0 });
+    }
+    expect((await client.queue()).counts).toMatchObject({ drained: 2 });
+  });
+
+  test("schema.graphql has no breaking change", async () => {
+    const read = async (path: string | URL) => buildSchema(await readFile(path, "utf8"));
+    const before = await read(join(firstRelease, "schema.graphql"));
+    expect(findBreakingChanges(before, await read(new URL("../../schema.graphql", import.meta.url)))).toEqual(
+      [],
+    );
+  });
+
+  test("a feature that it would get wrong waits until it has gone, and then shuts it out", async () => {
+    const env = await newDatabaseEnv();
+    const old = await spawnOld(env);
+    const current = await spawnReplica(env);
+    const use = () => query(env.DATABASE_URL, "select ticketq.require_release('0.2.0', 'novelties')");
+    await expect(use()).rejects.toThrow(`The replica at ${new URL(old.url).host} runs ticketq 0.1.0`);
+
+    // A frozen replica counts as gone once its registration lapses, so it must do no harm when it wakes.
+    old.child.kill("SIGSTOP");
+    await expect.poll(use).toBeTruthy();
+    old.child.kill("SIGCONT");
+    await expect(old.create("q", inputs(1))).rejects.toMatchObject({ code: "UNAVAILABLE" });
+    await expect(spawnOld(env)).rejects.toThrow("This database needs ticketq 0.2.0 or later");
+    expect(await current.create("q", inputs(1))).toHaveLength(1);
+  });
+
+  test("it is refused by a database that this release made", async () => {
+    const env = await newDatabaseEnv();
+    await spawnReplica(env);
+    await expect(spawnOld(env)).rejects.toThrow("This database needs ticketq 0.2.0 or later");
+  });
+
+  test("its functions are dropped two releases later", async () => {
+    const env = await newDatabaseEnv();
+    await spawnNode([mainOf(firstRelease), "migrate"], env).exited;
+    const current = await spawnReplica(env);
+    await spawnNode([await laterRelease("0.3.0"), "migrate"], env).exited;
+    const plainNames = `
+      select proname as name from pg_proc where pronamespace = 'ticketq'::regnamespace and proname !~ '_[0-9a-f]{8}$'
+      union select viewname from pg_views where schemaname = 'ticketq' and viewname !~ '_[0-9a-f]{8}$' order by 1`;
+    expect((await query(env.DATABASE_URL, plainNames)).map(({ name }) => name)).toEqual([
+      "admit_arrivals",
+      "check_replica",
+      "create_ticket",
+      "ticket_details",
+    ]);
+    await useEverything(current, "q");
+  });
+});
