@@ -22,9 +22,23 @@ subscription Watch {
 }
 `;
 
-export const graphiql: GraphiQLOptions = { title: "ticketq", defaultQuery: tour };
+export const graphiql: GraphiQLOptions = {
+  title: "ticketq",
+  defaultQuery: tour,
+  shouldPersistHeaders: false,
+};
+
+/** GraphiQL does not remove headers that it stored earlier, and they may hold a key. A tab's `hash` quotes them too. */
+const forgetStoredHeaders = `<script>
+  localStorage.removeItem("graphiql:headers");
+  if (localStorage["graphiql:tabState"]) {
+    const withoutHeaders = (name, value) => (name === "headers" || name === "hash" ? null : value);
+    localStorage["graphiql:tabState"] = JSON.stringify(JSON.parse(localStorage["graphiql:tabState"], withoutHeaders));
+  }
+</script>`;
 
 /** The page holds all of GraphiQL, several megabytes, so it is loaded when first asked for. */
 export async function renderGraphiQL(options?: GraphiQLOptions): Promise<string> {
-  return (await import("@graphql-yoga/render-graphiql")).renderGraphiQL(options);
+  const page = (await import("@graphql-yoga/render-graphiql")).renderGraphiQL(options);
+  return page.replace("<head>", () => `<head>${forgetStoredHeaders}`);
 }

@@ -26,7 +26,8 @@ export function describeInChromium(name: string, suite: (open: Open) => void): v
       const page = await browser.newPage(options);
       page.setDefaultTimeout(15_000);
       const faults: string[] = [];
-      const checkHost = (url: string): unknown => new URL(url).host === address.host || faults.push(url);
+      const checkHost = (url: string): unknown =>
+        new URL(url.replace(/^blob:/, "")).host === address.host || faults.push(url);
       page.on("pageerror", (error) => faults.push(String(error)));
       page.on("request", (request) => checkHost(request.url()));
       page.on("websocket", (socket) => checkHost(socket.url()));
