@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import { type SettingName, settingsCatalog } from "../model/settings.ts";
-import { stopSignals } from "./common/interruption.ts";
+import { handleStopSignals } from "./common/interruption.ts";
 import { readSettings, withSettings } from "./server-flags.ts";
 
 /** Under the thirty seconds after which Kubernetes kills. */
@@ -15,6 +15,8 @@ export function serveCommand(): Command {
 }
 
 async function serve(flags: object): Promise<void> {
+  // Until it has started, a replica runs no call, and whatever else it was doing is safe to cut short.
+  handleStopSignals(() => process.exit(0));
   // V8 would take a batch in flight for long-lived data, and let a quarter more memory fill with its garbage.
   setFlagsFromString("--no-allocation-site-pretenuring");
   const settings = await readSettings(flags);
@@ -22,12 +24,10 @@ async function serve(flags: object): Promise<void> {
   const server = await createServer(settings);
 
   // npm and a terminal may each deliver the same signal, so a second one changes nothing.
-  for (const signal of stopSignals) {
-    process.on(signal, () => {
-      setTimeout(() => process.exit(1), stopWithinMs).unref();
-      void server.close().then(() => process.exit(0));
-    });
-  }
+  handleStopSignals(() => {
+    setTimeout(() => process.exit(1), stopWithinMs).unref();
+    void server.close().then(() => process.exit(0));
+  });
   if (process.stderr.isTTY) {
     console.error(
       `\n  ticketq is running\n  Dashboard         ${server.dashboardUrl}\n  API and GraphiQL  ${server.url}\n  WebSocket         ${server.url.replace("http", "ws")}\n`,
