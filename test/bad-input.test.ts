@@ -35,7 +35,7 @@ test.each([
   ["priority", { input: { name: "x", priority: 2 ** 31 } }],
   ["priority", { input: { name: "x", priority: 1.5 } }],
   ["priority", { input: { name: "x", priority: "1" } }],
-  ["priority", { input: { name: "x", priority: null } }],
+  ["name", { input: { name: null } }],
   ["input.runAt", { input: { name: "x", runAt: "tomorrow" } }],
   ["RFC 3339", { input: { name: "x", runAt: "2030-01-31 09:00" } }],
   ["colour", { input: { name: "x", colour: "red" } }],
@@ -98,7 +98,7 @@ describeOnPostgres("an internal error", () => {
 
 test("a null where a default would do is refused, interpreted and compiled", async () => {
   const query =
-    'mutation ($p: Int) { createTicket(queue: "nulls", input: { name: "x", priority: $p }) { id } }';
+    'mutation ($p: Int) { putSchedule(name: "s", cron: "@daily", ticket: { name: "x", priority: $p }) { name } }';
   for (let run = 0; run < 3; run++)
     await expect(replicas.a.call(query, { p: null })).rejects.toMatchObject({ code: "BAD_USER_INPUT" });
 });

@@ -1,4 +1,6 @@
+import { hash } from "node:crypto";
 import { ApolloClient, ApolloLink, gql, HttpLink, InMemoryCache } from "@apollo/client";
+import { PersistedQueryLink } from "@apollo/client/link/persisted-queries";
 import { GraphQLWsLink } from "@apollo/client/link/subscriptions";
 import { Client, cacheExchange, fetchExchange } from "@urql/core";
 import { expect, onTestFinished, test } from "vitest";
@@ -79,4 +81,41 @@ test("the urql example subscribes over WebSocket", async () => {
     code: 0,
     stdout: "The ticket is WAITING.\nThe ticket is DRAINED.\n",
   });
+});
+
+test("Apollo's persisted queries are stored on a miss, and then need only their hash", async () => {
+  const bodies: Data[] = [];
+  const recording: typeof fetch = (url, init) => {
+    bodies.push(JSON.parse(String(init?.body)));
+    return fetch(url, init);
+  };
+  const client = new ApolloClient({
+    cache: new InMemoryCache(),
+    link: new PersistedQueryLink({ sha256: (text) => hash("sha256", text) }).concat(
+      new HttpLink({ uri: replicas.a.url, headers, fetch: recording }),
+    ),
+  });
+  const queue = newQueue();
+  for (const name of ["a", "b"]) await client.mutate({ mutation: create, variables: { queue, name } });
+  expect(bodies.map((body) => "query" in body)).toEqual([false, true, false]);
+  expect(await replicas.a.counts(queue)).toMatchObject({ waiting: 2 });
+
+  const forged = { ...bodies[1], query: "{ __typename }" };
+  expect((await (await replicas.a.post(JSON.stringify(forged))).json()).errors).toHaveLength(1);
+});
+
+test("a POST's other properties, such as Relay's id, are ignored", async () => {
+  const response = await replicas.a.post(JSON.stringify({ id: "1", query: "{ __typename }" }));
+  expect(await response.json()).toEqual({ data: { __typename: "Query" } });
+});
+
+test("the schema names only directive locations of the 2021 specification, as Python's graphql-core needs", async () => {
+  const { directives } = await replicas.a.call("{ __schema { directives { name locations } } }");
+  expect(directives.find(({ name }: Data) => name === "deprecated").locations).toEqual([
+    "ARGUMENT_DEFINITION",
+    "ENUM_VALUE",
+    "FIELD_DEFINITION",
+    "INPUT_FIELD_DEFINITION",
+  ]);
+  expect(JSON.stringify(directives)).not.toContain("DIRECTIVE_DEFINITION");
 });

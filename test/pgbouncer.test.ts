@@ -51,6 +51,17 @@ describeOnPostgres("through PgBouncer in transaction mode", () => {
     expect([...a.logs, ...b.logs].filter((line) => line.level >= 50)).toEqual([]);
   });
 
+  test.skipIf(!pgbouncer)(
+    "without a direct URL, none of the pooler's backends is left listening",
+    async () => {
+      const DATABASE_URL = await startPgbouncer((await newDatabaseEnv()).DATABASE_URL);
+      const replica = await spawnReplica({ DATABASE_URL });
+      await expect.poll(() => replica.output.stdout).toContain("Set TICKETQ_DIRECT_DATABASE_URL");
+      const channels = await times(12, () => query(DATABASE_URL, "select pg_listening_channels()"));
+      expect(channels.flat()).toEqual([]);
+    },
+  );
+
   test.skipIf(!pgbouncer)("a database that would not wait for its disk stops the start", async () => {
     const { DATABASE_URL } = await newDatabaseEnv();
     await query(

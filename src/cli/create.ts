@@ -4,7 +4,7 @@ import { parseExactly } from "../model/exact-json.ts";
 import { jsonText } from "../model/json-text.ts";
 import { clientCommand, refuseStrayKey, withClient } from "./common/connect.ts";
 import { integer, positive, queueOption } from "./common/flags.ts";
-import { messageOf, print, printJson } from "./common/output.ts";
+import { messageOf, note, print, printJson } from "./common/output.ts";
 import { type FileFlags, importFile } from "./create/import-file.ts";
 
 interface CreateFlags extends FileFlags, Omit<TicketInput<string>, "name" | "key"> {
@@ -58,6 +58,8 @@ async function createOne(client: Client, name: string, flags: CreateFlags): Prom
   jsonText("payload", payload);
   const input = { name, priority, payload, key: ticketKey, group, delayMs, runAt, deadline, maxAttempts };
   const created = await client.createTicket(input, { queue, waitMs });
+  if (created.duplicate)
+    note("An unfinished ticket has this key already, so none was added. This is its id.");
   await (flags.json ? printJson(created) : print(created.id));
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Client } from "../client/index.ts";
-import { hasCode } from "../model/errors.ts";
+import { TicketqError } from "../model/errors.ts";
 import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
 import { integer, positive, queueOption } from "./common/flags.ts";
 import { interruption } from "./common/interruption.ts";
@@ -33,7 +33,7 @@ async function drain(client: Client, flags: DrainFlags): Promise<void> {
       const askedAt = performance.now();
       const tickets = await client.drainTickets({
         queue,
-        band,
+        ...(band !== undefined && { band }),
         waitMs: leftMs,
         signal,
         limit: Math.min(batchSize, limit - written),
@@ -57,7 +57,7 @@ async function drain(client: Client, flags: DrainFlags): Promise<void> {
       }
     }
   } catch (error) {
-    if (hasCode(error, "UNAVAILABLE"))
+    if (error instanceof TicketqError && error.applied !== false)
       note("If an answer was lost, one more batch was drained and not written.");
     throw error;
   } finally {

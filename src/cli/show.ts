@@ -1,5 +1,11 @@
 import type { Command } from "commander";
-import { type Client, NotCompletedError, type Place, type Ticket } from "../client/index.ts";
+import {
+  type Client,
+  NotCompletedError,
+  type Place,
+  ResultNotStoredError,
+  type Ticket,
+} from "../client/index.ts";
 import { isFinished } from "../model/ticket.ts";
 import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
 import { type Cell, print, printJson, printTable } from "./common/output.ts";
@@ -23,21 +29,24 @@ async function show(client: Client, id: string, { wait, json }: ShowFlags): Prom
   const shown = { ...place, ...ticket };
   await (json ? printJson(shown) : describe(shown));
   if (wait && ticket.state !== "COMPLETED") throw new NotCompletedError(ticket);
+  if (wait && ticket.resultError) throw new ResultNotStoredError(ticket);
 }
 
 async function describe({
   payload,
   progress,
   result,
-  failures,
+  // A WATCHER key is shown none of the fields above but progress.
+  failures = [],
   ...fields
 }: Ticket & Partial<Place>): Promise<void> {
   const rows: Cell[][] = Object.entries(fields).filter(([, value]) => value !== null);
   await printTable(rows);
   // These can be far wider than a table.
   for (const [name, value] of Object.entries({ payload, progress, result })) {
-    if (value !== null) await print(`${name}: ${JSON.stringify(value)}`);
+    if (value != null) await print(`${name}: ${JSON.stringify(value)}`);
   }
   for (const { attempt, at, message } of failures)
     await print(`attempt ${attempt} failed at ${at}: ${message}`);
+  for (const line of failures.at(-1)?.detail?.split(/\r?\n/) ?? []) await print(`  ${line}`);
 }

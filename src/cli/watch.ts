@@ -3,7 +3,7 @@ import type { Client, TicketEventKind } from "../client/index.ts";
 import { eventKinds } from "../model/ticket.ts";
 import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
 import { commaList, oneOf, queueOption } from "./common/flags.ts";
-import { note, print, printJson } from "./common/output.ts";
+import { messageOf, note, print, printJson } from "./common/output.ts";
 
 interface WatchFlags extends ClientFlags {
   queue: string;
@@ -23,11 +23,13 @@ export function watchCommand(): Command {
     .action((flags: WatchFlags) => withClient(flags, (client) => watch(client, flags)));
 }
 
+const onError = (error: unknown): void => note(`ticketq: ${messageOf(error)} Trying again.`);
+
 async function watch(client: Client, { queue, kinds, after, json }: WatchFlags): Promise<void> {
   // Asked even with --after, since a subscription to a wrong address would retry for ever.
   const now = await client.eventCursor(queue);
   note(`Watching ${queue}.`);
-  for await (const event of client.ticketEvents({ queue, kinds, after: after ?? now })) {
+  for await (const event of client.ticketEvents({ queue, kinds, after: after ?? now, onError })) {
     await (json ? printJson(event) : print(`${event.at}  ${event.ticketId}  ${event.kind}`));
   }
 }

@@ -1,8 +1,7 @@
 import { once } from "node:events";
-import { hostname } from "node:os";
 import type { Command } from "commander";
 import type { ClaimedTicket, Client, Job } from "../client/index.ts";
-import { hasCode } from "../model/errors.ts";
+import { hasCode, hasReason } from "../model/errors.ts";
 import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
 import { integer, positive, queueOption } from "./common/flags.ts";
 import { interruption } from "./common/interruption.ts";
@@ -43,7 +42,7 @@ export function workCommand(): Command {
 }
 
 async function work(client: Client, program: string, args: string[], flags: WorkFlags): Promise<void> {
-  const { queue, band, concurrency, leaseMs, graceMs, worker = `${hostname()}:${process.pid}` } = flags;
+  const { queue, band, concurrency, leaseMs, graceMs, worker } = flags;
   const fatal = new AbortController();
   const stopping = AbortSignal.any([interruption(), fatal.signal]);
 
@@ -70,11 +69,17 @@ async function work(client: Client, program: string, args: string[], flags: Work
   }
 
   function onError(error: unknown): void {
-    if (hasCode(error, "UNAUTHENTICATED", "FORBIDDEN", "BAD_USER_INPUT")) fatal.abort(error);
-    else note(`ticketq: ${messageOf(error)}${hasCode(error, "CONFLICT") ? "" : " Trying again."}`);
+    if (
+      hasReason(error, "LEASE_LOST") ||
+      (hasCode(error, "BAD_USER_INPUT") && error.inputPath?.[0] === "result")
+    )
+      note(`ticketq: ${error.message}`);
+    else if (hasCode(error, "UNAUTHENTICATED", "FORBIDDEN", "BAD_USER_INPUT")) fatal.abort(error);
+    else note(`ticketq: ${messageOf(error)} Trying again.`);
   }
 
-  const pool = client.work(queue, handle, { band, concurrency, leaseMs, worker, onError });
+  // The handler reports its own failures.
+  const pool = client.work(queue, handle, { band, concurrency, leaseMs, worker, onError, onFailure() {} });
   // A waiting claim tries for a long time before it reports that no server answers.
   client.viewer().catch((error: unknown) => stopping.aborted || onError(error));
   await once(stopping, "abort");

@@ -31,6 +31,8 @@ export interface ClientOptions {
   heartbeatMs?: number;
   /** The platform's WebSocket by default, and `ws` on Node. */
   webSocket?: SocketClass;
+  /** The name of its worker pools, unless they are given another. On Node it is the host and process id. */
+  worker?: string;
 }
 
 export interface Client
@@ -60,13 +62,13 @@ export interface Client
 
 /** It connects on the first call. */
 export function createClient(options: ClientOptions): Client {
-  checkOptions(options, ["url", "key", "timeoutMs", "heartbeatMs", "webSocket"]);
+  checkOptions(options, ["url", "key", "timeoutMs", "heartbeatMs", "webSocket", "worker"]);
   const { url, key, timeoutMs = 30_000, heartbeatMs = 2000, webSocket = WebSocket } = options;
   checkWhole("timeoutMs", timeoutMs);
   checkWhole("heartbeatMs", heartbeatMs);
   const replicas = new Replicas([url].flat(), { key, heartbeatMs, webSocket });
   const request = requester(replicas, timeoutMs);
-  const stream = streamer(replicas);
+  const stream = streamer(replicas, timeoutMs);
   const leases = leaseCalls(request);
   const pools = new Set<Pool>();
 
@@ -91,7 +93,7 @@ export function createClient(options: ClientOptions): Client {
         request,
         leases,
         handler as Handler<unknown, unknown>,
-        poolSettings(queue, workOptions),
+        poolSettings(queue, workOptions, options.worker),
       );
       pools.add(pool);
       void pool.stopped.then(() => pools.delete(pool));

@@ -15,7 +15,7 @@ export type Scalars = {
   Boolean: { input: boolean; output: boolean; }
   Int: { input: number; output: number; }
   Float: { input: number; output: number; }
-  /** An RFC 3339 instant. Any offset is accepted; answers are in UTC. */
+  /** An RFC 3339 instant. Any offset is accepted, also as +0000 or +00, and so is a space for the T; answers are in UTC. */
   DateTime: { input: Date | string; output: string; }
   /** Any JSON value. It comes back as it was sent, or is refused: never altered. */
   JSON: { input: unknown; output: unknown; }
@@ -33,6 +33,8 @@ export type BandInput = {
 export type CompleteInput = {
   lease: Scalars['ID']['input'];
   result?: InputMaybe<Scalars['JSON']['input']>;
+  /** In place of a result that could not be stored: why not. Cut like a failure's message. */
+  resultError?: InputMaybe<Scalars['String']['input']>;
 };
 
 export type ExtendInput = {
@@ -43,6 +45,8 @@ export type ExtendInput = {
 };
 
 export type FailInput = {
+  /** The stack and causes. Cut at 16 KiB, never refused. */
+  detail?: InputMaybe<Scalars['String']['input']>;
   lease: Scalars['ID']['input'];
   /** Never refused: an overlong or unstorable message is cut or mended. */
   message: Scalars['String']['input'];
@@ -115,7 +119,7 @@ export type QueueSettingsInput = {
   retryDelayMs?: InputMaybe<Scalars['Int']['input']>;
 };
 
-/** A token bucket over all replicas: it holds `count` and refills in perMs. Claims and drains draw on it. */
+/** At most `count` tickets are handed out in any window of perMs, by the claims and drains of all replicas together. */
 export type RateLimitInput = {
   count: Scalars['Int']['input'];
   perMs: Scalars['Int']['input'];
@@ -140,6 +144,16 @@ export type Role =
   | 'WATCHER'
   /** Claims, drains and settles tickets. */
   | 'WORKER';
+
+export type SkipReason =
+  /** It cannot be requeued while an unfinished ticket has its key. */
+  | 'KEY_IN_USE'
+  /** The queue has no ticket with this id that matches the rest of the filter. */
+  | 'NOT_FOUND'
+  /** It has that priority already. */
+  | 'UNCHANGED'
+  /** The change does not apply to its state, or that is not the state asked for. */
+  | 'WRONG_STATE';
 
 /** DUE: a SCHEDULED ticket joined the line. RETRIED: an attempt failed or lapsed, and another will follow. */
 export type TicketEventKind =
@@ -174,14 +188,14 @@ export type TicketInput = {
   delayMs?: InputMaybe<Scalars['Int']['input']>;
   /** A tenant, customer or resource: the unit of the queue's groupConcurrency. */
   group?: InputMaybe<Scalars['String']['input']>;
-  /** One unfinished ticket of a queue has a given key. Another create with it adds none: it answers with that ticket if name, group and payload are the same, and is a CONFLICT if they are not. */
+  /** One unfinished ticket of a queue has a given key. Another create with it adds none: if name, group and payload are the same it answers with that ticket, which takes the more urgent priority and the earlier first due time, and if they are not it is a CONFLICT. */
   key?: InputMaybe<Scalars['String']['input']>;
   /** The queue's setting when absent. */
   maxAttempts?: InputMaybe<Scalars['Int']['input']>;
   name: Scalars['String']['input'];
   payload?: InputMaybe<Scalars['JSON']['input']>;
-  /** -32768 to 32767. */
-  priority?: Scalars['Int']['input'];
+  /** -32768 to 32767. When absent it is 0 for a new ticket, and leaves a key's holder as it is. */
+  priority?: InputMaybe<Scalars['Int']['input']>;
   runAt?: InputMaybe<Scalars['DateTime']['input']>;
 };
 
@@ -234,6 +248,8 @@ export type RevokeApiKeyVariables = Exact<{
 
 export type RevokeApiKeyData = { revokeApiKey: boolean | null };
 
+export type BulkFields = { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> };
+
 export type CancelTicketsVariables = Exact<{
   queue: Scalars['String']['input'];
   state?: InputMaybe<TicketState>;
@@ -242,7 +258,7 @@ export type CancelTicketsVariables = Exact<{
 }>;
 
 
-export type CancelTicketsData = { cancelTickets: { count: number, more: boolean } | null };
+export type CancelTicketsData = { cancelTickets: { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> } | null };
 
 export type PurgeTicketsVariables = Exact<{
   queue: Scalars['String']['input'];
@@ -252,7 +268,7 @@ export type PurgeTicketsVariables = Exact<{
 }>;
 
 
-export type PurgeTicketsData = { purgeTickets: { count: number, more: boolean } | null };
+export type PurgeTicketsData = { purgeTickets: { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> } | null };
 
 export type RequeueTicketsVariables = Exact<{
   queue: Scalars['String']['input'];
@@ -262,7 +278,7 @@ export type RequeueTicketsVariables = Exact<{
 }>;
 
 
-export type RequeueTicketsData = { requeueTickets: { count: number, more: boolean } | null };
+export type RequeueTicketsData = { requeueTickets: { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> } | null };
 
 export type ReprioritizeTicketsVariables = Exact<{
   queue: Scalars['String']['input'];
@@ -273,7 +289,7 @@ export type ReprioritizeTicketsVariables = Exact<{
 }>;
 
 
-export type ReprioritizeTicketsData = { reprioritizeTickets: { count: number, more: boolean } | null };
+export type ReprioritizeTicketsData = { reprioritizeTickets: { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> } | null };
 
 export type EntryFields = { key: string, value: unknown | null, version: string };
 
@@ -319,7 +335,7 @@ export type CreateTicketVariables = Exact<{
 }>;
 
 
-export type CreateTicketData = { createTicket: { id: string } | null };
+export type CreateTicketData = { createTicket: { id: string, duplicate: boolean } | null };
 
 export type CreateTicketsVariables = Exact<{
   queue?: InputMaybe<Scalars['String']['input']>;
@@ -329,7 +345,7 @@ export type CreateTicketsVariables = Exact<{
 }>;
 
 
-export type CreateTicketsData = { createTickets: Array<{ id: string }> | null };
+export type CreateTicketsData = { createTickets: Array<{ id: string, duplicate: boolean }> | null };
 
 export type EventFields = { cursor: string, kind: TicketEventKind, at: string, queue: string, ticketId: string };
 
@@ -358,6 +374,7 @@ export type ClaimTicketsVariables = Exact<{
   waitMs?: InputMaybe<Scalars['Int']['input']>;
   leaseMs?: InputMaybe<Scalars['Int']['input']>;
   worker?: InputMaybe<Scalars['String']['input']>;
+  requestId?: InputMaybe<Scalars['ID']['input']>;
 }>;
 
 
@@ -413,12 +430,12 @@ export type QueueUpdatesVariables = Exact<{
 
 export type QueueUpdatesData = { queueUpdates: { name: string, paused: boolean, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } };
 
-export type ScheduleFields = { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null } };
+export type ScheduleFields = { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null } };
 
 export type SchedulesVariables = Exact<{ [key: string]: never; }>;
 
 
-export type SchedulesData = { schedules: Array<{ name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null } }> };
+export type SchedulesData = { schedules: Array<{ name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null } }> };
 
 export type PutScheduleVariables = Exact<{
   name: Scalars['String']['input'];
@@ -429,7 +446,7 @@ export type PutScheduleVariables = Exact<{
 }>;
 
 
-export type PutScheduleData = { putSchedule: { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null } } | null };
+export type PutScheduleData = { putSchedule: { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null } } | null };
 
 export type RemoveScheduleVariables = Exact<{
   name: Scalars['String']['input'];
@@ -503,7 +520,7 @@ export type QueueHistoryData = { queue: { history: Array<{ at: string, created: 
 
 export type TicketFields = { id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null };
 
-export type TicketDetails = { id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, worker: string | null }> };
+export type TicketDetails = { resultError: string | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> };
 
 export type TicketVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -511,12 +528,13 @@ export type TicketVariables = Exact<{
 }>;
 
 
-export type TicketData = { ticket: { id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, worker: string | null }> } | null };
+export type TicketData = { ticket: { resultError: string | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } | null };
 
 export type PlaceFields = { id: string, state: TicketState, band: string | null, position: number | null, estimatedWaitMs: number | null, progress: unknown | null };
 
 export type TicketPlaceVariables = Exact<{
   id: Scalars['ID']['input'];
+  waitMs?: InputMaybe<Scalars['Int']['input']>;
 }>;
 
 
@@ -531,14 +549,21 @@ export type TicketsVariables = Exact<{
 }>;
 
 
-export type TicketsData = { tickets: { nodes: Array<{ id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type TicketsData = { tickets: { nodes: Array<{ resultError: string | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TicketUpdatesVariables = Exact<{
   id: Scalars['ID']['input'];
 }>;
 
 
-export type TicketUpdatesData = { ticketUpdates: { id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, worker: string | null }> } };
+export type TicketUpdatesData = { ticketUpdates: { resultError: string | null, id: string, state: TicketState, band: string | null, position: number | null, estimatedWaitMs: number | null, progress: unknown | null, queue: string, name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } };
+
+export type PlaceUpdatesVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type PlaceUpdatesData = { ticketUpdates: { id: string, state: TicketState, band: string | null, position: number | null, estimatedWaitMs: number | null, progress: unknown | null } };
 
 export type DrainTicketsVariables = Exact<{
   queue?: InputMaybe<Scalars['String']['input']>;
@@ -562,6 +587,7 @@ export type AwaitClaimsVariables = Exact<{
   waitMs: Scalars['Int']['input'];
   leaseMs: Scalars['Int']['input'];
   worker?: InputMaybe<Scalars['String']['input']>;
+  requestId: Scalars['ID']['input'];
 }>;
 
 
@@ -574,6 +600,7 @@ export type ExchangeClaimsVariables = Exact<{
   limit: Scalars['Int']['input'];
   leaseMs: Scalars['Int']['input'];
   worker?: InputMaybe<Scalars['String']['input']>;
+  requestId: Scalars['ID']['input'];
 }>;
 
 
@@ -585,13 +612,13 @@ export const CreateApiKeyDocument: Document<CreateApiKeyData, CreateApiKeyVariab
 
 export const RevokeApiKeyDocument: Document<RevokeApiKeyData, RevokeApiKeyVariables> = "mutation RevokeApiKey($id:ID!){revokeApiKey(id:$id)}";
 
-export const CancelTicketsDocument: Document<CancelTicketsData, CancelTicketsVariables> = "mutation CancelTickets($queue:String!$state:TicketState$where:TicketFilter$limit:Int){cancelTickets(queue:$queue state:$state where:$where limit:$limit){count more}}";
+export const CancelTicketsDocument: Document<CancelTicketsData, CancelTicketsVariables> = "fragment BulkFields on BulkResult{count more skippedCount skipped{id reason state}}mutation CancelTickets($queue:String!$state:TicketState$where:TicketFilter$limit:Int){cancelTickets(queue:$queue state:$state where:$where limit:$limit){...BulkFields}}";
 
-export const PurgeTicketsDocument: Document<PurgeTicketsData, PurgeTicketsVariables> = "mutation PurgeTickets($queue:String!$state:TicketState$where:TicketFilter$limit:Int){purgeTickets(queue:$queue state:$state where:$where limit:$limit){count more}}";
+export const PurgeTicketsDocument: Document<PurgeTicketsData, PurgeTicketsVariables> = "fragment BulkFields on BulkResult{count more skippedCount skipped{id reason state}}mutation PurgeTickets($queue:String!$state:TicketState$where:TicketFilter$limit:Int){purgeTickets(queue:$queue state:$state where:$where limit:$limit){...BulkFields}}";
 
-export const RequeueTicketsDocument: Document<RequeueTicketsData, RequeueTicketsVariables> = "mutation RequeueTickets($queue:String!$state:TicketState$where:TicketFilter$limit:Int){requeueTickets(queue:$queue state:$state where:$where limit:$limit){count more}}";
+export const RequeueTicketsDocument: Document<RequeueTicketsData, RequeueTicketsVariables> = "fragment BulkFields on BulkResult{count more skippedCount skipped{id reason state}}mutation RequeueTickets($queue:String!$state:TicketState$where:TicketFilter$limit:Int){requeueTickets(queue:$queue state:$state where:$where limit:$limit){...BulkFields}}";
 
-export const ReprioritizeTicketsDocument: Document<ReprioritizeTicketsData, ReprioritizeTicketsVariables> = "mutation ReprioritizeTickets($queue:String!$priority:Int!$state:TicketState$where:TicketFilter$limit:Int){reprioritizeTickets(queue:$queue priority:$priority state:$state where:$where limit:$limit){count more}}";
+export const ReprioritizeTicketsDocument: Document<ReprioritizeTicketsData, ReprioritizeTicketsVariables> = "fragment BulkFields on BulkResult{count more skippedCount skipped{id reason state}}mutation ReprioritizeTickets($queue:String!$priority:Int!$state:TicketState$where:TicketFilter$limit:Int){reprioritizeTickets(queue:$queue priority:$priority state:$state where:$where limit:$limit){...BulkFields}}";
 
 export const CacheEntryDocument: Document<CacheEntryData, CacheEntryVariables> = "fragment EntryFields on CacheEntry{key value version}query CacheEntry($key:String!){cacheEntry(key:$key){...EntryFields}}";
 
@@ -603,15 +630,15 @@ export const ClusterDocument: Document<ClusterData, ClusterVariables> = "query C
 
 export const ViewerDocument: Document<ViewerData, ViewerVariables> = "query Viewer{viewer{roles queues}}";
 
-export const CreateTicketDocument: Document<CreateTicketData, CreateTicketVariables> = "mutation CreateTicket($queue:String$input:TicketInput!$requestId:ID$waitMs:Int){createTicket(queue:$queue input:$input requestId:$requestId waitMs:$waitMs){id}}";
+export const CreateTicketDocument: Document<CreateTicketData, CreateTicketVariables> = "mutation CreateTicket($queue:String$input:TicketInput!$requestId:ID$waitMs:Int){createTicket(queue:$queue input:$input requestId:$requestId waitMs:$waitMs){id duplicate}}";
 
-export const CreateTicketsDocument: Document<CreateTicketsData, CreateTicketsVariables> = "mutation CreateTickets($queue:String$inputs:[TicketInput!]!$requestId:ID$waitMs:Int){createTickets(queue:$queue inputs:$inputs requestId:$requestId waitMs:$waitMs){id}}";
+export const CreateTicketsDocument: Document<CreateTicketsData, CreateTicketsVariables> = "mutation CreateTickets($queue:String$inputs:[TicketInput!]!$requestId:ID$waitMs:Int){createTickets(queue:$queue inputs:$inputs requestId:$requestId waitMs:$waitMs){id duplicate}}";
 
 export const EventCursorDocument: Document<EventCursorData, EventCursorVariables> = "query EventCursor($queue:String){eventCursor(queue:$queue)}";
 
 export const TicketEventsDocument: Document<TicketEventsData, TicketEventsVariables> = "fragment EventFields on TicketEvent{cursor kind at queue ticketId}subscription TicketEvents($queue:String$after:String$kinds:[TicketEventKind!]){ticketEvents(queue:$queue after:$after kinds:$kinds){...EventFields}}";
 
-export const ClaimTicketsDocument: Document<ClaimTicketsData, ClaimTicketsVariables> = "mutation ClaimTickets($queue:String$band:String$limit:Int$waitMs:Int$leaseMs:Int$worker:String){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker){lease expiresAt ticket{...WorkTicket}}}fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}";
+export const ClaimTicketsDocument: Document<ClaimTicketsData, ClaimTicketsVariables> = "mutation ClaimTickets($queue:String$band:String$limit:Int$waitMs:Int$leaseMs:Int$worker:String$requestId:ID){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){lease expiresAt ticket{...WorkTicket}}}fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}";
 
 export const CompleteTicketsDocument: Document<CompleteTicketsData, CompleteTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation CompleteTickets($inputs:[CompleteInput!]!){completeTickets(inputs:$inputs){...LeaseResultFields}}";
 
@@ -627,9 +654,9 @@ export const QueuesDocument: Document<QueuesData, QueuesVariables> = "fragment Q
 
 export const QueueUpdatesDocument: Document<QueueUpdatesData, QueueUpdatesVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}subscription QueueUpdates($name:String){queueUpdates(name:$name){...QueueFields}}";
 
-export const SchedulesDocument: Document<SchedulesData, SchedulesVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt ticket{name priority payload key group}}query Schedules{schedules{...ScheduleFields}}";
+export const SchedulesDocument: Document<SchedulesData, SchedulesVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt error ticket{name priority payload key group}}query Schedules{schedules{...ScheduleFields}}";
 
-export const PutScheduleDocument: Document<PutScheduleData, PutScheduleVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt ticket{name priority payload key group}}mutation PutSchedule($name:String!$cron:String!$ticket:TicketTemplateInput!$queue:String$timezone:String){putSchedule(name:$name cron:$cron ticket:$ticket queue:$queue timezone:$timezone){...ScheduleFields}}";
+export const PutScheduleDocument: Document<PutScheduleData, PutScheduleVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt error ticket{name priority payload key group}}mutation PutSchedule($name:String!$cron:String!$ticket:TicketTemplateInput!$queue:String$timezone:String){putSchedule(name:$name cron:$cron ticket:$ticket queue:$queue timezone:$timezone){...ScheduleFields}}";
 
 export const RemoveScheduleDocument: Document<RemoveScheduleData, RemoveScheduleVariables> = "mutation RemoveSchedule($name:String!){removeSchedule(name:$name)}";
 
@@ -649,16 +676,18 @@ export const AllQueueStatsDocument: Document<AllQueueStatsData, AllQueueStatsVar
 
 export const QueueHistoryDocument: Document<QueueHistoryData, QueueHistoryVariables> = "fragment MinuteFields on QueueMinute{at created served completed failed meanWaitMs}query QueueHistory($name:String$minutes:Int){queue(name:$name){history(minutes:$minutes){...MinuteFields}}}";
 
-export const TicketDocument: Document<TicketData, TicketVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields failures{attempt at message worker}}query Ticket($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...TicketDetails}}";
+export const TicketDocument: Document<TicketData, TicketVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError failures{attempt at message detail worker}}query Ticket($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...TicketDetails}}";
 
-export const TicketPlaceDocument: Document<TicketPlaceData, TicketPlaceVariables> = "fragment PlaceFields on Ticket{id state band position estimatedWaitMs progress}query TicketPlace($id:ID!){ticket(id:$id){...PlaceFields}}";
+export const TicketPlaceDocument: Document<TicketPlaceData, TicketPlaceVariables> = "fragment PlaceFields on Ticket{id state band position estimatedWaitMs progress}query TicketPlace($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...PlaceFields}}";
 
-export const TicketsDocument: Document<TicketsData, TicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields failures{attempt at message worker}}query Tickets($queue:String$state:TicketState$where:TicketFilter$first:Int$after:String){tickets(queue:$queue state:$state where:$where first:$first after:$after){nodes{...TicketDetails}pageInfo{hasNextPage endCursor}}}";
+export const TicketsDocument: Document<TicketsData, TicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError failures{attempt at message detail worker}}query Tickets($queue:String$state:TicketState$where:TicketFilter$first:Int$after:String){tickets(queue:$queue state:$state where:$where first:$first after:$after){nodes{...TicketDetails}pageInfo{hasNextPage endCursor}}}";
 
-export const TicketUpdatesDocument: Document<TicketUpdatesData, TicketUpdatesVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields failures{attempt at message worker}}subscription TicketUpdates($id:ID!){ticketUpdates(id:$id){...TicketDetails}}";
+export const TicketUpdatesDocument: Document<TicketUpdatesData, TicketUpdatesVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError failures{attempt at message detail worker}}fragment PlaceFields on Ticket{id state band position estimatedWaitMs progress}subscription TicketUpdates($id:ID!){ticketUpdates(id:$id){...TicketDetails ...PlaceFields}}";
+
+export const PlaceUpdatesDocument: Document<PlaceUpdatesData, PlaceUpdatesVariables> = "fragment PlaceFields on Ticket{id state band position estimatedWaitMs progress}subscription PlaceUpdates($id:ID!){ticketUpdates(id:$id){...PlaceFields}}";
 
 export const DrainTicketsDocument: Document<DrainTicketsData, DrainTicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}mutation DrainTickets($queue:String$band:String$limit:Int$waitMs:Int$requestId:ID){drainTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs requestId:$requestId){...TicketFields}}";
 
-export const AwaitClaimsDocument: Document<AwaitClaimsData, AwaitClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation AwaitClaims($queue:String!$band:String$limit:Int!$waitMs:Int!$leaseMs:Int!$worker:String){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker){...WorkClaim}}";
+export const AwaitClaimsDocument: Document<AwaitClaimsData, AwaitClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation AwaitClaims($queue:String!$band:String$limit:Int!$waitMs:Int!$leaseMs:Int!$worker:String$requestId:ID!){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){...WorkClaim}}";
 
-export const ExchangeClaimsDocument: Document<ExchangeClaimsData, ExchangeClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation ExchangeClaims($inputs:[CompleteInput!]!$queue:String!$band:String$limit:Int!$leaseMs:Int!$worker:String){completeTickets(inputs:$inputs){outcome}claimTickets(queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker){...WorkClaim}}";
+export const ExchangeClaimsDocument: Document<ExchangeClaimsData, ExchangeClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation ExchangeClaims($inputs:[CompleteInput!]!$queue:String!$band:String$limit:Int!$leaseMs:Int!$worker:String$requestId:ID!){completeTickets(inputs:$inputs){outcome}claimTickets(queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){...WorkClaim}}";

@@ -1,4 +1,4 @@
-export { type ErrorCode, TicketqError } from "../model/errors.ts";
+export { type ErrorCode, type ErrorReason, TicketqError } from "../model/errors.ts";
 export type { ApiKey, ApiKeyInput, NewApiKey } from "./calls/api-keys.ts";
 export type { BulkResult, Selection } from "./calls/bulk.ts";
 export type { CacheEntry } from "./calls/cache.ts";
@@ -9,7 +9,7 @@ export type { EventOptions } from "./calls/events.ts";
 export type { Schedule, ScheduleInput } from "./calls/schedules.ts";
 export type { ConfiguredQueue } from "./calls/settings.ts";
 export type { Place, QueueMinute, QueueStats } from "./calls/stats.ts";
-export { NotCompletedError } from "./calls/tickets.ts";
+export { NotCompletedError, ResultNotStoredError } from "./calls/tickets.ts";
 export { type Client, type ClientOptions, createClient } from "./client.ts";
 export type {
   CompleteInput,

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import { Batcher } from "../db/batcher.ts";
 import { type Database, only } from "../db/database.ts";
 import { installed } from "../db/functions.ts";
@@ -34,6 +35,8 @@ export class Cache {
     maxSize: 16 * limits.valueBytes,
     sizeCalculation: (slot, key) => slot.bytes + key.length + 200,
   });
+  /** Writers take turns at one row anyway, and must not fill the pool while they wait for it. */
+  readonly #limitWrites = pLimit(2);
   readonly #db: Database;
   readonly #coherence: Coherence;
   readonly #fills: Batcher<string, CacheEntry | null>;
@@ -72,7 +75,9 @@ export class Cache {
     checkText("key", key);
     checkText("ifVersion", ifVersion || null);
     const row = only(
-      await this.#db.run<{ new_version: string; existed: boolean }>(write, [key, text, ifVersion]),
+      await this.#limitWrites(() =>
+        this.#db.run<{ new_version: string; existed: boolean }>(write, [key, text, ifVersion]),
+      ),
     );
     await this.#coherence.publish();
     return row;

@@ -4,7 +4,7 @@ import type { Database } from "../db/database.ts";
 import type { Listener } from "../db/listener.ts";
 import { release } from "../db/release.ts";
 import { type Loop, repeat } from "../db/repeat.ts";
-import { hasCode } from "../model/errors.ts";
+import { hasReason } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
 import type { Instant } from "../model/ticket.ts";
 import { type Coherence, leaseMs } from "./coherence.ts";
@@ -62,7 +62,7 @@ export class Registry {
     await this.#renew(address);
     this.#loop = repeat("renew replica", renewEveryMs, this.#log, () =>
       this.#renew(address).catch((error: unknown) => {
-        if (!hasCode(error, "CONFLICT")) throw error;
+        if (!hasReason(error, "RELEASE_TOO_OLD")) throw error;
         onTooOld(error.message);
       }),
     );

@@ -41,7 +41,7 @@ export const integerArray = (values: readonly Maybe<number>[]): Buffer | null =>
   encode(oids.int4, values, 4 * values.length, (buffer, value, at) => buffer.writeInt32BE(value, at) - at);
 
 /** Each value is sixteen hex digits. */
-export const hexArray = (values: readonly string[]): Buffer | null =>
+export const hexArray = (values: readonly Maybe<string>[]): Buffer | null =>
   encode(oids.int8, values, 8 * values.length, (buffer, value, at) => buffer.write(value, at, "hex"));
 
 const postgresEpoch = Date.UTC(2000, 0, 1);

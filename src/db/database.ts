@@ -1,9 +1,10 @@
 import type { Socket } from "node:net";
 import { CamelCasePlugin, Kysely, PostgresDialect, type PostgresPoolClient } from "kysely";
 import pg from "pg";
+import { hasCode } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
 import { type CallFunction, type Connection, carpool } from "./carpool.ts";
-import { isRefusedStatement, isStalePlan, translateError } from "./errors.ts";
+import { connectionError, describeError, isRefusedStatement, isStalePlan, statementError } from "./errors.ts";
 import { prepareSession } from "./session.ts";
 import type { Tables } from "./tables.ts";
 import { types } from "./types.ts";
@@ -44,7 +45,7 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
 
   async function checkOut(): Promise<Connection> {
     const client = await pool.connect().catch((error: unknown) => {
-      throw translateError(error, true);
+      throw connectionError(error);
     });
     const pid = directPids.get(client);
     let broken = false;
@@ -67,7 +68,10 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
           }
         } catch (error) {
           broken ||= !isRefusedStatement(error);
-          throw translateError(error, broken);
+          const thrown = statementError(error);
+          if (hasCode(thrown, "UNAVAILABLE"))
+            log.warn({ statement: name, ...describeError(thrown) }, "a statement failed");
+          throw thrown;
         } finally {
           stopWatching?.();
         }

@@ -1,20 +1,38 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { isErrorCode, TicketqError } from "../model/errors.ts";
+import { errorFor, isErrorCode, TicketqError } from "../model/errors.ts";
 
 /**
  * Lost connections, shutdowns, exhausted resources, system errors, a primary that became a standby, and sessions
  * ended for their age. The severity would be simpler, but pg gives it in the server's language.
  */
-const outage = /^(08|53|57|58|XX|25006|25P03|25P04)/;
+const outage = /^(08|53|57P|58|XX|25006|25P03|25P04)/;
+
+const hasState = (error: unknown, ...states: string[]): error is pg.DatabaseError =>
+  error instanceof pg.DatabaseError && states.includes(error.code ?? "");
 
 /** Whether Postgres turned the statement down, so that it surely changed nothing and the connection is sound. */
 export function isRefusedStatement(error: unknown): error is pg.DatabaseError {
   return error instanceof pg.DatabaseError && !outage.test(error.code ?? "");
 }
 
+/** Whether a statement was undone for what it held, so that a part of it may well succeed. */
 export function isRolledBack(error: unknown): boolean {
-  return isRefusedStatement(error instanceof TicketqError ? error.cause : error);
+  if (!(error instanceof TicketqError)) return isRefusedStatement(error);
+  return error.applied === false && error.code !== "UNAVAILABLE" && isRefusedStatement(error.cause);
+}
+
+/** Runs what follows a commit. Its errors say that the change was applied, so nothing takes them for a rollback. */
+export async function afterCommit<T>(work: () => Promise<T>): Promise<T> {
+  try {
+    return await despiteLocks(work);
+  } catch (cause) {
+    const reason = cause instanceof TicketqError ? cause.reason : "INTERNAL";
+    throw errorFor(reason, "The call failed after some or all of it had been applied.", {
+      applied: true,
+      cause,
+    });
+  }
 }
 
 /** Runs work again when it was undone to break a deadlock, or met a queue that is being reconfigured. */
@@ -30,27 +48,39 @@ export async function despiteLocks<T>(work: () => Promise<T>, pauseMs = 25): Pro
 }
 
 export function isLockFailure(error: unknown): boolean {
-  return error instanceof pg.DatabaseError && (error.code === "40P01" || error.code === "55P03");
+  return hasState(error, "40P01", "55P03");
 }
 
 /** Whether a prepared statement was refused because the columns of its result have changed since. */
 export function isStalePlan(error: unknown): boolean {
-  return error instanceof pg.DatabaseError && error.code === "0A000";
+  return hasState(error, "0A000");
 }
 
 export function violates(error: unknown, constraint: string): boolean {
   return error instanceof pg.DatabaseError && error.constraint === constraint;
 }
 
-export function translateError(error: unknown, broken: boolean): unknown {
-  if (broken) {
+export function connectionError(cause: unknown): TicketqError {
+  return errorFor("DATABASE_UNAVAILABLE", "The database is unavailable. Nothing was changed.", { cause });
+}
+
+/** Turns the failure of a statement into the error that its caller may see, if there is one. */
+export function statementError(cause: unknown): unknown {
+  if (hasState(cause, "25006"))
+    return errorFor("DATABASE_READ_ONLY", "The database is read-only. Nothing was changed.", { cause });
+  if (hasState(cause, "57014")) {
+    const message =
+      "The database cancelled the statement, as its statement_timeout does. Nothing was changed.";
+    return errorFor("STATEMENT_TIMEOUT", message, { cause });
+  }
+  if (!isRefusedStatement(cause)) {
     const message = "The database is unavailable. A write may or may not have been applied.";
-    return new TicketqError("UNAVAILABLE", message, { cause: error });
+    return errorFor("DATABASE_UNAVAILABLE", message, { applied: null, cause });
   }
-  if (error instanceof pg.DatabaseError && error.code === "TQ000" && isErrorCode(error.hint)) {
-    return new TicketqError(error.hint, error.message, { cause: error });
-  }
-  return error;
+  // This is how ticketq.refuse raises an error.
+  if (cause.code === "TQ000" && isErrorCode(cause.hint))
+    return new TicketqError(cause.hint, cause.message, { ...JSON.parse(cause.detail ?? "{}"), cause });
+  return cause;
 }
 
 /** What a log may say of an error. Postgres quotes users' values in `detail` and `where`, so they stay out. */

@@ -5,6 +5,7 @@ import type { Database } from "./database.ts";
 import { describeError } from "./errors.ts";
 import { connectionTo } from "./open-database.ts";
 import { type Loop, repeat } from "./repeat.ts";
+import { isDirect } from "./session.ts";
 
 const probeEveryMs = 2000;
 const notify = { name: "notify", text: "select pg_notify($1, payload) from unnest($2::text[]) payload" };
@@ -44,8 +45,9 @@ export class Listener {
     await this.#db.run(notify, ["ticketq", payloads]).catch(() => {});
   }
 
-  start(url: string): void {
-    this.#loop = repeat("listen", probeEveryMs, this.#log, () => this.#probe(url));
+  /** With `trusted`, it listens even through a pooler, which the user has said keeps a session for each client. */
+  start(url: string, trusted: boolean): void {
+    this.#loop = repeat("listen", probeEveryMs, this.#log, () => this.#probe(url, trusted));
   }
 
   async stop(): Promise<void> {
@@ -55,10 +57,11 @@ export class Listener {
     this.#drop();
   }
 
-  async #probe(url: string): Promise<void> {
+  async #probe(url: string, trusted: boolean): Promise<void> {
     if (this.#client && !this.#heard) this.#lose("the probe was not heard");
     try {
-      if (!this.#client) await this.#connect(url);
+      if (!this.#client) await this.#connect(url, trusted);
+      if (!this.#client) return;
       this.#heard = false;
       await this.#db.run(notify, [this.#probeChannel, [""]]);
     } catch (error) {
@@ -66,7 +69,7 @@ export class Listener {
     }
   }
 
-  async #connect(url: string): Promise<void> {
+  async #connect(url: string, trusted: boolean): Promise<void> {
     const client = new pg.Client({
       ...connectionTo(url),
       connectionTimeoutMillis: 3000,
@@ -81,6 +84,13 @@ export class Listener {
       if (wasHealthy) this.#loop?.wake();
     });
     await client.connect();
+    const { rows } = await client.query<{ pid: number }>("select pg_backend_pid() as pid");
+    if (!trusted && !isDirect(client, rows[0]?.pid)) {
+      // The pooler would hand the listening backend, and ticketq's notifications with it, to its other clients.
+      this.#lose("DATABASE_URL leads to a pooler. Set TICKETQ_DIRECT_DATABASE_URL to Postgres itself");
+      void this.#loop?.stop();
+      return;
+    }
     await client.query(`listen ticketq; listen ${this.#probeChannel}`);
   }
 

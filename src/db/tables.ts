@@ -17,7 +17,7 @@ export interface TicketDetails extends Omit<Ticket, "group"> {
 /** The columns that the query builder uses. migrations/ has them all. */
 export interface Tables {
   queues: QueueSettings & { id: number; name: string; paused: boolean };
-  requests: { digest: string; fingerprint: string; ticketIds: number[] };
+  requests: { digest: string; fingerprint: string; ticketIds: number[]; duplicates: boolean[] | null };
   groupTotals: { queueId: number; groupName: string; waiting: number };
   declarations: { section: string; name: string; entry: string };
   apiKeys: {

@@ -6,13 +6,16 @@ import type { Tables } from "./tables.ts";
 export type Trx = Transaction<Tables>;
 
 /** Runs work in one transaction. The work must use only `trx`: the embedded database has no second connection. */
+export function transact<T>(db: Database, work: (trx: Trx) => Promise<T>): Promise<T> {
+  return db.kysely.transaction().execute(async (trx) => {
+    await limitIdling(db, trx);
+    return work(trx);
+  });
+}
+
+/** The same, but it starts again after a lock conflict. */
 export function inTransaction<T>(db: Database, work: (trx: Trx) => Promise<T>): Promise<T> {
-  return despiteLocks(() =>
-    db.kysely.transaction().execute(async (trx) => {
-      await limitIdling(db, trx);
-      return work(trx);
-    }),
-  );
+  return despiteLocks(() => transact(db, work));
 }
 
 /** A replica that freezes inside this transaction must not keep its locks. */

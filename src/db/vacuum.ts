@@ -1,14 +1,17 @@
 import { sql } from "kysely";
+import type { Log } from "../model/log.ts";
+import { Backoffs } from "./backoffs.ts";
 import type { Database } from "./database.ts";
 
 /** A claim steps over every dead index entry at the head of the line, and autovacuum comes once a minute. */
-const hotTables = ["waiting", "leases", "changes", "scheduled", "keys"];
+const hotTables = ["waiting", "leases", "changes", "scheduled", "keys", "rate_grants"];
 
 /** The share of the time that vacuuming may take, which matters when an old snapshot makes it futile. */
 const dutyCycle = 0.05;
 
 /** Makes the chore that vacuums. The embedded database has no autovacuum and no checkpointer: this is both. */
-export function vacuumChore(db: Database): () => Promise<void> {
+export function vacuumChore(db: Database, log: Log): () => Promise<void> {
+  const backoffs = new Backoffs(log, "a table cannot be vacuumed");
   let restUntil = 0;
   let checkpointedAt = "0/0";
   const due = db.embedded
@@ -42,7 +45,10 @@ export function vacuumChore(db: Database): () => Promise<void> {
       db.kysely,
     );
     const options = sql.raw(db.embedded ? "analyze" : "skip_locked, index_cleanup on, truncate off");
-    for (const { name } of tables.rows) await sql`vacuum (${options}) ${sql.raw(name)}`.execute(db.kysely);
+    for (const { name } of tables.rows)
+      await backoffs.attempt(name, { table: name }, () =>
+        sql`vacuum (${options}) ${sql.raw(name)}`.execute(db.kysely),
+      );
 
     // With its one session, the embedded database has no old snapshots, and resting would only let it grow.
     if (db.embedded) await freeze().then(checkpoint);

@@ -9,7 +9,7 @@ const slowBytesPerMs = 250;
 /** Ends the backend if it is waiting for its client, who is waiting for it: it may be holding locks. */
 const endIfStranded = `
   select case when wait_event in ('ClientRead', 'ClientWrite') then pg_terminate_backend(pid) else false end as stranded
-  from pg_stat_activity where pid = $1 and usename = current_user`;
+  from pg_stat_activity where pid = $1 and usename = session_user`;
 
 /**
  * Tells a slow statement from a half-dead connection, which no timeout can, by asking over a new one.
@@ -28,6 +28,8 @@ async function isStranded(
   client.on("error", () => {});
   try {
     await client.connect();
+    // A role that the login switches to may not see, or end, the login's own backends.
+    await client.query("set role none");
     if (!stillWaiting()) return false;
     const { rows } = await client.query<{ stranded: boolean }>(endIfStranded, [pid]);
     return rows[0]?.stranded ?? true;

@@ -15,4 +15,12 @@ export interface Services {
 /** One operation. It holds no data, so each event of a subscription is read afresh. */
 export interface Context extends Caller {
   services: Services;
+  /** The rows of `history` and `topGroups` that the answer in progress holds. */
+  statisticsRows: number;
+}
+
+/** Runs a read or change whose cost grows with what is stored, in the part of the pool that those share. */
+export function inTurn<T>(context: Context, work: (db: Engine["db"]) => Promise<T>): Promise<T> {
+  const { engine } = context.services;
+  return engine.inTurn(context, () => work(engine.db));
 }

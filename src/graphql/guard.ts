@@ -6,12 +6,10 @@ import {
   type SelectionSetNode,
 } from "graphql";
 import { covers, type Grant, hasRole } from "../model/access.ts";
-import { TicketqError } from "../model/errors.ts";
+import { errorFor } from "../model/errors.ts";
 import { queueOfLease } from "../model/lease.ts";
 import { type Arguments, publicFields, type Rule, rules } from "./access-rules.ts";
 import type { Context } from "./context.ts";
-
-const forbidden = (message: string): TicketqError => new TicketqError("FORBIDDEN", message);
 
 /** Puts its rule in front of every root field, so that no transport and no resolver can forget it. */
 export function guard(schema: GraphQLSchema): GraphQLSchema {
@@ -35,13 +33,13 @@ export function guard(schema: GraphQLSchema): GraphQLSchema {
 function checkRole({ roles, partly }: Rule, grant: Grant, args: Arguments, info: GraphQLResolveInfo): void {
   if (hasRole(grant, roles)) return;
   if (partly === "PRODUCER by ids" && hasRole(grant, ["PRODUCER"])) {
-    if (!args.where?.ids) throw forbidden("A PRODUCER key may cancel only by where.ids.");
+    if (!args.where?.ids) throw errorFor("MISSING_ROLE", "A PRODUCER key may cancel only by where.ids.");
   } else if (partly === "WATCHER of public fields" && hasRole(grant, ["WATCHER"])) {
     const selected = info.fieldNodes.flatMap((node) => fieldsOf(node.selectionSet, info));
     const hidden = selected.find((node) => !publicFields.includes(node.name.value));
-    if (hidden) throw forbidden(`A WATCHER key may not see ${hidden.name.value}.`);
+    if (hidden) throw errorFor("FIELD_NOT_ALLOWED", `A WATCHER key may not see ${hidden.name.value}.`);
   } else {
-    throw forbidden(`${info.fieldName} needs the role ${[...roles, "ADMIN"].join(" or ")}.`);
+    throw errorFor("MISSING_ROLE", `${info.fieldName} needs the role ${[...roles, "ADMIN"].join(" or ")}.`);
   }
 }
 
@@ -57,12 +55,12 @@ function fieldsOf(set: SelectionSetNode | undefined, info: GraphQLResolveInfo): 
 
 function checkScope({ scope }: Rule, grant: Grant, args: Arguments): void {
   if (scope === "filtered") return;
-  if (scope === "everything") throw forbidden("This needs a key with no queue list.");
+  if (scope === "everything") throw errorFor("QUEUE_NOT_ALLOWED", "This needs a key with no queue list.");
   const queues =
     scope === "leases"
       ? (args.leases ?? args.inputs?.map(({ lease }) => lease) ?? []).map(queueOfLease)
       : [args[scope]];
   // What names no queue is malformed, which its resolver reports.
   if (queues.some((queue) => queue !== undefined && !covers(grant, queue)))
-    throw forbidden("This key may not use that queue.");
+    throw errorFor("QUEUE_NOT_ALLOWED", "This key may not use that queue.");
 }

@@ -7,8 +7,19 @@ import { builder } from "./builder.ts";
 const rfc3339 = z.iso.datetime({ offset: true });
 const [earliest, latest] = [Date.parse("0001-01-01T00:00:00Z"), Date.parse("9999-12-31T23:59:59.999Z")];
 
+/** Python and Postgres print a space for the T, and strftime and Postgres print offsets as +0000 and +00. */
+function standardize(text: string): string {
+  return text
+    .toUpperCase()
+    .replace(" ", "T")
+    .replace(
+      /(:[\d.]{2,20}[+-]\d\d)(\d\d)?$/,
+      (_, upToHours: string, minutes = "00") => `${upToHours}:${minutes}`,
+    );
+}
+
 function parseInstant(value: unknown): Instant {
-  const text = rfc3339.safeParse(typeof value === "string" ? value.toUpperCase() : value).data;
+  const text = rfc3339.safeParse(typeof value === "string" ? standardize(value) : value).data;
   const instant = Date.parse(text ?? "");
   if (instant >= earliest && instant <= latest) return instant;
   throw new GraphQLError("A DateTime is an RFC 3339 string with an offset, such as 2030-01-31T09:00:00Z.");
@@ -27,7 +38,8 @@ function formatInstant(instant: Instant): string {
 }
 
 builder.scalarType("DateTime", {
-  description: "An RFC 3339 instant. Any offset is accepted; answers are in UTC.",
+  description:
+    "An RFC 3339 instant. Any offset is accepted, also as +0000 or +00, and so is a space for the T; answers are in UTC.",
   serialize: formatInstant,
   parseValue: parseInstant,
 });

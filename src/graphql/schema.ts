@@ -1,4 +1,4 @@
-import type { GraphQLSchema } from "graphql";
+import { GraphQLDirective, type GraphQLSchema, specifiedDirectives } from "graphql";
 import { builder } from "./builder.ts";
 import { guard } from "./guard.ts";
 import "./scalars.ts";
@@ -17,4 +17,11 @@ import "./entities/schedule.ts";
 import "./entities/ticket-list.ts";
 import "./entities/viewer.ts";
 
-export const schema: GraphQLSchema = guard(builder.toSchema());
+// graphql-js allows @deprecated on a directive, which nothing here needs. Clients that do not know that location,
+// such as Python's graphql-core, cannot read a schema that mentions it.
+const directives = specifiedDirectives.map((directive) => {
+  const locations = directive.locations.filter((location) => location !== "DIRECTIVE_DEFINITION");
+  return new GraphQLDirective({ ...directive.toConfig(), locations });
+});
+
+export const schema: GraphQLSchema = guard(builder.toSchema({ directives }));

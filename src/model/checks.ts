@@ -1,4 +1,5 @@
-import { badInput, hasCode, TicketqError } from "./errors.ts";
+import { badInput, hasCode } from "./errors.ts";
+import { type InputPath, toPath } from "./input-path.ts";
 import { limits } from "./limits.ts";
 
 /** GraphQL tells an absent argument from a null one. ticketq does not. */
@@ -23,7 +24,7 @@ export function checkWait(waitMs: number): void {
 
 function checkList(field: string, list: Maybe<readonly unknown[]>): void {
   if (list && list.length > limits.listItems)
-    throw badInput(field, `may have at most ${limits.listItems} items`);
+    throw badInput(field, `may have at most ${limits.listItems} items`, "TOO_LARGE");
 }
 
 /** Text that Postgres stores unchanged. */
@@ -39,16 +40,16 @@ export function checkText(field: string, text: Maybe<string>, maxLength: number 
 const identifier = new RegExp(`^[A-Za-z0-9_.:-]{1,${limits.identifierLength}}$`);
 
 /** The name of a queue, band or schedule. */
-export function checkIdentifier(field: string, name: Maybe<string>): void {
+export function checkIdentifier(field: string | InputPath, name: Maybe<string>): void {
   if (name != null && !identifier.test(name)) {
     throw badInput(field, `must be 1 to ${limits.identifierLength} of A-Z a-z 0-9 _ . : -`);
   }
 }
 
 /** Puts the enclosing argument before the field that an error names. */
-export function prefixed(error: unknown, path: string): unknown {
+export function prefixed(error: unknown, field: string): unknown {
   if (!hasCode(error, "BAD_USER_INPUT")) return error;
-  return new TicketqError(error.code, path + (error.message.startsWith(" ") ? "" : ".") + error.message);
+  return error.at([...toPath(field), ...(error.inputPath ?? [])]);
 }
 
 export function within<T>(field: string, check: () => T): T {

@@ -7,7 +7,7 @@ export function jsonText(field: string, value: unknown, maxBytes: number = limit
   checkValue(field, value, 0);
   const text = JSON.stringify(value);
   if (text.length * 3 > maxBytes && new TextEncoder().encode(text).length > maxBytes) {
-    throw badInput(field, `may be at most ${maxBytes} bytes of JSON`);
+    throw badInput(field, `may be at most ${maxBytes} bytes of JSON`, "TOO_LARGE");
   }
   return text;
 }
@@ -17,6 +17,7 @@ function checkValue(field: string, value: unknown, depth: number): void {
     throw badInput(field, "has a number that would be rounded; send it as a string");
   }
   if (typeof value !== "object" || value === null) return;
-  if (depth === limits.valueDepth) throw badInput(field, `may be at most ${limits.valueDepth} levels deep`);
+  if (depth === limits.valueDepth)
+    throw badInput(field, `may be at most ${limits.valueDepth} levels deep`, "TOO_LARGE");
   for (const item of Array.isArray(value) ? value : Object.values(value)) checkValue(field, item, depth + 1);
 }

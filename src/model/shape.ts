@@ -9,11 +9,9 @@ export function parseShape<T>(schema: z.ZodType<T>, value: unknown): T {
   });
   const issue = error?.issues.find(({ code }) => code === "unrecognized_keys") ?? error?.issues[0];
   if (!issue) return data as T;
-  const unknown = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
-  const steps = [...issue.path, ...unknown].map((step) =>
-    typeof step === "number" ? `[${step}]` : `.${String(step)}`,
-  );
-  throw badInput(steps.join("").slice(1), unknown.length > 0 ? "is not a known key" : complaint(issue));
+  const path = issue.path.map((step) => (typeof step === "number" ? step : String(step)));
+  if (issue.code !== "unrecognized_keys") throw badInput(path, complaint(issue));
+  throw badInput([...path, ...issue.keys.slice(0, 1)], "is not a known key", "UNKNOWN_FIELD");
 }
 
 function complaint(issue: z.core.$ZodIssue): string {

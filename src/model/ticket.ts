@@ -34,13 +34,17 @@ export interface Ticket {
   finishedAt: Instant | null;
   result: unknown;
   progress: unknown;
+  resultError?: string | null;
+  /** Only a create sets it. */
+  duplicate?: boolean;
   /** Present when it was read along with the ticket. */
   place?: Place;
 }
 
 export interface TicketInput {
   name: string;
-  priority: number;
+  /** Absent, it is 0 for a new ticket, and leaves the holder of the key as it is. */
+  priority?: Maybe<number>;
   payload?: unknown;
   key?: Maybe<string>;
   group?: Maybe<string>;
@@ -71,6 +75,7 @@ export interface Failure {
   attempt: number;
   at: Instant;
   message: string;
+  detail: string | null;
   worker: string | null;
 }
 

@@ -1,6 +1,6 @@
-import { limitFunction } from "p-limit";
-import type { Presence } from "../model/caller.ts";
+import { fairShare, type InTurn } from "../db/fair-share.ts";
 import type { Log } from "../model/log.ts";
+import type { Queue } from "../model/queue.ts";
 import type { Failure } from "../model/ticket.ts";
 import { type CreateTickets, ticketCreator } from "./create/create-tickets.ts";
 import { Feeds } from "./events/feeds.ts";
@@ -9,9 +9,9 @@ import { type ExtendItem, extension } from "./leases/extend-leases.ts";
 import { type FailItem, failure } from "./leases/fail-tickets.ts";
 import { type ReleaseItem, release } from "./leases/release-tickets.ts";
 import { type LeaseItem, type Settle, settler } from "./leases/settle.ts";
-import { type ListOptions, listTickets, type TicketPage } from "./list-tickets.ts";
 import { type Backlog, backlogReader } from "./read-backlog.ts";
 import { failureReader } from "./read-failures.ts";
+import { queueReader } from "./read-queues.ts";
 import { type TicketReader, ticketReader } from "./read-tickets.ts";
 import { type PlaceReader, placeReader } from "./stats/read-places.ts";
 import type { Store } from "./store.ts";
@@ -28,7 +28,8 @@ export interface Engine extends Store {
   failTickets: Settle<FailItem>;
   extendLeases: Settle<ExtendItem>;
   releaseTickets: Settle<ReleaseItem>;
-  listTickets(options: ListOptions, presence: Presence): Promise<TicketPage>;
+  inTurn: InTurn;
+  readQueue(name: string): Promise<Queue | undefined>;
   readTicket: TicketReader;
   readFailures(insertionId: number): Promise<Failure[]>;
   readBacklog(queueId: number): Promise<Backlog>;
@@ -39,6 +40,7 @@ export interface Engine extends Store {
 
 export function createEngine(store: Store, log: Log): Engine {
   const releaseTickets = settler(store, release);
+  const readTicket = ticketReader(store.db);
   const readPlace = placeReader(store.db);
   const { claimTickets, claimAlong } = ticketClaimer(store, releaseTickets);
   return {
@@ -50,19 +52,13 @@ export function createEngine(store: Store, log: Log): Engine {
     failTickets: settler(store, failure),
     extendLeases: settler(store, extension),
     releaseTickets,
-    // Each may read 16 MiB before its size is known, and holds a connection that writers need.
-    listTickets: limitFunction(
-      async (options: ListOptions, presence: Presence) => {
-        presence.throwIfEnded();
-        return listTickets(store.db, options);
-      },
-      { concurrency: 3 },
-    ),
-    readTicket: ticketReader(store.db),
+    inTurn: fairShare(store.db.pool.options.max),
+    readQueue: queueReader(store.db),
+    readTicket,
     readFailures: failureReader(store.db),
     readBacklog: backlogReader(store.db),
     readPlace,
-    feeds: new Feeds(store, log),
+    feeds: new Feeds(store, readTicket, log),
     watches: new TicketWatches(store, readPlace, log),
   };
 }

@@ -147,17 +147,22 @@ export function findTickets(
     order by ${listing.order} limit (select ${limit}::integer)`;
 }
 
-/** The same for a filter that has ids, in any of several states. */
+export interface NamedTicket {
+  ticketId: number;
+  id: string;
+  state: TicketState;
+  qualifies: boolean;
+}
+
+/** A query for the tickets, in any state, that match a filter with ids, and whether each meets a further condition. */
 export function findTicketsById(
   queue: Queue,
-  states: TicketState[],
   where: TicketFilter,
-  limit: number,
   only: RawBuilder<SqlBool> = sql`true`,
-): RawBuilder<{ ticketId: number }> {
+): RawBuilder<NamedTicket> {
   return sql`
-    select t.id as ticket_id from ticketq.tickets t
-    where t.queue_id = ${queue.id} and ${sql.join([...bodyConditions(queue, where), only], sql` and `)}
-      and (select state from ${installedRef("ticket_rows")} where insertion_id = t.id) = any(${states})
-    order by t.id limit ${limit}`;
+    select t.id as ticket_id, d.id, d.state, ${only} as qualifies from ticketq.tickets t
+    cross join lateral (select id, state from ${installedRef("ticket_rows")} where insertion_id = t.id offset 0) d
+    where t.queue_id = ${queue.id} and ${sql.join(bodyConditions(queue, where), sql` and `)}
+    order by t.id`;
 }

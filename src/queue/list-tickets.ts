@@ -33,7 +33,7 @@ export async function listTickets(db: Database, options: ListOptions): Promise<T
   const kind = `${state} ${options.queue}`;
   const afterKey = after == null ? undefined : decodeCursor(kind, after, listing.keyShape);
 
-  const queue = await readQueue(db, options.queue, "queue");
+  const queue = await readQueue(db, options.queue);
   const ids = queue && sql`array(${findTickets(queue, state, where, first + 1, { afterKey })})`;
   // Reading past both limits by one ticket shows whether there is a next page.
   const found = ids ? await readTickets(db, ids, limits.answerBytes + 3 * limits.valueBytes) : [];

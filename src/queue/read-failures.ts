@@ -7,7 +7,7 @@ import type { Failure } from "../model/ticket.ts";
 export function failureReader(db: Database): (insertionId: number) => Promise<Failure[]> {
   const statement = {
     name: "read_failures",
-    text: "select ticket_id, attempt, at, message, worker from ticketq.failures where ticket_id = any($1) order by ticket_id, id",
+    text: "select ticket_id, attempt, at, message, detail, worker from ticketq.failures where ticket_id = any($1) order by ticket_id, id",
   };
   const batcher = new Batcher<number, Failure[]>({
     weigh: () => 1 / limits.listItems,

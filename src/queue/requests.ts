@@ -1,9 +1,10 @@
 import { hash } from "node:crypto";
 import { sql } from "kysely";
 import type { Database } from "../db/database.ts";
+import { afterCommit } from "../db/errors.ts";
 import type { Caller } from "../model/caller.ts";
 import { checkText, type Maybe } from "../model/checks.ts";
-import { TicketqError } from "../model/errors.ts";
+import { errorFor } from "../model/errors.ts";
 import type { Ticket } from "../model/ticket.ts";
 import { readRepeated } from "./read-tickets.ts";
 
@@ -13,6 +14,18 @@ export interface Request {
   fingerprint: string;
 }
 
+/** A requestId belongs to one API key, operation and queue. */
+export function digestOf(
+  caller: Caller,
+  operation: string,
+  queue: string,
+  requestId: string,
+  encoding: "base64" | "hex",
+): string {
+  checkText("requestId", requestId);
+  return hash("sha256", `${caller.grant.id} ${operation} ${queue} ${requestId}`, encoding);
+}
+
 export function identifyRequest(
   caller: Caller,
   operation: string,
@@ -20,9 +33,8 @@ export function identifyRequest(
   describeArguments: () => string,
 ): Request | undefined {
   if (requestId == null) return undefined;
-  checkText("requestId", requestId);
   return {
-    digest: hash("sha256", `${caller.grant.id} ${operation} ${queue} ${requestId}`, "base64"),
+    digest: digestOf(caller, operation, queue, requestId, "base64"),
     fingerprint: hash("sha256", describeArguments(), "base64"),
   };
 }
@@ -35,23 +47,27 @@ export async function recallRequest(
   if (!request) return undefined;
   const first = await db.kysely
     .selectFrom("requests")
-    .select(["fingerprint", sql<number[]>`to_json(ticket_ids)`.as("ids")])
+    .select(["fingerprint", "duplicates", sql<number[]>`to_json(ticket_ids)`.as("ids")])
     .where("digest", "=", request.digest)
     .executeTakeFirst();
   if (!first) return undefined;
   if (first.fingerprint !== request.fingerprint) {
-    throw new TicketqError("CONFLICT", "requestId was already used with other arguments.");
+    throw errorFor("REQUEST_ID_REUSED", "requestId was already used with other arguments.", {
+      path: ["requestId"],
+    });
   }
-  const tickets = await readRepeated(db, first.ids);
-  return first.ids.map((id) => {
-    const ticket = tickets.get(id);
-    if (!ticket)
-      throw new TicketqError(
-        "CONFLICT",
-        "requestId was already used, and its tickets have been deleted or have outgrown one answer.",
-      );
-    return ticket;
+  const found = await afterCommit(() => readRepeated(db, first.ids));
+  const tickets = first.ids.map((id, index) => {
+    const ticket = found.get(id);
+    return ticket && { ...ticket, duplicate: first.duplicates?.[index] ?? false };
   });
+  if (tickets.every((ticket) => ticket !== undefined)) return tickets;
+  const survivors = tickets.map((ticket) => (ticket ? { id: ticket.id, duplicate: ticket.duplicate } : null));
+  throw errorFor(
+    "TICKETS_GONE",
+    "requestId was already used, and some of its tickets have been deleted or have outgrown one answer.",
+    { path: ["requestId"], applied: true, tickets: survivors },
+  );
 }
 
 /** Records that a call got no tickets, unless its twin got some in the meantime: then it gives those. */

@@ -4,7 +4,7 @@ import { limits } from "../model/limits.ts";
 const statementBytes = 4 * limits.valueBytes;
 
 /** The share of one statement that these items fill, by their number or by their text. */
-export function weightOf<Item>(items: Item[], textOf: (item: Item) => string | null | undefined): number {
-  const bytes = items.reduce((sum, item) => sum + (textOf(item)?.length ?? 0), 0);
+export function weightOf<Item>(items: Item[], lengthOf: (item: Item) => number): number {
+  const bytes = items.reduce((sum, item) => sum + lengthOf(item), 0);
   return Math.max(items.length / fullBatch, bytes / statementBytes);
 }

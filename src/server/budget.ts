@@ -1,4 +1,4 @@
-import { TicketqError } from "../model/errors.ts";
+import { errorFor } from "../model/errors.ts";
 import { limits } from "../model/limits.ts";
 
 /** About what an operation holds besides its request. */
@@ -16,8 +16,8 @@ const littleBytes = limits.requestBytes / 4;
 export const stallMs = 15_000;
 
 /** Made once: refusing must cost less than serving. */
-const overloaded = new TicketqError(
-  "OVERLOADED",
+const overloaded = errorFor(
+  "REPLICA_BUSY",
   "This replica has too many calls in progress. Nothing was changed.",
 );
 
@@ -30,6 +30,7 @@ export interface Share {
 /** Bounds the memory of the requests in progress, with their waits, subscriptions and unsent answers. */
 export class Budget {
   readonly #byKey = new Map<string | undefined, number>();
+  readonly #sharedAnswers = new WeakMap<Buffer, { senders: number; release: (() => void) | undefined }>();
   #held = 0;
   /** What is held, counting no key for more than a little. Answers may overdraw the rest, but not this. */
   #heldModestly = 0;
@@ -62,6 +63,21 @@ export class Budget {
     return () => {
       this.#add(key, -answerBytes * largeFactor);
       this.unsentAnswers--;
+    };
+  }
+
+  /** The same for bytes that are being sent to many. They count once, until the last has been sent them. */
+  holdSharedAnswer(key: string | undefined, bytes: Buffer): () => void {
+    const shared = this.#sharedAnswers.get(bytes) ?? {
+      senders: 0,
+      release: this.holdAnswer(key, bytes.length),
+    };
+    this.#sharedAnswers.set(bytes, shared);
+    shared.senders++;
+    return () => {
+      if (--shared.senders > 0) return;
+      this.#sharedAnswers.delete(bytes);
+      shared.release?.();
     };
   }
 

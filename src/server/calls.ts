@@ -4,14 +4,14 @@ import type { Executor, Results } from "../graphql/execution/executor.ts";
 import type { Operation } from "../graphql/execution/prepare.ts";
 import type { Variables } from "../graphql/execution/runner.ts";
 import type { Presence } from "../model/caller.ts";
-import { hasCode, TicketqError } from "../model/errors.ts";
+import { errorFor, hasCode } from "../model/errors.ts";
 import { Roster } from "../model/roster.ts";
 import { Budget } from "./budget.ts";
 import type { Credentials, Gate } from "./gate.ts";
 import type { Metrics } from "./metrics.ts";
 
-export const stopping = new TicketqError(
-  "UNAVAILABLE",
+export const stopping = errorFor(
+  "REPLICA_STOPPING",
   "This replica is stopping. Nothing was changed; call another.",
 );
 
@@ -70,6 +70,7 @@ export class Calls {
         services: this.#services,
         grant: admitted instanceof Promise ? await admitted : admitted,
         presence,
+        statisticsRows: 0,
       };
       results = await this.executor.run(operation, variables, context);
       // Answers that nobody reads may have filled the budget meanwhile, and a query's is safe to drop.

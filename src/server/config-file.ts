@@ -1,14 +1,15 @@
 import { readFile } from "node:fs/promises";
 import { LineCounter, parseDocument, visit } from "yaml";
+import type { Log } from "../model/log.ts";
 import { exactNumber } from "../model/numbers.ts";
 import { applyDeclarations, parseDeclarations } from "../queue/settings/declare.ts";
 import type { Store } from "../queue/store.ts";
 
 /** Reads the YAML file and applies it. Any mistake in it is an error that names the file and the key. */
-export async function applyConfigFile(store: Store, path: string): Promise<void> {
+export async function applyConfigFile(store: Store, path: string, log: Log): Promise<void> {
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
-    await applyDeclarations(store, parseDeclarations(parseYaml(text)));
+    await applyDeclarations(store, parseDeclarations(parseYaml(text)), log);
   } catch (error) {
     throw new Error(`TICKETQ_CONFIG (${path}): ${error instanceof Error ? error.message : error}`, {
       cause: error,

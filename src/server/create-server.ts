@@ -85,7 +85,8 @@ async function start(
   await prepareSchema(db, settings, log);
 
   const listener = new Listener(db, log);
-  if (settings.databaseUrl) listener.start(settings.directDatabaseUrl ?? settings.databaseUrl);
+  const { databaseUrl, directDatabaseUrl = databaseUrl } = settings;
+  if (directDatabaseUrl) listener.start(directDatabaseUrl, directDatabaseUrl !== databaseUrl);
   onStop(() => listener.stop());
 
   const signals = new Signals(listener);
@@ -129,7 +130,7 @@ async function start(
     log.error({ reason }, "stopping, since this release is too old");
     close();
   });
-  if (settings.config) await applyConfigFile(engine, settings.config);
+  if (settings.config) await applyConfigFile(engine, settings.config, log);
   stopChores = startChores(engine, settings.eventRetentionSeconds, log);
   calls.open();
   return `http://${host}:${port}/graphql`;

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import { BlockList, isIP } from "node:net";
 import { type ApiKeys, hashKey, type Keyring } from "../cluster/api-keys.ts";
 import { type Grant, localUser, owner } from "../model/access.ts";
-import { TicketqError } from "../model/errors.ts";
+import { errorFor } from "../model/errors.ts";
 import type { Settings } from "./settings.ts";
 
 const loopback = new BlockList();
@@ -94,14 +94,11 @@ export class Gate {
     if (this.#isOwner(credentials)) return owner;
     if (this.#mayBeOpen && !keyring.everHadKey) {
       if (!credentials.foreign) return localUser;
-      throw new TicketqError(
-        "FORBIDDEN",
-        `A server without keys refuses this request: ${credentials.foreign}.`,
-      );
+      throw errorFor("NOT_LOCAL", `A server without keys refuses this request: ${credentials.foreign}.`);
     }
     const found = keyring.byHash.get(credentials.keyHash ?? "");
     if (found && performance.now() < found.validUntil) return found.key;
-    throw new TicketqError("UNAUTHENTICATED", "Send a valid key as `Authorization: Bearer <key>`.");
+    throw errorFor("INVALID_KEY", "Send a valid key as `Authorization: Bearer <key>`.");
   }
 
   /** Hashes are compared, so timing says nothing of the key. */

@@ -1,16 +1,19 @@
 import type { IncomingMessage } from "node:http";
 import { Transform } from "node:stream";
-import { GraphQLError } from "graphql";
+import type { GraphQLError } from "graphql";
 import type { GraphQLParams } from "graphql-yoga";
 import readBody from "raw-body";
 import { z } from "zod";
-import { TicketqError } from "../model/errors.ts";
+import { toGraphQLError } from "../graphql/execution/public-errors.ts";
+import { errorFor, TicketqError } from "../model/errors.ts";
 import { limits } from "../model/limits.ts";
 import { markInexactNumbers } from "../model/numbers.ts";
 import type { Share } from "./budget.ts";
 
 export function refusal(status: number, message: string, headers?: Record<string, string>): GraphQLError {
-  return new GraphQLError(message, { extensions: { code: "BAD_USER_INPUT", http: { status, headers } } });
+  const error = toGraphQLError(errorFor(status === 413 ? "TOO_LARGE" : "INVALID_REQUEST", message));
+  error.extensions.http = { status, headers };
+  return error;
 }
 
 const text = z.string("must be a string");
@@ -20,10 +23,20 @@ const map = z
     "must be an object",
   )
   .nullish();
-const paramsSchema = z.strictObject(
-  { query: text, operationName: text.nullish(), variables: map, extensions: map },
-  "must be one object, with only query, operationName, variables and extensions",
-);
+const persistedQuery = z.object({ version: z.literal(1), sha256Hash: z.string() });
+// Any other property is ignored, as the specification of GraphQL over HTTP asks.
+const paramsSchema = z
+  .object(
+    { query: text.nullish(), operationName: text.nullish(), variables: map, extensions: map },
+    "must be one object",
+  )
+  .refine(
+    ({ query, extensions }) => query != null || persistedQuery.safeParse(extensions?.persistedQuery).success,
+    {
+      path: ["query"],
+      error: "must be a string",
+    },
+  );
 
 /** Checks everything that Yoga would, so that each refusal has one of ticketq's codes. */
 export async function readParams(req: IncomingMessage, share: Share): Promise<GraphQLParams> {
@@ -35,7 +48,8 @@ export async function readParams(req: IncomingMessage, share: Share): Promise<Gr
   );
   if (data)
     return {
-      query: data.query,
+      query: data.query ?? undefined,
+      extensions: data.extensions ?? undefined,
       operationName: data.operationName ?? undefined,
       variables: data.variables ?? undefined,
     };

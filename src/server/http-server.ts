@@ -17,8 +17,15 @@ class Request extends IncomingMessage {
 
 export function httpServer(handle: RequestListener, webSockets: WebSocketTransport): Server {
   const server = createServer(
-    // Longer than the idle timeout of common load balancers, so that they close first.
-    { IncomingMessage: Request, keepAlive: true, keepAliveInitialDelay: 30_000, keepAliveTimeout: 65_000 },
+    {
+      IncomingMessage: Request,
+      keepAlive: true,
+      keepAliveInitialDelay: 30_000,
+      // Longer than the idle timeout of common load balancers, so that they close first.
+      keepAliveTimeout: 65_000,
+      // Each of thousands of subscribers may have this much unsent. Node 22 raised the default fourfold.
+      highWaterMark: 16 * 1024,
+    },
     (request, response) => {
       // A pipelined request waits for its turn, since until then nothing tells it that its caller has left.
       if (response.socket) handle(request, response);

@@ -1,6 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { useAPQ } from "@graphql-yoga/plugin-apq";
 import { GraphQLError } from "graphql";
 import { createYoga, type GraphQLParams, type Plugin, processRegularResult } from "graphql-yoga";
+import { LRUCache } from "lru-cache";
 import { callerLeft, type Results } from "../graphql/execution/executor.ts";
 import { Presence } from "../model/caller.ts";
 import type { ErrorCode } from "../model/errors.ts";
@@ -108,8 +110,14 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
       holdAnswer(serverContext, Number(response.headers.get("content-length"))),
   };
 
+  // The plugin's own store counts queries, whatever their size. A client sends one that is missing again.
+  const persistedQueries = new LRUCache<string, string>({
+    maxSize: 2_000_000,
+    sizeCalculation: (query) => query.length + 200,
+  });
+
   const yoga = createYoga<Exchange>({
-    plugins: [plugin],
+    plugins: [plugin, useAPQ({ store: persistedQueries, responseConfig: { forceStatusCodeOk: true } })],
     cors: corsOrigins.length > 0 && { origin: corsOrigins, credentials: false, methods: ["GET", "POST"] },
     graphiql,
     renderGraphiQL,

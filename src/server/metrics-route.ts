@@ -1,9 +1,11 @@
 import type { RequestListener } from "node:http";
 import { Gauge, Registry } from "prom-client";
 import { only } from "../db/database.ts";
+import { healthCheck } from "../db/health.ts";
 import type { Listener } from "../db/listener.ts";
-import { hasRole } from "../model/access.ts";
-import { type ErrorCode, TicketqError } from "../model/errors.ts";
+import { type Grant, hasRole } from "../model/access.ts";
+import { Presence } from "../model/caller.ts";
+import { type ErrorCode, errorFor } from "../model/errors.ts";
 import type { Engine } from "../queue/engine.ts";
 import { readQueues } from "../queue/read-queues.ts";
 import { bandStatuses, oldestWaitOf } from "../queue/stats/band-status.ts";
@@ -64,7 +66,9 @@ export function metricsRoute(
   engine: Engine,
   listener: Listener,
 ): RequestListener {
-  async function scrape(): Promise<string> {
+  const takesWrites = healthCheck(engine.db);
+
+  async function scrape(grant: Grant): Promise<string> {
     const registry = new Registry();
     const gauge: MakeGauge = (name, help, ...labelNames) =>
       new Gauge({ name: `ticketq_${name}`, help, labelNames, registers: [registry] });
@@ -78,11 +82,10 @@ export function metricsRoute(
       Number(listener.healthy),
     );
     gauge("resident_memory_bytes", "The replica's resident memory.").set(process.memoryUsage.rss());
-    const reachable = await readDatabase(engine, gauge).then(
-      () => true,
-      () => false,
-    );
-    gauge("database_up", "1 if the database answered this scrape.").set(Number(reachable));
+    const reachable = await engine
+      .inTurn({ grant, presence: new Presence() }, () => readDatabase(engine, gauge))
+      .then(takesWrites, () => false);
+    gauge("database_up", "1 if the database answered this scrape and takes writes.").set(Number(reachable));
     return Registry.merge([metrics.registry, registry]).metrics();
   }
 
@@ -90,9 +93,9 @@ export function metricsRoute(
     try {
       const grant = await calls.gate.admit(calls.gate.credentials(request.headers));
       if (!hasRole(grant, ["VIEWER"]) || grant.queues) {
-        throw new TicketqError("FORBIDDEN", "Metrics need a VIEWER or ADMIN key with no queue list.");
+        throw errorFor("MISSING_ROLE", "Metrics need a VIEWER or ADMIN key with no queue list.");
       }
-      const text = await scrape();
+      const text = await scrape(grant);
       response.writeHead(200, { "content-type": metrics.registry.contentType }).end(text);
     } catch (thrown) {
       const error = calls.executor.errorOf(thrown);

@@ -1,22 +1,21 @@
 import { existsSync } from "node:fs";
+import { explainConnectionFailure } from "../db/connection-advice.ts";
 import { copyDatabase } from "../db/copy-database.ts";
 import type { Database } from "../db/database.ts";
-import { describeError } from "../db/errors.ts";
 import { migrate, migrationScript } from "../db/migrate.ts";
 import { type MigrationStatus, migrationStatus } from "../db/migration-status.ts";
 import { openDatabase } from "../db/open-database.ts";
+import { repairSequences } from "../db/sequences.ts";
 import type { Log } from "../model/log.ts";
 import type { Settings } from "./settings.ts";
 
-async function checkServer(db: Database): Promise<void> {
+async function checkServer(db: Database, url: string | undefined): Promise<void> {
   const text =
     "select current_setting('server_version_num')::integer as version, current_setting('server_encoding') as encoding";
   const [server] = await db
     .run<{ version: number; encoding: string }>({ name: "describe_server", text })
     .catch((error: unknown) => {
-      const { reason } = describeError(error);
-      const hint = reason === "Invalid URL" ? ". Percent-encode any # / ? or @ in the password." : "";
-      throw new Error(`Cannot connect to the database: ${reason}${hint}`);
+      throw new Error(`Cannot connect to the database: ${explainConnectionFailure(error, url)}`);
     });
   if (!server || server.version < 150_000) throw new Error("ticketq needs Postgres 15 or later.");
   if (server.encoding !== "UTF8")
@@ -25,12 +24,10 @@ async function checkServer(db: Database): Promise<void> {
 
 /** Runs work on a connection that bypasses any pooler. */
 async function directly<T>(settings: Settings, log: Log, work: (db: Database) => Promise<T>): Promise<T> {
-  const db = await openDatabase(
-    { ...settings, databaseUrl: settings.directDatabaseUrl ?? settings.databaseUrl },
-    log,
-  );
+  const databaseUrl = settings.directDatabaseUrl ?? settings.databaseUrl;
+  const db = await openDatabase({ ...settings, databaseUrl }, log);
   try {
-    await checkServer(db);
+    await checkServer(db, databaseUrl);
     return await work(db);
   } finally {
     await db.close();
@@ -56,7 +53,7 @@ export const readMigrationScript = (settings: Settings, log: Log): Promise<strin
 
 /** Leaves the database ready for this release, or says why it is not. */
 export async function prepareSchema(db: Database, settings: Settings, log: Log): Promise<void> {
-  await checkServer(db);
+  await checkServer(db, settings.databaseUrl);
   if (settings.migrate) {
     const applied = await (settings.directDatabaseUrl ? applyMigrations(settings, log) : migrate(db, log));
     if (applied.length > 0) log.info({ migrations: applied.length }, "migrated");
@@ -65,6 +62,8 @@ export async function prepareSchema(db: Database, settings: Settings, log: Log):
   if (pending.length > 0)
     throw new Error(`The database lacks migrations, from ${pending[0]} on. Run \`ticketq migrate\` first.`);
   if (newer.length > 0) log.info({ newer }, "running on the schema of a later release");
+  for (const sequence of await repairSequences(db))
+    log.warn({ sequence }, "moved a sequence past the ids in use");
 }
 
 /** Copies the embedded database, whose content stays as it is, into Postgres. Gives the number of tickets. */

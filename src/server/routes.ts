@@ -1,6 +1,6 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
-import { setTimeout } from "node:timers/promises";
 import type { Database } from "../db/database.ts";
+import { healthCheck } from "../db/health.ts";
 import type { Calls } from "./calls.ts";
 
 export function pathOf(request: IncomingMessage): string {
@@ -17,15 +17,12 @@ export const liveness: RequestListener = (_request, response) => reply(response,
 
 /** Ready means that a call sent now would be served. */
 export function readiness(db: Database, calls: Calls): RequestListener {
+  const takesWrites = healthCheck(db);
   return async (_request, response) => {
     if (calls.closing) return reply(response, 503, "stopping");
     if (calls.opening) return reply(response, 503, "starting");
-    const answered = db.run({ name: "ping", text: "select" }).then(
-      () => true,
-      () => false,
-    );
-    const ready = await Promise.race([answered, setTimeout(2000, false, { ref: false })]);
-    reply(response, ready ? 200 : 503, ready ? "ready" : "the database is unavailable");
+    const ready = await takesWrites();
+    reply(response, ready ? 200 : 503, ready ? "ready" : "the database is unavailable or read-only");
   };
 }
 

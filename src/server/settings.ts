@@ -6,9 +6,20 @@ const whole = (min: number, max: number) => {
   return z.coerce.number<number>({ error }).int(error).min(min, error).max(max, error);
 };
 
+/** libpq takes hosts with commas between, after the password or as a parameter. pg does not. */
+function namesSeveralHosts(url: string): boolean {
+  const [address = "", parameters] = url.split("?");
+  const hosts = address.replace(/^\w+:\/\/(.*@)?/, "").split("/")[0];
+  return `${hosts}${new URLSearchParams(parameters).get("host")}`.includes(",");
+}
+
 const postgresUrl = z
   .string()
-  .regex(/^postgres(ql)?:\/\//, "must be a URL such as postgres://user:password@host/database");
+  .regex(/^postgres(ql)?:\/\//, "must be a URL such as postgres://user:password@host/database")
+  .refine(
+    (url) => !namesSeveralHosts(url),
+    "names several hosts, and ticketq connects to one. Give an address that always leads to the primary, such as a proxy or the provider's writer endpoint",
+  );
 
 const origin = z
   .string()

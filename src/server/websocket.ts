@@ -7,25 +7,28 @@ import { callerLeft, type Results } from "../graphql/execution/executor.ts";
 import type { Operation } from "../graphql/execution/prepare.ts";
 import { schema } from "../graphql/schema.ts";
 import { Presence } from "../model/caller.ts";
-import { hasCode, TicketqError } from "../model/errors.ts";
+import { errorFor, hasCode } from "../model/errors.ts";
 import { limits } from "../model/limits.ts";
 import { markInexactNumbers } from "../model/numbers.ts";
 import { Roster } from "../model/roster.ts";
 import type { Calls } from "./calls.ts";
 import type { Credentials } from "./gate.ts";
 import { socketIntake } from "./socket-intake.ts";
-import { socketSender } from "./socket-sender.ts";
+import { type Sender, socketSender } from "./socket-sender.ts";
 
 interface Connection {
   request: IncomingMessage;
   credentials: Credentials;
   admitted: boolean;
+  sender: Sender;
   operations: Roster<string, { presence: Presence; payload: object; release(): void }>;
   /** The size of the message being handled. */
   messageBytes: number;
 }
 
 interface Call {
+  id: string;
+  sender: Sender;
   operation: Operation;
   credentials: Credentials;
   presence: Presence;
@@ -38,8 +41,8 @@ export interface WebSocketTransport {
 }
 
 const maxOperations = 10_000;
-const tooManyOperations = new TicketqError(
-  "OVERLOADED",
+const tooManyOperations = errorFor(
+  "TOO_MANY_OPERATIONS",
   `A connection may have at most ${maxOperations} operations open.`,
 );
 const pingEveryMs = 30_000;
@@ -50,6 +53,28 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
     const { operation, credentials, presence } = contextValue as Call;
     return calls.run(operation, variableValues, credentials, presence);
   };
+
+  /** graphql-ws would serialise a result again for each subscriber, so they are sent from here, and it sees only the end. */
+  async function subscribe(args: ExecutionArgs): Promise<Results> {
+    const results = await run(args);
+    if (!(Symbol.asyncIterator in results)) return results;
+    const { id, sender } = args.contextValue as Call;
+    const sending: AsyncIterableIterator<never> = {
+      [Symbol.asyncIterator]: () => sending,
+      async next() {
+        for await (const result of results) {
+          const drained = sender.sendResult(id, result);
+          if (drained) await drained;
+        }
+        return { done: true, value: undefined };
+      },
+      async return() {
+        await results.return?.();
+        return { done: true, value: undefined };
+      },
+    };
+    return sending;
+  }
 
   const protocol = makeServer<Record<string, unknown> | undefined, Connection>({
     async onConnect({ connectionParams, extra }) {
@@ -79,7 +104,13 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       } catch (error) {
         return [calls.executor.errorOf(error)];
       }
-      const contextValue: Call = { operation, credentials: extra.credentials, presence };
+      const contextValue: Call = {
+        id,
+        sender: extra.sender,
+        operation,
+        credentials: extra.credentials,
+        presence,
+      };
       return {
         schema,
         document: operation.document,
@@ -89,7 +120,7 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       };
     },
     execute: run,
-    subscribe: run,
+    subscribe,
     onComplete({ extra }, id, payload) {
       // A client that gave up on an operation may already have used its id again.
       if (extra.operations.get(id)?.payload === payload) endOperation(extra, id);
@@ -111,6 +142,7 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       request,
       credentials: calls.gate.credentials(request.headers),
       admitted: false,
+      sender: socketSender(ws, request.socket, calls.budget, () => connection.credentials.keyHash),
       operations: new Roster(),
       messageBytes: 0,
     };
@@ -118,7 +150,7 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
     const closed = protocol.opened(
       {
         protocol: ws.protocol,
-        send: socketSender(ws, request.socket, calls.budget, () => connection.credentials.keyHash),
+        send: connection.sender.send,
         close: (code, reason) => ws.close(code, reason?.slice(0, 40)),
         onMessage: (handle) =>
           ws.on("message", (data) => {

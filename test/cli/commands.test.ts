@@ -27,7 +27,9 @@ test("a ticket is created, cancelled, awaited and requeued, while watch follows"
     payload: [1],
   });
   expect((await cli.run("cancel", "-q", queue, id)).code).toBe(1);
-  expect((await cli.run("requeue", "-q", queue, "-s", "cancelled", "--json")).stdout).toBe('{"count":1}\n');
+  expect((await cli.run("requeue", "-q", queue, "-s", "cancelled", "--all", "--json")).stdout).toBe(
+    '{"count":1,"skippedCount":0,"skipped":[]}\n',
+  );
   await expect
     .poll(() => jsonLines(watch.output.stdout).map(({ kind }) => kind))
     .toEqual(["CREATED", "CANCELLED", "REQUEUED"]);

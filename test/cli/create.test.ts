@@ -30,8 +30,8 @@ test.for([
   ["[]", "must be an object"],
   ['{"name": "x", "payload": {"id": 9007199254740993}}', "would be rounded"],
   ['{"name": "x", "priority": 99999}', "priority must be"],
-  ['{"name": "x", "priorty": 1}', 'Field "priorty"'],
-  ['{"name": "x", "runAt": "2030-01-02 03:04"}', "runAt: A DateTime is an RFC 3339 string"],
+  ['{"name": "x", "priorty": 1}', "priorty is not a known field"],
+  ['{"name": "x", "runAt": "2030-01-02 03:04"}', "runAt must be an RFC 3339 time"],
   ['{"name": "caf\xe9"}', "not UTF-8"],
 ])("the bad line %s is named, and only the lines before it are stored", async ([line, reason]) => {
   const queue = newQueue();
@@ -53,16 +53,16 @@ test("a slow pipe's lines are stored as they come, and an interruption says how 
   expect(await exited).toMatchObject({ code: 1, stdout: '{"stored":1,"nextLine":2}\n' });
 });
 
-test("lines that got no answer are reported as unsure", async () => {
-  const proxy = await proxyTo(replicas.a.url);
+test.each([
+  ["before", "Nothing from there on was stored"],
+  ["after", "Lines 2 to 3 got no answer"],
+])("a server that goes silent %s the first line leaves: %s", async (when, report) => {
+  const [proxy, queue] = [await proxyTo(replicas.a.url), newQueue()];
+  if (when === "before") proxy.fault = "silence";
+  const { child, exited } = cliAt(proxy.url).start("create", "-q", queue, "-f", "-", "--timeout-ms", "1000");
+  child.stdin.write('{"name":"a"}\n');
+  if (when === "after") await expect.poll(() => proxy.answers).toBe(1);
   proxy.fault = "silence";
-  const { code, stderr } = await cliAt(proxy.url).feed(
-    '{"name":"a"}\n{"name":"b"}\n',
-    "create",
-    "-f",
-    "-",
-    "--timeout-ms",
-    "200",
-  );
-  expect([code, stderr]).toEqual([1, expect.stringContaining("Lines 1 to 2 got no answer")]);
+  child.stdin.end('{"name":"b"}\n{"name":"c"}\n');
+  expect(await exited).toMatchObject({ code: 1, stderr: expect.stringContaining(report) });
 });

@@ -20,14 +20,37 @@ test("--key in place of --ticket-key changes nothing", async () => {
   const [cli, queue] = [cliAt(replicas.a.url), newQueue()];
   await replicas.a.create(queue, [{ name: "kept" }]);
   expect(await cli.run("create", "x", "-q", queue, "--key", "k")).toMatchObject(failure("--ticket-key"));
-  expect(await cli.run("cancel", "-q", queue, "-s", "waiting", "--key", "k")).toMatchObject(
+  expect(await cli.run("cancel", "-q", queue, "-s", "waiting", "--all", "--key", "k")).toMatchObject(
     failure("--ticket-key"),
   );
   expect(await replicas.a.counts(queue)).toMatchObject({ waiting: 1 });
 });
 
+test.each(["cancel", "requeue"])("%s with no id and no filter needs --all", async (name) => {
+  const [cli, queue] = [cliAt(replicas.a.url), newQueue()];
+  await replicas.a.create(queue, [{ name: "drained" }, { name: "waiting" }]);
+  await replicas.a.drain(queue, 1);
+  const args = [name, "-q", queue, "--state", name === "cancel" ? "waiting" : "drained"];
+  expect(await cli.run(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining("--all") });
+  expect(await replicas.a.counts(queue)).toMatchObject({ waiting: 1, drained: 1 });
+  expect(await cli.run(...args, "--all")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("1 ticket."),
+  });
+});
+
+test.each([
+  ['{"to": "ada@example.com"}\n', /Line 1: to is not a known field\..* under "payload"/],
+  ['{"payload": 1}\n', /Line 1: name is missing\./],
+  ['{"name": "x", "delayMs": 2592000000}\n', /Line 1: delayMs is too long.*Give runAt/],
+  ['{"name": "a"}\r{"name": "b"}\r', /Line 1: The file's lines end in CR alone\. Save it with LF/],
+])("the import of %j names the cause first, and what to do", async (text, message) => {
+  const { code, stderr } = await cliAt(replicas.a.url).feed(text, "create", "-q", newQueue(), "-f", "-");
+  expect([code, stderr]).toEqual([1, expect.stringMatching(message)]);
+});
+
 test("a misspelt queue is named", async () => {
-  expect(await cliAt(replicas.a.url).run("cancel", "-q", "nosuch", "-s", "waiting")).toMatchObject(
+  expect(await cliAt(replicas.a.url).run("cancel", "-q", "nosuch", "-s", "waiting", "--all")).toMatchObject(
     failure("nosuch"),
   );
 });

@@ -22,13 +22,24 @@ test.for<[string[], unknown]>([
   expect(await client.result(id)).toEqual(result);
 });
 
-test.for<[string[], string]>([
-  [["sh", "-c", "echo broken >&2; exit 3"], "Exited with 3. broken"],
-  [["echo", "9007199254740993"], "would be rounded"],
-  [["yes"], "The output is over"],
-])("%j fails the attempt", async ([args, message]) => {
-  const { client, id } = await workOnOne("--", ...args);
-  await expect(client.result(id)).rejects.toThrow(message);
+test("a program that exits with another status fails the attempt, with its standard error", async () => {
+  const { client, id } = await workOnOne("--", "sh", "-c", "echo broken >&2; exit 3");
+  await expect(client.result(id)).rejects.toThrow("Exited with 3. broken");
+  expect((await client.ticket(id))?.failures).toMatchObject([{ detail: "broken\n" }]);
+});
+
+test.for([
+  ["echo 9007199254740993", "would be rounded"],
+  ["yes | head -c 2000000", "at most 1048576 bytes"],
+  ["yes | head -c 20000000", "The output is over"],
+  [String.raw`printf '\377'`, "not UTF-8"],
+])("%s completes its ticket without a result, and the worker goes on", async ([script, why]) => {
+  const { client, id, output, child } = await workOnOne("--", "sh", "-c", script!);
+  await expect(client.result(id)).rejects.toMatchObject({
+    ticket: { state: "COMPLETED", resultError: expect.stringContaining(why!) },
+  });
+  await expect.poll(() => output.stderr).toContain(why);
+  expect(child.exitCode).toBeNull();
 });
 
 test("a program that cannot start stops the worker and spares the ticket", async () => {

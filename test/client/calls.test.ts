@@ -115,14 +115,14 @@ test("events reach a consumer that falls far behind, once each and in order", as
 test("an operator's calls, watches and raw documents", async () => {
   const [queue, client] = [newQueue(), connect()];
   const [a, b] = await client.createTickets([{ name: "a" }, { name: "b" }], { queue });
-  const [where, one] = [{ ids: [b!.id] }, { count: 1, more: false }];
+  const [where, one] = [{ ids: [b!.id] }, { count: 1, more: false, skippedCount: 0, skipped: [] }];
   const updates = client.ticketUpdates(b!.id);
   expect(await take(updates, 1)).toMatchObject([{ state: "WAITING" }]);
   expect(await client.cancelTickets({ queue, where })).toEqual(one);
   expect(await take(updates, 2)).toMatchObject([{ state: "CANCELLED" }, undefined]);
   expect(await client.requeueTickets({ queue, where })).toEqual(one);
   expect(await client.reprioritizeTickets({ queue, where, priority: -1 })).toEqual(one);
-  expect(await client.drainTickets({ queue })).toMatchObject([b, a]);
+  expect(await client.drainTickets({ queue })).toMatchObject([{ id: b!.id }, { id: a!.id }]);
   expect(await client.purgeTickets({ queue, where })).toEqual(one);
   await expect(client.result(b!.id)).rejects.toMatchObject({ code: "NOT_FOUND" });
   await expect(client.ticketUpdates(b!.id).next()).rejects.toMatchObject({ code: "NOT_FOUND" });

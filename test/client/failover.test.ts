@@ -17,7 +17,7 @@ test("a lost answer neither doubles a create nor loses a drain", async () => {
   proxy.fault = "lose answer";
   const created = await Promise.all(range(20).map(() => client.createTicket({ name: "n" }, { queue })));
   proxy.fault = "lose answer";
-  expect(await client.drainTickets({ queue })).toMatchObject(created);
+  expect(await client.drainTickets({ queue })).toMatchObject(created.map(({ id }) => ({ id })));
   expect(proxy.answers).toBe(4);
 });
 
@@ -26,7 +26,7 @@ test("a mutation that is unsafe to repeat reports a lost answer", async () => {
   await replicas.a.create(queue, [{ name: "a" }, { name: "b" }]);
   proxy.fault = "lose answer";
   await expect(clientOf(proxy.url).purgeTickets({ queue, state: "WAITING", limit: 1 })).rejects.toMatchObject(
-    { code: "UNAVAILABLE" },
+    { code: "UNAVAILABLE", applied: null },
   );
   expect(await replicas.a.counts(queue)).toMatchObject({ waiting: 1 });
 });
@@ -36,7 +36,10 @@ test.each(["before", "after"])("a replica that goes silent %s the handshake is l
   const client = clientOf([proxy.url, replicas.b.url], { heartbeatMs: 200 });
   if (when === "after") await client.queues();
   proxy.fault = "silence";
-  expect(await client.createTicket({ name: "n" }, { queue: newQueue() })).toEqual({ id: expect.any(String) });
+  expect(await client.createTicket({ name: "n" }, { queue: newQueue() })).toEqual({
+    id: expect.any(String),
+    duplicate: false,
+  });
 });
 
 test("retries end at the deadline", async () => {
@@ -45,6 +48,31 @@ test("retries end at the deadline", async () => {
   await expect(
     clientOf(proxy.url, { timeoutMs: 400, heartbeatMs: 30 }).createTicket({ name: "n" }),
   ).rejects.toMatchObject({ code: "UNAVAILABLE" });
+});
+
+test("a call that gives up after a lost answer does not say that nothing was applied", async () => {
+  const proxy = await proxyTo(replicas.a.url);
+  proxy.fault = "lose answer";
+  proxy.afterLoss = async () => Object.assign(proxy, { fault: "silence" });
+  const create = () =>
+    clientOf(proxy.url, { timeoutMs: 600, heartbeatMs: 50 }).createTicket(
+      { name: "n" },
+      { queue: newQueue() },
+    );
+  await expect(create()).rejects.toMatchObject({ applied: null });
+  await expect(create()).rejects.toMatchObject({ applied: false });
+});
+
+test("a stream that cannot connect says so once, and goes on trying", async () => {
+  const [queue, proxy, errors] = [newQueue(), await proxyTo(replicas.a.url), [] as unknown[]];
+  await replicas.a.create(queue, [{ name: "n" }]);
+  proxy.fault = "silence";
+  const client = clientOf(proxy.url, { timeoutMs: 500, heartbeatMs: 50 });
+  const first = client.queueUpdates(queue, { onError: (error) => errors.push(error) }).next();
+  await expect.poll(() => errors).toMatchObject([{ code: "UNAVAILABLE" }]);
+  proxy.fault = undefined;
+  expect((await first).value).toMatchObject({ name: queue });
+  expect(errors).toHaveLength(1);
 });
 
 describeOnPostgres("replica processes", () => {

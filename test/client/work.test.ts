@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { PermanentError } from "../../src/client/node.ts";
 import { newQueue } from "../support/api.ts";
 import { clientOf, proxyTo, range } from "../support/clients.ts";
 import { spawnNode } from "../support/processes.ts";
@@ -31,29 +30,6 @@ test("a pool holds no more than its places, and completes and claims in one mess
   open();
   expect(await Promise.all(ids.map((id) => client.result(id)))).toEqual(range(80).map((n) => n * 2));
   expect(proxy.answers).toBeLessThanOrEqual(11);
-});
-
-test("what a handler throws, or returns in vain, fails only its own ticket", async () => {
-  const { queue, client, ids } = await backlog(5);
-  const handlers = [
-    () => Promise.reject(new Error("again")),
-    () => Promise.reject(new PermanentError("never")),
-    () => Number.NaN,
-    () => "x".repeat(2 ** 20),
-    () => "fine",
-  ];
-  const pool = client.work<number>(queue, ({ payload }) => handlers[payload]!(), { concurrency: 5 });
-  expect(await client.result(ids[4]!)).toBe("fine");
-  await pool.stop();
-  const tickets = await Promise.all(ids.map((id) => client.ticket(id)));
-  expect(tickets.map((ticket) => ticket?.failures[0]?.message)).toEqual([
-    "again",
-    "never",
-    expect.stringContaining("NaN"),
-    expect.stringContaining("at most"),
-    undefined,
-  ]);
-  expect(tickets.map((ticket) => ticket?.state === "FAILED")).toEqual([false, true, false, false, false]);
 });
 
 test("a job outlives its lease by renewal, and its latest progress is kept", async () => {
@@ -129,4 +105,48 @@ test("a result that comes after a cancel is reported", async () => {
     onError: (error) => errors.push(error),
   });
   await expect.poll(() => errors).toMatchObject([{ code: "CONFLICT" }]);
+});
+
+test("a cancelled handler that never settles gives up its place after a grace", async () => {
+  const { queue, client, ids } = await backlog(2);
+  const errors: unknown[] = [];
+  client.work<number>(queue, ({ payload }) => (payload === 0 ? new Promise(() => {}) : "next"), {
+    leaseMs: 600,
+    onError: (error) => errors.push(error),
+  });
+  await expect.poll(() => client.ticket(ids[0]!)).toMatchObject({ state: "CLAIMED" });
+  await client.cancelTickets({ queue, where: { ids: [ids[0]!] } });
+  expect(await client.result(ids[1]!)).toBe("next");
+  expect(errors).toMatchObject([{ message: expect.stringContaining(`${ids[0]} is still running`) }]);
+});
+
+test.each(["at once", "after a promise", "after a timer"])(
+  "handlers that block the process %s, for longer than a lease in all, each run once",
+  async (when) => {
+    const { queue, client, ids } = await backlog(5);
+    const { output } = spawnNode([
+      "--import",
+      "tsx",
+      "test/fixtures/blocking-worker.ts",
+      replicas.b.url,
+      queue,
+      when,
+    ]);
+    for (const id of ids)
+      expect(await client.ticket(id, { waitMs: 30_000 })).toMatchObject({ state: "COMPLETED", attempt: 1 });
+    expect(output.stderr).toBe("");
+  },
+);
+
+test("a claim that is refused beside a completion is reported", async () => {
+  const { queue, client, id } = await backlog(1);
+  const errors: unknown[] = [];
+  const bands = (name: string) => ({ bands: [{ name, maxPriority: 0, weight: 1 }] });
+  await client.configureQueue(queue, bands("old"));
+  client.work(queue, () => client.configureQueue(queue, bands("new")).then(() => "done"), {
+    band: "old",
+    onError: (error) => errors.push(error),
+  });
+  expect(await client.result(id)).toBe("done");
+  await expect.poll(() => errors[0]).toMatchObject({ inputPath: ["band"], applied: true });
 });

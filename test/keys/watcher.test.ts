@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
-import type { Api } from "../support/api.ts";
+import { type Api, newQueue } from "../support/api.ts";
+import { clientOf } from "../support/clients.ts";
 import { codeOf, first, overSse, withKey } from "../support/keys.ts";
 import { useReplicas } from "../support/servers.ts";
 
@@ -74,4 +75,19 @@ test("can be used from a listed page, which can also read a refusal", async () =
   expect([answer.status, refusal.status]).toEqual([200, 401]);
   for (const { headers } of [preflight, answer, refusal])
     expect(headers.get("access-control-allow-origin")).toBe(page);
+});
+
+test("the client gives a WATCHER key what it may see", async () => {
+  const queue = newQueue();
+  const [{ id }] = await replicas.a.create(queue, [{ name: "private" }]);
+  const client = clientOf(replicas.b.url, {
+    key: (await withKey(replicas.a, { roles: ["WATCHER"] })).secret,
+  });
+  const visible = { id, state: "WAITING", band: null, position: 1, estimatedWaitMs: null, progress: null };
+  expect(await client.ticket(id)).toEqual(visible);
+  const updates = client.ticketUpdates(id);
+  expect((await updates.next()).value).toEqual(visible);
+  await replicas.a.drain(queue);
+  expect((await updates.next()).value).toMatchObject({ state: "DRAINED" });
+  await expect(client.result(id)).rejects.toMatchObject({ code: "FORBIDDEN" });
 });

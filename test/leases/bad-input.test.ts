@@ -38,3 +38,20 @@ test("odd results come back the same from calls that share a statement", async (
   const read = await Promise.all(claims.map(({ ticket }) => a.ticket(ticket.id, "result")));
   expect(JSON.stringify(read.map(({ result }) => result))).toBe(JSON.stringify(results));
 });
+
+test("a failure's detail is cut at 16 KiB and mended, and a completion has a result or the reason for none", async () => {
+  const work = workOn(replicas.a);
+  const [failed, completed] = [await claimedTicket(replicas.a), await claimedTicket(replicas.a)];
+  await work.fail([{ lease: failed.lease, message: "no", detail: `\0${"🎫".repeat(10_000)}` }]);
+  expect(await work.ticket(failed.id, "failures { detail }")).toEqual({
+    failures: [{ detail: `\ufffd${"🎫".repeat(4095)}` }],
+  });
+  await expect(work.complete([{ lease: completed.lease, result: 1, resultError: "why" }])).rejects.toThrow(
+    "cannot both",
+  );
+  await work.complete([{ lease: completed.lease, resultError: "why" }]);
+  expect(await work.ticket(completed.id, "state resultError")).toEqual({
+    state: "COMPLETED",
+    resultError: "why",
+  });
+});

@@ -34,7 +34,7 @@ test("runAt takes any offset, and one in the past is due now", async () => {
 test.each(["SCHEDULED", "WAITING", "CLAIMED"])("a %s ticket holds its key", async (state) => {
   const queue = newQueue();
   const [id] = await createIn(replicas.a, queue, state, [{ name: "job", key: "k", payload: { a: 1, b: 2 } }]);
-  const same = { name: "job", key: "k", payload: { b: 2, a: 1 } };
+  const same = { name: "job", key: "k", payload: { b: 2, a: 1 }, delayMs: 2 * hourMs };
   expect(await replicas.b.create(queue, [same], "id state")).toEqual([{ id, state }]);
   for (const other of [{ name: "other" }, { group: "g" }, { payload: 1 }]) {
     await expect(replicas.b.create(queue, [{ ...same, ...other }])).rejects.toMatchObject({

@@ -53,11 +53,19 @@ const create = command(
   fc.array(input, { minLength: 1, maxLength: 4 }),
   async (inputs, { queue, model, ids }, api) => {
     const expected = model.create(inputs);
-    const creating = api.create(queue, inputs, "id state");
+    const creating = api.create(queue, inputs, "id state priority duplicate");
     if (typeof expected === "string") return expect(creating).rejects.toMatchObject({ code: expected });
     const created = await creating;
-    for (const [n, ticket] of expected.entries()) if (!ids.has(ticket)) ids.set(ticket, created[n].id);
-    expect(created).toEqual(expected.map((ticket) => ({ id: ids.get(ticket), state: ticket.state })));
+    for (const [n, ticket] of expected.entries()) {
+      const duplicate = ids.has(ticket);
+      if (!duplicate) ids.set(ticket, created[n].id);
+      expect(created[n]).toEqual({
+        id: ids.get(ticket),
+        state: ticket.state,
+        priority: ticket.priority,
+        duplicate,
+      });
+    }
   },
 );
 

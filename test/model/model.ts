@@ -33,6 +33,8 @@ export interface ModelTicket extends Input {
   number: number;
   state: string | null;
   attempt: number;
+  /** Whether it still waits out the delay that it was created with. */
+  delayed: boolean;
   lease?: ModelLease;
 }
 
@@ -76,6 +78,7 @@ export class QueueModel {
         ...input,
         number,
         attempt: 0,
+        delayed: Boolean(input.delayMs),
         state: input.delayMs ? "SCHEDULED" : "WAITING",
       };
       if (!holder) added.push(ticket);
@@ -84,8 +87,23 @@ export class QueueModel {
     const refusal = this.#lackOfRoom(added) ?? (conflict && "CONFLICT");
     if (refusal) return refusal;
     this.tickets.push(...added);
-    for (const ticket of added) this.#move(ticket, "CREATED", ticket.state);
+    for (const ticket of added) this.events.push({ kind: "CREATED", ticket });
+    this.#expedite(inputs, answers);
     return answers;
+  }
+
+  /** Each ticket takes the most urgent priority and time of the inputs that it answers. */
+  #expedite(inputs: Input[], answers: ModelTicket[]): void {
+    const tickets = [...new Set(answers)].sort((a, b) => a.number - b.number);
+    const inputsOf = (ticket: ModelTicket) => inputs.filter((_, n) => answers[n] === ticket);
+    for (const ticket of tickets)
+      this.reprioritize(
+        ticket,
+        Math.min(ticket.priority, ...inputsOf(ticket).map(({ priority }) => priority)),
+      );
+    for (const ticket of tickets)
+      if (ticket.delayed && inputsOf(ticket).some(({ delayMs }) => !delayMs))
+        this.#move(ticket, "DUE", "WAITING");
   }
 
   claim(limit: number): ModelLease[] {
@@ -183,6 +201,7 @@ export class QueueModel {
   }
 
   #move(ticket: ModelTicket, kind: string, state: string | null): true {
+    ticket.delayed &&= state === "SCHEDULED";
     ticket.state = state;
     this.events.push({ kind, ticket });
     return true;

@@ -5,7 +5,8 @@ import { createServer } from "../../src/server/index.ts";
 import { names, newQueue } from "../support/api.ts";
 import { createFolder, describeOnPostgres } from "../support/databases.ts";
 import { configure, readQueue } from "../support/policies.ts";
-import { runCommand } from "../support/processes.ts";
+import { runCommand, spawnReplica } from "../support/processes.ts";
+import { schedulesOn, yearly } from "../support/schedules.ts";
 import { useReplicas } from "../support/servers.ts";
 
 describeOnPostgres("the configuration file", () => {
@@ -46,6 +47,30 @@ describeOnPostgres("the configuration file", () => {
     expect(await settings()).toEqual({ ordering: "FIFO", maxSize: 6, leaseMs: 7 });
     await restart(await fileOf("queues: { kept: { maxSize: 8 } }"));
     expect(await settings()).toEqual({ ordering: "PRIORITY", maxSize: 8, leaseMs: 7 });
+  });
+
+  test("a schedule that the file no longer lists is removed, unless the file has no schedules key", async () => {
+    const schedules = schedulesOn(replicas.a);
+    const fileWith = (...listed: string[]) =>
+      fileOf(
+        `schedules:\n${listed.map((name) => `  ${name}: { cron: "${yearly}", ticket: { name: t } }\n`).join("")}`,
+      );
+    await restart(await fileWith("old", "remade"));
+    await schedules.put("own", yearly);
+    await schedules.remove("remade");
+    await schedules.put("remade", yearly);
+
+    const { logs } = await spawnReplica({
+      DATABASE_URL: replicas.databaseUrl,
+      TICKETQ_CONFIG: await fileWith("new"),
+    });
+    expect(logs.flatMap(({ schedule }) => schedule ?? [])).toEqual(["old"]);
+    await restart(await fileOf("queues: {}"));
+    expect(names(await schedules.list())).toEqual(["new", "own", "remade"]);
+    await restart(await fileWith("old"));
+    expect(names(await schedules.list())).toEqual(["old", "own", "remade"]);
+    await restart(await fileWith());
+    expect(names(await schedules.list())).toEqual(["own", "remade"]);
   });
 
   test.each([

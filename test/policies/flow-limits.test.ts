@@ -19,7 +19,7 @@ test("concurrency bounds claims, even when lowered below what is held, and not d
   expect(await b.drain(queue, 2)).toHaveLength(2);
 });
 
-test("claims and drains on both replicas draw on one bucket", async () => {
+test("claims and drains on both replicas count towards one rate limit", async () => {
   const { a, b } = replicas;
   const queue = await queueWith(a, { rateLimit: { count: 7, perMs: hourMs } }, numbered(30));
   expect(
@@ -27,13 +27,28 @@ test("claims and drains on both replicas draw on one bucket", async () => {
   ).toHaveLength(7);
 });
 
-test("the bucket refills at its rate, and wakes the claim that waits for it", async () => {
+test("a rate limit wakes the claim that waits for it", async () => {
   const queue = await queueWith(replicas.a, { rateLimit: { count: 1, perMs: 60 } }, numbered(6));
   const started = performance.now();
   for (let n = 0; n < 6; n++)
     expect(await workOn(replicas.b).claim(queue, { limit: 9, waitMs: 5000 })).toHaveLength(1);
   expect(performance.now() - started).toBeGreaterThan(300);
   expect(performance.now() - started).toBeLessThan(3000);
+});
+
+test("no window holds more than the rate limit's count, however claims come", async () => {
+  const [count, perMs] = [10, 400];
+  const queue = await queueWith(replicas.a, { rateLimit: { count, perMs } }, numbered(45));
+  // Taking a few early puts the later grants out of step with the windows.
+  const claims = await workOn(replicas.a).claim(queue, { limit: 3, leaseMs: hourMs });
+  await times(4, async (n) => {
+    const work = workOn(n % 2 ? replicas.a : replicas.b);
+    while (claims.length < 45)
+      claims.push(...(await work.claim(queue, { limit: n + 1, waitMs: 100, leaseMs: hourMs })));
+  });
+  const moments = claims.map(({ expiresAt }) => Date.parse(expiresAt)).sort((a, b) => a - b);
+  for (let n = count; n < moments.length; n++)
+    expect(moments[n]! - moments[n - count]!).toBeGreaterThanOrEqual(perMs);
 });
 
 test("group, concurrency and rate limits hold together", async () => {

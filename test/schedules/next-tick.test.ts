@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { nextTick } from "../../src/queue/schedules/cron.ts";
+import { checkTiming, nextTick } from "../../src/queue/schedules/cron.ts";
 
 const hourMs = 3_600_000;
 
@@ -32,3 +32,39 @@ test.each(changes)("in %s around %s, a frequent schedule keeps its pace", (timez
   const quarters = Array.from({ length: 16 }, (_, n) => from + ((n + 1) * hourMs) / 4);
   expect(ticks("*/15 * * * *", timezone, from, from + 4 * hourMs)).toEqual(quarters);
 });
+
+// March 2027 starts on a Monday.
+test.for<[string, number[]]>([
+  ["0 0 1-7 * */7", [7]],
+  ["0 0 0 1-7 * */7", [7]],
+  ["0 0 */10 * MON", [1]],
+  ["0 0 1-3 * SUN", [1, 2, 3, 7, 14, 21, 28]],
+  ["0 0 * * SUN", [7, 14, 21, 28]],
+  ["0 0 5 * *", [5]],
+  ["0 0 5 * ?", [5]],
+  ["0 0 5/10 * *", [5, 15, 25]],
+])("%s has the days that crontab(5) gives it", ([cron, days]) => {
+  const march = ticks(cron, "UTC", Date.parse("2027-02-28T12:00Z"), Date.parse("2027-03-31T12:00Z"));
+  expect(march.map((tick) => new Date(tick).getUTCDate())).toEqual(days);
+});
+
+test("0/15 is every quarter of an hour", () => {
+  expect(ticks("0/15 * * * *", "UTC", 0, hourMs)).toEqual(ticks("*/15 * * * *", "UTC", 0, hourMs));
+});
+
+test.each([
+  ["BST", "Europe/London"],
+  ["est", "America/New_York"],
+  ["PDT", "America/Los_Angeles"],
+  ["IST", "Asia/Kolkata"],
+  ["CTT", "Europe/Paris"],
+])("the time zone %s is refused, with %s to use", (timezone, advice) => {
+  expect(() => checkTiming({ cron: "@daily", timezone })).toThrow(new RegExp(`ambiguous.*${advice}`));
+});
+
+test.each(["UTC", "GMT", "CET", "Japan", "EST5EDT", "Europe/London"])(
+  "the time zone %s is accepted",
+  (timezone) => {
+    expect(() => checkTiming({ cron: "@daily", timezone })).not.toThrow();
+  },
+);

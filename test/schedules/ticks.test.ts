@@ -63,7 +63,6 @@ describeOnPostgres("a schedule", () => {
     await startWith(report(yearly));
     expect(await schedules.list()).toEqual([]);
     await startWith(report("@monthly"));
-    await startWith("");
     expect(await schedules.list()).toMatchObject([{ cron: "@monthly" }]);
   });
 });

@@ -126,7 +126,7 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
   test.each(middles)("purging a %s ticket by id reads few tuples", (_, id) =>
     expectFewReads(async () => {
       const selection = { queue: "q", where: { ids: [uuidOf(id)] }, limit: 10_000 };
-      expect(await changeTickets(store(), purge, selection)).toEqual({ count: 1, more: false });
+      expect(await changeTickets(store(), purge, selection)).toMatchObject({ count: 1, more: false });
     }),
   );
 

@@ -14,7 +14,13 @@ export function clientOf(url: string | string[], options: Partial<ClientOptions>
 export async function proxyTo(url: string) {
   const target = new URL(url);
   const sockets = new Set<Socket>();
-  const proxy = { url: "", fault: undefined as "lose answer" | "silence" | undefined, answers: 0 };
+  const proxy = {
+    url: "",
+    fault: undefined as "lose answer" | "silence" | undefined,
+    answers: 0,
+    /** Runs between losing an answer and cutting the connection. */
+    afterLoss: async (): Promise<unknown> => undefined,
+  };
   const server = createServer((near) => {
     const far = connect(Number(target.port), target.hostname);
     for (const socket of [near, far]) {
@@ -27,7 +33,8 @@ export async function proxyTo(url: string) {
       proxy.answers += answers;
       if (proxy.fault === "lose answer" && answers > 0) {
         proxy.fault = undefined;
-        near.destroy();
+        far.pause();
+        void proxy.afterLoss().then(() => near.destroy());
       } else if (proxy.fault !== "silence") near.write(data);
     });
   });

@@ -9,7 +9,7 @@ export function workOn(api: Api) {
   const change = (field: string) => (queue: string, selection: object) =>
     api.call(
       `mutation ($queue: String!, $state: TicketState, $where: TicketFilter, $limit: Int) { ${field}queue: $queue, state: $state, where: $where, limit: $limit) { count more } }`,
-      { queue, ...selection },
+      { queue, where: {}, ...selection },
     );
   return {
     claim: (queue: string, options: object = {}, signal?: AbortSignal): Promise<Data[]> =>

@@ -16,6 +16,7 @@ import {
   mainOf,
 } from "../support/releases.ts";
 import { newDatabaseEnv } from "../support/replica-processes.ts";
+import { schedulesOn } from "../support/schedules.ts";
 import { expectStock, stock } from "../support/stock.ts";
 import { ids, inputs, times } from "../support/tickets.ts";
 
@@ -109,6 +110,17 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     await useEverything(await spawnOld(env), "restarted");
   });
 
+  test("a rate limit holds across the upgrade, and over both releases together", async () => {
+    const env = await newDatabaseEnv();
+    const old = await spawnOld(env);
+    await configure(old, "q", { rateLimit: { count: 6, perMs: 2 ** 31 - 1 } });
+    await old.create("q", inputs(20));
+    const taken = [await old.drain("q", 2)];
+    const current = await spawnReplica(env);
+    for (const replica of [current, old, current, old]) taken.push(await replica.drain("q", 2));
+    expect(taken.map(({ length }) => length)).toEqual([2, 2, 2, 0, 0]);
+  });
+
   test("its client and command line work against this release", async () => {
     const { url } = await spawnReplica(await newDatabaseEnv());
     const { createClient } = await import(pathToFileURL(join(firstRelease, "dist/client/node.js")).href);
@@ -128,6 +140,9 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     expect(await client.purgeTickets({ queue: "q", state: "WAITING", where: {} })).toMatchObject({
       count: 1,
     });
+
+    // This is the one intended break: it sends an empty variable to mean all.
+    await expect(client.purgeTickets({ queue: "q", state: "WAITING" })).rejects.toThrow("where has no value");
 
     for (const line of [
       "create a",
@@ -159,7 +174,7 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     const env = await newDatabaseEnv();
     const old = await spawnOld(env);
     const current = await spawnReplica(env);
-    const use = () => query(env.DATABASE_URL, "select ticketq.require_release('0.2.0', 'novelties')");
+    const use = () => schedulesOn(current).put("quarters", "0/15 * * * *");
     await expect(use()).rejects.toThrow(`The replica at ${new URL(old.url).host} runs ticketq 0.1.0`);
 
     // A frozen replica counts as gone once its registration lapses, so it must do no harm when it wakes.

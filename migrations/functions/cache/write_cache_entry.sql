@@ -10,7 +10,7 @@ begin
   select version into present from ticketq.cache_entries where key = entry_key collate "C";
   existed := found;
   if if_version <> coalesce(present, '') then
-    perform ticketq.refuse('CONFLICT', 'ifVersion is not the version of this entry.');
+    perform ticketq.refuse('CONFLICT', 'VERSION_MISMATCH', 'ifVersion is not the version of this entry.', '["ifVersion"]');
   end if;
 
   delete from ticketq.cache_entries where key = entry_key collate "C";

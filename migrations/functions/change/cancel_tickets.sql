@@ -1,4 +1,4 @@
-create or replace function ticketq.cancel_tickets(queue text, ids bigint[], states ticketq.state[]) returns integer
+create or replace function ticketq.cancel_tickets(queue text, ids bigint[], states ticketq.state[]) returns json
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
@@ -7,5 +7,5 @@ declare
   held bigint[] := ticketq.hold_tickets(q, ids, states);
 begin
   perform ticketq.move_tickets(q, 'CANCELLED', held, 'CANCELLED');
-  return cardinality(held);
+  return ticketq.bulk_result(ids, held);
 end $$;

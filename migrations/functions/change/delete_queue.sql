@@ -9,7 +9,8 @@ declare
 begin
   if q.id is null then return false; end if;
   if ticketq.count_tickets(q, 'SCHEDULED', 'WAITING', 'CLAIMED', 'FAILED') > 0 then
-    perform ticketq.refuse('CONFLICT', format('Queue %s has unfinished tickets or dead letters. Cancel or purge them first.', queue));
+    perform ticketq.refuse('CONFLICT', 'QUEUE_NOT_EMPTY',
+      format('Queue %s has unfinished tickets or dead letters. Cancel or purge them first.', queue));
   end if;
 
   loop

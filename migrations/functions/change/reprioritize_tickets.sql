@@ -1,5 +1,5 @@
 create or replace function ticketq.reprioritize_tickets(queue text, ids bigint[], states ticketq.state[], new_priority smallint)
-returns integer
+returns json
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
@@ -15,5 +15,5 @@ begin
 
   perform ticketq.rerank_tickets(q, changed.ids);
   perform ticketq.log_move(q, 'REPRIORITIZED', null, null, changed.ids, changed.secrets, null, null);
-  return coalesce(cardinality(changed.ids), 0);
+  return ticketq.bulk_result(ids, changed.ids);
 end $$;

@@ -1,5 +1,5 @@
 -- Puts finished tickets back in line with fresh attempts, leaving out those whose key is in use.
-create or replace function ticketq.requeue_tickets(queue text, ids bigint[], states ticketq.state[]) returns integer
+create or replace function ticketq.requeue_tickets(queue text, ids bigint[], states ticketq.state[]) returns json
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
@@ -13,5 +13,5 @@ begin
   update ticketq.outcomes set attempt = 0, run_at = now where ticket_id = any(held);
   perform ticketq.rerank_tickets(q, held);
   perform ticketq.move_tickets(q, 'REQUEUED', held, 'WAITING');
-  return cardinality(held);
+  return ticketq.bulk_result(ids, held);
 end $$;

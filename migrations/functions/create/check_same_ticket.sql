@@ -1,5 +1,5 @@
 -- A create whose key is taken is a repeat only if it describes the ticket that holds the key.
-create or replace function ticketq.check_same_ticket(held record, name text, group_name text, payload json)
+create or replace function ticketq.check_same_ticket(held record, name text, group_name text, payload json, path json)
 returns void
 language plpgsql as $$
 begin
@@ -11,6 +11,6 @@ begin
       null;  -- jsonb cannot hold it, so the texts had to match
     end;
   end if;
-  perform ticketq.refuse('CONFLICT',
-    format('key %s belongs to an unfinished ticket with another name, group or payload.', to_json(held.key)));
+  perform ticketq.refuse('CONFLICT', 'KEY_IN_USE',
+    format('key %s belongs to an unfinished ticket with another name, group or payload.', to_json(held.key)), path);
 end $$;

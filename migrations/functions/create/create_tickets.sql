@@ -1,11 +1,12 @@
 -- Admits tickets to a queue, all or none: one array for each field, null where no ticket has it.
--- `holders` is null unless some input was answered by a ticket that already had its key.
+-- `holders` and `holder_details` are null unless some input was answered by a ticket that already had its key.
+-- Such a ticket takes the input's priority and due time if they are more urgent, unless `expedite` is false.
 create or replace function ticketq.create_tickets(
   queue text, secrets bigint[], names text[], priorities smallint[], payloads json[], keys text[], groups text[],
   delays integer[], run_ats timestamptz[], deadlines timestamptz[], attempt_limits integer[],
   digests text[] default null, fingerprints text[] default null, call_sizes integer[] default null,
-  given_ids bigint[] default null
-) returns table (ids json, holders json, created_at timestamptz, max_attempts integer, bands json)
+  given_ids bigint[] default null, expedite boolean default true
+) returns table (ids json, holders json, holder_details json, created_at timestamptz, max_attempts integer, bands json)
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
@@ -14,6 +15,8 @@ declare
   at timestamptz;
   new_ids bigint[];
   holder_ids bigint[];
+  earlier_ids bigint[];  -- as holder_ids, but null for each input that is a new ticket
+  due_ats timestamptz[];
   added record;
   delayed record;
   repeated record;
@@ -22,26 +25,36 @@ begin
   if q.max_size is not null then perform ticketq.lock_limits(q); end if;
   at := ticketq.clock();
   new_ids := coalesce(given_ids, array(select nextval('ticketq.ticket_ids') from generate_series(1, cardinality(names))));
-  if keys is not null then holder_ids := nullif(ticketq.take_keys(q, new_ids, keys), new_ids); end if;
-  perform ticketq.remember_requests(digests, fingerprints, call_sizes, coalesce(holder_ids, new_ids));
+  if keys is not null then
+    due_ats := array(
+      select greatest(at, run_at, at + delay * interval '1 millisecond') from unnest(keys, run_ats, delays) n (key, run_at, delay));
+    if expedite then perform ticketq.lock_holders(q, keys, priorities, due_ats); end if;
+    holder_ids := nullif(ticketq.take_keys(q, new_ids, keys), new_ids);
+  end if;
+  if holder_ids is not null then
+    earlier_ids := array(select nullif(holder, id) from unnest(holder_ids, new_ids) n (holder, id));
+  end if;
+  perform ticketq.remember_requests(digests, fingerprints, call_sizes, coalesce(holder_ids, new_ids), earlier_ids);
   if q.max_size is not null then
     perform ticketq.check_room(q,
-      array(select priority from unnest(priorities, new_ids, holder_ids) n (priority, id, holder) where holder is null or holder = id),
+      array(select coalesce(priority, 0::smallint) from unnest(priorities, new_ids, earlier_ids) n (priority, id, earlier) where earlier is null),
       one_call => coalesce(cardinality(call_sizes), 1) = 1);
   end if;
 
-  with input as (
-    select unnest(new_ids) as id, unnest(holder_ids) as holder, unnest(secrets) as secret, unnest(names) as name,
-      unnest(priorities) as priority, unnest(payloads) as payload, unnest(keys) as key, unnest(groups) as group_name,
+  with given as (
+    select unnest(new_ids) as id, unnest(earlier_ids) as earlier, unnest(secrets) as secret, unnest(names) as name,
+      unnest(priorities) as given_priority, unnest(payloads) as payload, unnest(keys) as key, unnest(groups) as group_name,
       greatest(at, unnest(run_ats), at + unnest(delays) * interval '1 millisecond') as due_at,
       unnest(deadlines) as deadline, unnest(attempt_limits) as attempt_limit
+  ), input as (
+    select *, coalesce(given_priority, 0::smallint) as priority from given where earlier is null
   ), body as (
     insert into ticketq.tickets as t (id, secret, created_at, first_due_at, deadline, rank, queue_id, max_attempts,
       bytes, priority, band, name, key, group_name, payload)
     select id, secret, at, due_at, deadline, ticketq.rank_of(q, priority, due_at, deadline, payload), q.id,
       coalesce(attempt_limit, q.max_attempts), coalesce(octet_length(payload::text), 0), priority,
       ticketq.band_of(q.bands, priority), name, key, group_name, payload
-    from input where holder is null or holder = id
+    from input
     returning t.id, t.secret, t.first_due_at, t.rank, t.bytes, t.priority, t.band, t.group_name
   ), in_line as (
     insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, parked, group_name)
@@ -68,11 +81,15 @@ begin
 
   if holder_ids is not null then
     for repeated in
-      select * from unnest(new_ids, holder_ids, names, groups, payloads) r (id, holder, name, group_name, payload) where id <> holder
+      select * from unnest(new_ids, holder_ids, names, groups, payloads) with ordinality r (id, holder, name, group_name, payload, n)
+      where id <> holder
     loop
       select name, key, group_name, payload into held from ticketq.tickets where id = repeated.holder;
-      perform ticketq.check_same_ticket(held, repeated.name, repeated.group_name, repeated.payload);
+      perform ticketq.check_same_ticket(held, repeated.name, repeated.group_name, repeated.payload,
+        json_build_array('inputs', repeated.n - 1, 'key'));
     end loop;
+    if expedite then perform ticketq.expedite_holders(q, earlier_ids, priorities, due_ats); end if;
+    holder_details := ticketq.describe_holders(earlier_ids);
   end if;
 
   created_at := at;
@@ -80,7 +97,9 @@ begin
   holders := to_json(holder_ids);
   max_attempts := q.max_attempts;
   if q.bands <> '[]' then
-    bands := (select json_agg(q.bands -> ticketq.band_of(q.bands, p)::integer -> 'name') from unnest(priorities) p);
+    bands := (
+      select json_agg(q.bands -> ticketq.band_of(q.bands, coalesce(priority, 0::smallint))::integer -> 'name')
+      from unnest(priorities, new_ids) n (priority, id));
   end if;
   return next;
 end $$;

@@ -1,12 +1,14 @@
 -- Completes leased tickets. Gives no rows when every lease was current, which is nearly always.
-create or replace function ticketq.complete_tickets(queue text, ids bigint[], nonces bigint[], given_results json[])
-returns setof ticketq.lease_result
+create or replace function ticketq.complete_tickets(
+  queue text, ids bigint[], nonces bigint[], given_results json[], given_errors text[] default null
+) returns setof ticketq.lease_result
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
 declare
   q ticketq.queues := ticketq.lock_queue(queue);
   results json[] := given_results;  -- a variable's array has constant-time subscripts
+  errors text[] := given_errors;
   at timestamptz := ticketq.clock();
   done record;
 begin
@@ -15,8 +17,9 @@ begin
     where ticket_id = any(ids) and queue_id = q.id and nonce = nonces[width_bucket(ticket_id, ids)]
     returning *
   ), finished as (
-    insert into ticketq.outcomes (ticket_id, run_at, finished_at, nonce, queue_id, attempt, state, result, progress)
-    select ticket_id, run_at, at, nonce, queue_id, attempt, 'COMPLETED', results[width_bucket(ticket_id, ids)], progress
+    insert into ticketq.outcomes (ticket_id, run_at, finished_at, nonce, queue_id, attempt, state, result, result_error, progress)
+    select ticket_id, run_at, at, nonce, queue_id, attempt, 'COMPLETED', results[width_bucket(ticket_id, ids)],
+      errors[width_bucket(ticket_id, ids)], progress
     from ended
   )
   select array_agg(ticket_id) as ids, array_agg(secret) as secrets, array_agg(key) filter (where key is not null) as keys,

@@ -1,16 +1,19 @@
 -- Records that held leases failed, and sends each ticket on: to the dead letters when it may not be retried,
 -- else to wait out its delay. A null delay means the queue's backoff.
 create or replace function ticketq.end_attempts(
-  q ticketq.queues, held bigint[], ids bigint[], given_messages text[], retries boolean[], delays integer[]
+  q ticketq.queues, held bigint[], ids bigint[], given_messages text[], retries boolean[], delays integer[],
+  given_details text[] default null
 ) returns void
 language plpgsql as $$
 declare
   messages text[] := given_messages;
+  details text[] := given_details;
   now timestamptz := ticketq.clock();
   next record;
 begin
-  insert into ticketq.failures (ticket_id, at, attempt, message, worker)
-  select ticket_id, now, attempt, messages[width_bucket(ticket_id, ids)], worker from ticketq.leases where ticket_id = any(held);
+  insert into ticketq.failures (ticket_id, at, attempt, message, detail, worker)
+  select ticket_id, now, attempt, messages[width_bucket(ticket_id, ids)], details[width_bucket(ticket_id, ids)], worker
+  from ticketq.leases where ticket_id = any(held);
 
   delete from ticketq.failures where ctid = any(array(
     select old.ctid from unnest(held) h (id),

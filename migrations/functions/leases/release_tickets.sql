@@ -1,6 +1,8 @@
--- Gives tickets back untried, so the attempt is not counted.
-create or replace function ticketq.release_tickets(queue text, ids bigint[], nonces bigint[], delays integer[])
-returns setof ticketq.lease_result
+-- Gives tickets back untried, so the attempt is not counted. An `unheard` lease is one whose claim lost its caller.
+-- It stays if a repeat of that claim has been given it meanwhile.
+create or replace function ticketq.release_tickets(
+  queue text, ids bigint[], nonces bigint[], delays integer[], unheard boolean[] default null
+) returns setof ticketq.lease_result
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
@@ -10,6 +12,10 @@ declare
   now timestamptz := ticketq.clock();
   next record;
 begin
+  held := array(
+    select ticket_id from ticketq.leases
+    where ticket_id = any(held) and (repeated and unheard[width_bucket(ticket_id, ids)]) is not true order by ticket_id);
+
   with released as (
     update ticketq.leases
     set attempt = attempt - 1, run_at = now + interval '1 millisecond' * delays[width_bucket(ticket_id, ids)]

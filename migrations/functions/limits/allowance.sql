@@ -5,7 +5,9 @@ create or replace function ticketq.allowance(
 )
 language plpgsql as $$
 declare
-  tokens double precision;
+  per_ms integer := q.rate_limit -> 'perMs';
+  window_start timestamptz;
+  recent record;
 begin
   perform ticketq.lock_limits(q);
   allowed := wanted;
@@ -13,10 +15,12 @@ begin
     allowed := least(allowed, q.concurrency - ticketq.count_tickets(q, 'CLAIMED'));
   end if;
   if q.rate_limit is not null then
-    tokens := ticketq.tokens_at(q, clock_timestamp());
-    if tokens < allowed then
-      allowed := floor(tokens);
-      retry_in_ms := ceil((allowed + 1 - tokens) * (q.rate_limit -> 'perMs')::integer / (q.rate_limit -> 'count')::integer);
+    window_start := ticketq.clock() - per_ms * interval '1 millisecond';
+    select greatest(0, (q.rate_limit -> 'count')::integer - coalesce(sum(tickets), 0)) as room, min(last_at) as first_at
+    into recent from ticketq.rate_grants where queue_id = q.id and slot_end > window_start and last_at > window_start;
+    if recent.room < allowed then
+      allowed := recent.room;
+      retry_in_ms := least(per_ms, ceil(date_part('epoch', recent.first_at - window_start) * 1000));
     end if;
   end if;
 end $$;

@@ -9,12 +9,13 @@ declare
 begin
   if size = 0 then return; end if;
   if size > q.max_size or routine > routine_places then
-    perform ticketq.refuse('BAD_USER_INPUT', format(
+    perform ticketq.refuse('BAD_USER_INPUT', 'TOO_LARGE', format(
       'inputs could never fit: queue %s has a maxSize of %s, of which its reserve leaves %s to any priority.',
-      q.name, q.max_size, routine_places));
+      q.name, q.max_size, routine_places), '["inputs"]');
   end if;
   -- Several calls get no benefit of the doubt about their order. Refused together, they are tried apart.
   if present + size > q.max_size or (routine > 0 and present + (case when one_call then routine else size end) > routine_places) then
-    perform ticketq.refuse('QUEUE_FULL', format('Queue %s is full: it holds %s of %s tickets.', q.name, present, q.max_size));
+    perform ticketq.refuse('QUEUE_FULL', 'QUEUE_FULL',
+      format('Queue %s is full: it holds %s of %s tickets.', q.name, present, q.max_size));
   end if;
 end $$;

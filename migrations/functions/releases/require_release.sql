@@ -13,7 +13,7 @@ begin
   select * into older from ticketq.replicas
   where lease_until > clock_timestamp() and ticketq.release_number(version) < needed order by started_at limit 1;
   if found then
-    perform ticketq.refuse('CONFLICT', format(
+    perform ticketq.refuse('CONFLICT', 'RELEASE_TOO_OLD', format(
       'The replica at %s runs ticketq %s, which cannot handle %s. Upgrade every replica to %s first.',
       older.address, older.version, feature, release));
   end if;

@@ -11,13 +11,21 @@ begin
   if not exists (select from ticketq.arrivals where id = new.id) then return null; end if;
 
   for batch in
-    with mine as (delete from ticketq.arrivals where id >= new.id returning *)
-    select queue, array_agg(id) as ids, array_agg(secret) as secrets, array_agg(name) as names,
-      array_agg(priority) as priorities, array_agg(payload) as payloads,
-      nullif(array_agg(key), array_agg(null::text)) as keys, array_agg(group_name) as groups, array_agg(delay_ms) as delays,
-      array_agg(run_at) as run_ats, array_agg(deadline) as deadlines, array_agg(max_attempts) as attempt_limits
-    from (select * from mine order by queue, id) sorted
-    group by queue order by queue  -- one lock order for everyone
+    with mine as (delete from ticketq.arrivals a where id >= new.id returning queue, id, a as arrival)
+    select queue, added.*, repeats.* from (select queue, array_agg(arrival order by id) as arrivals from mine group by queue) grouped
+    cross join lateral (
+      select array_agg(id) as ids, array_agg(secret) as secrets, array_agg(name) as names,
+        array_agg(priority) as priorities, array_agg(payload) as payloads,
+        nullif(array_agg(key), array_agg(null::text)) as keys, array_agg(group_name) as groups, array_agg(delay_ms) as delays,
+        array_agg(run_at) as run_ats, array_agg(deadline) as deadlines, array_agg(max_attempts) as attempt_limits
+      from unnest(arrivals) where holder_id is null
+    ) added
+    cross join lateral (
+      select array_agg(holder_id) as holder_ids, array_agg(priority) as holder_priorities,
+        array_agg(coalesce(run_at, ticketq.clock() + coalesce(delay_ms, 0) * interval '1 millisecond')) as holder_due_ats
+      from unnest(arrivals) where holder_id is not null
+    ) repeats
+    order by queue  -- one lock order for everyone
   loop
     -- Nobody would try this commit again, so it waits for a queue that is being reconfigured.
     perform pg_advisory_xact_lock_shared(hashtextextended(batch.queue, 7101));
@@ -26,16 +34,22 @@ begin
       perform ticketq.lock_queue(batch.queue, create_missing => true);
       select num_nonnulls(max_size, group_concurrency) > 0 into bounded from ticketq.queues where name = batch.queue collate "C" for share;
       if bounded then
-        perform ticketq.refuse('BAD_USER_INPUT',
+        perform ticketq.refuse('BAD_USER_INPUT', 'INVALID_REQUEST',
           format('queue %s has maxSize or groupConcurrency, so create_ticket needs READ COMMITTED.', batch.queue));
       end if;
     end if;
 
-    select created.holders into holders from ticketq.create_tickets(batch.queue, batch.secrets, batch.names, batch.priorities, batch.payloads, batch.keys,
-      batch.groups, batch.delays, batch.run_ats, batch.deadlines, batch.attempt_limits, given_ids => batch.ids) created;
-    if holders is not null then
-      -- The caller was given an id, and may have stored it. Merging its ticket into another would orphan that.
-      raise serialization_failure using message = 'Another ticket took the same key meanwhile. Run the transaction again.';
+    if batch.ids is not null then
+      select created.holders into holders
+      from ticketq.create_tickets(batch.queue, batch.secrets, batch.names, batch.priorities, batch.payloads, batch.keys,
+        batch.groups, batch.delays, batch.run_ats, batch.deadlines, batch.attempt_limits, given_ids => batch.ids, expedite => false) created;
+      if holders is not null then
+        -- The caller was given an id, and may have stored it. Merging its ticket into another would orphan that.
+        raise serialization_failure using message = 'Another ticket took the same key meanwhile. Run the transaction again.';
+      end if;
+    end if;
+    if batch.holder_ids is not null then
+      perform ticketq.expedite_holders(ticketq.lock_queue(batch.queue), batch.holder_ids, batch.holder_priorities, batch.holder_due_ats);
     end if;
     perform pg_notify('ticketq', 'sql queue ' || batch.queue);
   end loop;

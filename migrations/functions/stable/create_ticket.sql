@@ -2,7 +2,7 @@
 -- ticket in `arrivals` and so holds no lock that anyone else wants; admit_arrivals does the rest.
 -- It runs with its owner's rights: a role needs only `grant usage on schema ticketq`.
 create or replace function ticketq.create_ticket(
-  name text, priority integer default 0, payload json default null, queue text default 'default',
+  name text, priority integer default null, payload json default null, queue text default 'default',
   key text default null, group_name text default null, delay_ms integer default null,
   run_at timestamptz default null, deadline timestamptz default null, max_attempts integer default null
 ) returns uuid
@@ -13,7 +13,7 @@ as $$
 declare
   problem text := case
     when (length(name) between 1 and 1024) is not true then 'name must have 1 to 1024 characters'
-    when (priority between -32768 and 32767) is not true then 'priority must be from -32768 to 32767'
+    when priority not between -32768 and 32767 then 'priority must be from -32768 to 32767'
     when (queue ~ '^[A-Za-z0-9_.:-]+$' and length(queue) <= 128) is not true then 'queue must be 1 to 128 of A-Z a-z 0-9 _ . : -'
     when length(key) not between 1 and 255 then 'key must have 1 to 255 characters'
     when length(group_name) not between 1 and 255 then 'group_name must have 1 to 255 characters'
@@ -24,23 +24,33 @@ declare
     when max_attempts < 1 then 'max_attempts must be from 1 to 2147483647'
   end;
   ticket record;
+  holder_id bigint;
+  holder_uuid uuid;
 begin
-  if problem is not null then perform ticketq.refuse('BAD_USER_INPUT', problem || '.'); end if;
+  if problem is not null then
+    perform ticketq.refuse('BAD_USER_INPUT', 'INVALID_VALUE', problem || '.', json_build_array(split_part(problem, ' ', 1)));
+  end if;
   if json_typeof(payload) = 'null' then payload := null; end if;
   perform ticketq.check_payload(payload);
 
   if key is not null then
-    select t.id, t.secret, t.name, t.key, t.group_name, t.payload into ticket from ticketq.tickets t
+    select t.id, t.secret, t.name, t.key, t.group_name, t.payload, t.priority > priority or t.first_due_at > ticketq.clock() as may_change
+    into ticket from ticketq.tickets t
     where t.id = (
       select k.ticket_id from ticketq.keys k
       where k.queue_id = (select q.id from ticketq.queues q where q.name = queue collate "C") and k.key = key collate "C");
     if not found then
-      select a.id, a.secret, a.name, a.key, a.group_name, a.payload into ticket from ticketq.arrivals a
+      select a.id, a.secret, a.name, a.key, a.group_name, a.payload, true as may_change into ticket from ticketq.arrivals a
       where a.queue = queue and a.key = key;
     end if;
     if found then
-      perform ticketq.check_same_ticket(ticket, name, group_name, payload);
-      return ticketq.ticket_uuid(ticket.id, ticket.secret);
+      perform ticketq.check_same_ticket(ticket, name, group_name, payload, '["key"]');
+      holder_id := ticket.id;
+      holder_uuid := ticketq.ticket_uuid(ticket.id, ticket.secret);
+      if ticket.may_change is not true then return holder_uuid; end if;
+      -- The row below then only carries the priority and the due time to the holder.
+      key := null;
+      payload := null;
     end if;
   end if;
 
@@ -49,7 +59,7 @@ begin
     -- The first half of a random UUID, with its version digit turned from 4 to 8.
     ('x' || overlay(left(replace(gen_random_uuid()::text, '-', ''), 16) placing '8' from 13))::bit(64)::bigint,
     queue, name, priority, payload, key, group_name, delay_ms,
-    date_bin('1 millisecond', run_at, 'epoch'), date_bin('1 millisecond', deadline, 'epoch'), max_attempts)
+    date_bin('1 millisecond', run_at, 'epoch'), date_bin('1 millisecond', deadline, 'epoch'), max_attempts, holder_id)
   returning a.id, a.secret into ticket;
-  return ticketq.ticket_uuid(ticket.id, ticket.secret);
+  return coalesce(holder_uuid, ticketq.ticket_uuid(ticket.id, ticket.secret));
 end $$;

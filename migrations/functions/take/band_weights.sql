@@ -7,7 +7,8 @@ declare
     from jsonb_array_elements(q.bands) band);
 begin
   if 0 = all(weights) then
-    perform ticketq.refuse('BAD_USER_INPUT', format('band %s is not a band of queue %s.', band_name, q.name));
+    perform ticketq.refuse('BAD_USER_INPUT', 'INVALID_VALUE',
+      format('band %s is not a band of queue %s.', band_name, q.name), '["band"]');
   end if;
   return weights;
 end $$;

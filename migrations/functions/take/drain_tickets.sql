@@ -24,6 +24,7 @@ begin
     tickets := served.tickets;
     perform ticketq.free_keys(q, served.keys);
     perform ticketq.log_move(q, 'DRAINED', 'WAITING', 'DRAINED', line.ids, served.secrets, served.bands, served.groups, served.waited_ms);
+    if q.rate_limit is not null then perform ticketq.record_grant(q, remaining); end if;
 
     -- A call that got nothing may yet wait, so its request is not over.
     for n in 1 .. coalesce(cardinality(digests), 0) loop

@@ -11,9 +11,9 @@ begin
   select
     '[["' || string_agg(concat_ws(',',
       to_hex(secret) || '"', id, to_json(name), priority, attempt, max_attempts,
-      (date_part('epoch', created_at) * 1000)::bigint, (date_part('epoch', run_at) * 1000)::bigint, coalesce(payload::text, 'null'),
+      ticketq.epoch_ms(created_at), ticketq.epoch_ms(run_at), coalesce(payload::text, 'null'),
       case when banded or num_nonnulls(key, group_name, deadline) > 0 then
-        json_build_array(key, group_name, (date_part('epoch', deadline) * 1000)::bigint, q.bands -> band::integer -> 'name')
+        json_build_array(key, group_name, ticketq.epoch_ms(deadline), q.bands -> band::integer -> 'name')
       end), '],["') || ']]',
     array_agg(secret), array_agg(key), array_agg(band) filter (where banded), array_agg(group_name),
     sum(date_part('epoch', at - run_at)) * 1000

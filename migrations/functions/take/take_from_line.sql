@@ -75,10 +75,9 @@ begin
     end if;
   end loop;
 
-  -- The line ran out before the tokens did, so another token would change nothing.
+  -- The line ran out before the rate limit did, so waiting for the limit would change nothing.
   if size < wanted then retry_in_ms := null; end if;
   if size = 0 then return; end if;
   cut_short := size < wanted and bytes_so_far > max_bytes;
   delete from ticketq.waiting where ctid = any(places);
-  if q.rate_limit is not null then perform ticketq.spend_tokens(q, size); end if;
 end $$;

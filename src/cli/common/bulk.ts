@@ -3,12 +3,13 @@ import type { BulkResult, Client, Selection, TicketState } from "../../client/in
 import { type ClientFlags, clientCommand, refuseStrayKey, withClient } from "./connect.ts";
 import { type FilterFlags, filterOf, queueOption, stateOption, withFilter } from "./flags.ts";
 import { interruption } from "./interruption.ts";
-import { counted, print, printJson } from "./output.ts";
+import { counted, note, print, printJson } from "./output.ts";
 import { requireQueue } from "./queues.ts";
 
 interface BulkFlags extends ClientFlags, FilterFlags {
   queue: string;
   state?: TicketState;
+  all?: boolean;
 }
 
 export interface BulkChange {
@@ -23,11 +24,18 @@ export interface BulkChange {
 /** A command that changes the tickets with some ids, or all that match. */
 export function bulkCommand(change: BulkChange): Command {
   const command = clientCommand(change.name, change.description)
-    .argument("[ids...]", "the tickets; without any, all in --state that match")
+    .argument("[ids...]", "the tickets; without any, those in --state that match a filter")
     .addOption(queueOption())
-    .addOption(stateOption(change.states));
+    .addOption(stateOption(change.states))
+    .option("--all", "every ticket in --state, when there is no id and no filter");
   return withFilter(command).action(async (ids: string[], flags: BulkFlags) => {
     if (ids.length === 0 && !flags.state) command.error("error: give ticket ids or --state");
+    // A shell variable that should have held ids may be empty.
+    if (ids.length === 0 && !flags.all && Object.keys(filterOf(flags)).length === 0)
+      command.error(
+        `error: no ticket id or filter was given; to ${change.name} every ticket in that state, add --all`,
+      );
+    if (ids.length > 0 && flags.all) command.error("error: give either ticket ids or --all");
     await refuseStrayKey(flags);
     return withClient(flags, (client) => changeAll(client, change, [...new Set(ids)], flags));
   });
@@ -39,25 +47,35 @@ async function changeAll(client: Client, change: BulkChange, ids: string[], flag
   if (ids.length === 0) await requireQueue(client, queue);
   const signal = interruption();
   let count = 0;
+  let last: BulkResult | undefined;
   try {
-    for (let more = true; more; ) {
+    do {
       signal.throwIfAborted();
-      const result = await change.apply(client, { queue, state, where });
-      count += result.count;
-      more = result.more;
-    }
+      last = await change.apply(client, { queue, state, where });
+      count += last.count;
+    } while (last.more);
   } catch (error) {
-    if (count > 0) await report();
+    if (count > 0) await (flags.json ? printJson({ count }) : print(`${change.done} ${counted(count)}.`));
     throw error;
   }
-  await report();
-  if (count < ids.length) {
-    throw new Error(
-      `${counted(ids.length - count)} did not change: not in the queue "${queue}", or not in a state to ${change.name}.`,
-    );
-  }
+  const { skippedCount, skipped } = last;
+  await (flags.json
+    ? printJson({ count, skippedCount, skipped })
+    : print(`${change.done} ${counted(count)}.`));
+  if (skippedCount === 0) return;
+  for (const ticket of skipped) note(`${ticket.id}: ${whySkipped(ticket, queue)}`);
+  throw new Error(`${counted(skippedCount)} did not change.`);
+}
 
-  function report(): Promise<void> {
-    return flags.json ? printJson({ count }) : print(`${change.done} ${counted(count)}.`);
+function whySkipped({ reason, state }: BulkResult["skipped"][number], queue: string): string {
+  switch (reason) {
+    case "NOT_FOUND":
+      return `the queue "${queue}" has no matching ticket with this id.`;
+    case "WRONG_STATE":
+      return `it is ${state?.toLowerCase()}.`;
+    case "KEY_IN_USE":
+      return "an unfinished ticket has its key.";
+    case "UNCHANGED":
+      return "it is so already.";
   }
 }

@@ -1,13 +1,7 @@
 import stringWidth from "string-width";
+import { printable } from "../../model/printable.ts";
 
 export type Cell = string | number | null | undefined;
-
-const controls = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
-
-/** Spells out what a terminal would obey. JSON stays the same JSON. */
-function printable(text: string): string {
-  return text.replace(controls, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
 
 /** Waiting for the write gives backpressure, and tells the caller of a closed pipe. */
 function write(text: string): Promise<void> {

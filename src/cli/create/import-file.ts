@@ -4,7 +4,7 @@ import { addAbortSignal, type Readable } from "node:stream";
 import { SingleBar } from "cli-progress";
 import type { Client } from "../../client/index.ts";
 import { checkIdentifier, checkWait } from "../../model/checks.ts";
-import { hasCode, mayBeOneInputsFault } from "../../model/errors.ts";
+import { changedNothing, mayBeOneInputsFault, type TicketqError } from "../../model/errors.ts";
 import type { ClientFlags } from "../common/connect.ts";
 import { interruption } from "../common/interruption.ts";
 import { counted, messageOf, note, print, printJson } from "../common/output.ts";
@@ -34,6 +34,7 @@ export async function importFile(client: Client, path: string, flags: FileFlags)
   const signal = interruption();
   const input: Readable = addAbortSignal(signal, path === "-" ? process.stdin : createReadStream(path));
   const tally: Tally = { stored: 0, nextLine: fromLine };
+  let duplicates = 0;
 
   /** A refused batch stores nothing, so halving it stores all that comes before the line at fault. */
   async function store(lines: Line[]): Promise<void> {
@@ -42,15 +43,16 @@ export async function importFile(client: Client, path: string, flags: FileFlags)
     signal.throwIfAborted();
     try {
       const inputs = lines.flatMap(({ bytes }) => parseLine(bytes) ?? []);
-      if (inputs.length > 0) await client.createTickets(inputs, { queue, waitMs });
+      const created = inputs.length > 0 ? await client.createTickets(inputs, { queue, waitMs }) : [];
+      duplicates += created.filter(({ duplicate }) => duplicate).length;
       tally.stored += inputs.length;
       tally.nextLine = last + 1;
     } catch (error) {
       if (!mayBeOneInputsFault(error)) {
-        if (!hasCode(error, "UNAUTHENTICATED")) tally.unsureThrough = last;
+        if (!changedNothing(error)) tally.unsureThrough = last;
         throw error;
       }
-      if (lines.length === 1) throw new Error(`Line ${last}: ${aboutTheLine(error.message)}`);
+      if (lines.length === 1) throw new Error(`Line ${last}: ${aboutTheLine(error)}`);
       const half = lines.length >> 1;
       await store(lines.slice(0, half));
       await store(lines.slice(half));
@@ -75,16 +77,20 @@ export async function importFile(client: Client, path: string, flags: FileFlags)
     throw signal.aborted ? signal.reason : error;
   }
   bar.stop();
+  if (duplicates > 0) note(`${counted(duplicates)} had the key of an unfinished ticket, and added none.`);
   await (flags.json ? printJson(tally) : print(`Stored ${counted(tally.stored)} in ${queue}.`));
 }
 
-/** The server speaks of the request's variables, which the file's author never saw. */
-function aboutTheLine(message: string): string {
-  return message
-    .replace(/^inputs\[0\]\./, "")
-    .replace(/^Variable "\$inputs" got invalid value \{.*\}; (?=Field )/s, "")
-    .replace(/^Variable "\$inputs" got invalid value .* at "inputs\[0\]\.(\w+)"; /s, "$1: ")
-    .replace(/^Variable "\$(\w+)"/, "$1");
+/** The server names a field by its place in the batch, which the file's author never saw. */
+function aboutTheLine(error: TicketqError): string {
+  const { message } =
+    error.inputPath?.[0] === "inputs" && error.inputPath.length > 2
+      ? error.at(error.inputPath.slice(2))
+      : error;
+  const isNoTicket = error.reason === "UNKNOWN_FIELD" || error.reason === "MISSING_VALUE";
+  return isNoTicket
+    ? `${message} A line is a ticket, with your own data under "payload": {"name": "resize", "payload": {"width": 200}}`
+    : message;
 }
 
 function describeStop({ stored, nextLine, unsureThrough }: Tally): string {

@@ -1,11 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import type { TicketInput } from "../../client/index.ts";
-import { TicketqError } from "../../model/errors.ts";
+import { errorFor, type TicketqError } from "../../model/errors.ts";
 import { parseExactly } from "../../model/exact-json.ts";
 import { jsonText } from "../../model/json-text.ts";
 import { messageOf } from "../common/output.ts";
+import { crAdvice, hasCrLineEnds } from "./read-lines.ts";
 
-const refusal = (message: string): TicketqError => new TicketqError("BAD_USER_INPUT", message);
+const refusal = (message: string): TicketqError => errorFor("INVALID_VALUE", message);
 
 /** The ticket on a line, or undefined for a blank one. Its fields are the server's to judge. */
 export function parseLine(bytes: Buffer): TicketInput | undefined {
@@ -19,6 +20,7 @@ export function parseLine(bytes: Buffer): TicketInput | undefined {
   try {
     value = parseExactly(text);
   } catch (error) {
+    if (hasCrLineEnds(bytes)) throw refusal(crAdvice);
     throw refusal(`It is not JSON (${messageOf(error)}). Each line must be one whole object.`);
   }
   if (typeof value !== "object" || value === null) {

@@ -5,6 +5,12 @@ export interface Line {
   bytes: Buffer;
 }
 
+export const crAdvice = "The file's lines end in CR alone. Save it with LF or CRLF line ends.";
+
+export function hasCrLineEnds(line: Buffer): boolean {
+  return line.toString().trim().includes("\r");
+}
+
 /**
  * The lines that each chunk completes, so a slow pipe's lines are not held back to fill a batch.
  * They stay bytes, because a line reader would turn bad UTF-8 into U+FFFD without a word.
@@ -20,8 +26,10 @@ export async function* readLines(chunks: AsyncIterable<Buffer>): AsyncGenerator<
       rest = rest.subarray(end + 1);
     }
     yield lines;
-    if (rest.length > limits.requestBytes)
-      throw new Error(`Line ${number}: It is longer than ${limits.requestBytes} bytes.`);
+    if (rest.length > limits.requestBytes) {
+      const problem = hasCrLineEnds(rest) ? crAdvice : `It is longer than ${limits.requestBytes} bytes.`;
+      throw new Error(`Line ${number}: ${problem}`);
+    }
   }
   if (rest.length > 0) yield [{ number, bytes: rest }];
 }

@@ -8,12 +8,15 @@ import { note } from "../common/output.ts";
 /** The program never ran, which is no fault of the ticket's. */
 export class CannotStartError extends Error {}
 
-const killAfterMs = 5000;
+/** This is just within the time that a worker pool gives an aborted handler. */
+const killAfterMs = 4500;
 const errorTailLength = 2000;
+/** So many characters always fit in a failure's detail, which would otherwise lose its end. */
+const errorDetailLength = Math.floor(limits.detailBytes / 3);
 /** Indented JSON is larger than the result that it spells. */
-const maxOutputBytes = limits.requestBytes;
+export const maxOutputBytes = limits.requestBytes;
 
-/** Gives the program's standard output, or throws with the end of its standard error. */
+/** Gives the program's standard output, cut soon after `maxOutputBytes`, or throws with the end of its standard error. */
 export async function runProgram(
   program: string,
   args: string[],
@@ -57,12 +60,11 @@ export async function runProgram(
   let outputBytes = 0;
   let errorTail = "";
   child.stdout.on("data", (chunk: Buffer) => {
+    if (outputBytes <= maxOutputBytes) output.push(chunk);
     outputBytes += chunk.length;
-    if (outputBytes > maxOutputBytes) stop();
-    else output.push(chunk);
   });
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
-    errorTail = (errorTail + text).slice(-errorTailLength);
+    errorTail = (errorTail + text).slice(-errorDetailLength);
     for (const line of text.trimEnd().split(/\r?\n/)) note(line);
   });
   // A program need not read its input.
@@ -71,8 +73,10 @@ export async function runProgram(
   await once(child, "close");
   clearTimeout(impatience);
   signal.removeEventListener("abort", stop);
-  if (outputBytes > maxOutputBytes) throw new Error(`The output is over ${maxOutputBytes} bytes.`);
   if (child.exitCode === 0) return Buffer.concat(output);
   const ending = child.signalCode ? `Killed by ${child.signalCode}.` : `Exited with ${child.exitCode}.`;
-  throw new Error(`${ending} ${errorTail}`.trim());
+  const error = new Error(`${ending} ${errorTail.slice(-errorTailLength)}`.trim());
+  // The stack becomes the failure's detail, and the program's own is the one that tells anything.
+  error.stack = errorTail;
+  throw error;
 }

@@ -1,5 +1,7 @@
 import { checkOptions } from "../check-options.ts";
+import { filterToSend } from "../filter.ts";
 import {
+  type BulkFields,
   CancelTicketsDocument,
   type CancelTicketsVariables,
   PurgeTicketsDocument,
@@ -11,10 +13,7 @@ import type { Request } from "../transport/request.ts";
 
 export type Selection = CancelTicketsVariables;
 
-export interface BulkResult {
-  count: number;
-  more: boolean;
-}
+export type BulkResult = BulkFields;
 
 export interface BulkCalls {
   cancelTickets(selection: Selection): Promise<BulkResult>;
@@ -27,10 +26,9 @@ export interface BulkCalls {
 const once = { repeatable: false };
 
 function checked<Given extends Selection>(selection: Given, ...more: (keyof Given & string)[]): Given {
-  const { where } = checkOptions(selection, ["queue", "state", "where", "limit", ...more]);
-  // JSON would drop an undefined filter, and so widen the change. As null, the server refuses it by name.
-  const filters = Object.entries(where ?? {}).map(([name, value]) => [name, value ?? null]);
-  return { ...selection, where: where?.constructor === Object ? Object.fromEntries(filters) : where };
+  const given = checkOptions(selection, ["queue", "state", "where", "limit", ...more]);
+  // Only leaving `where` out means all. With no value it is sent as null, which the server refuses.
+  return { ...given, where: "where" in given ? filterToSend(given.where) : {} };
 }
 
 export function bulkCalls(request: Request): BulkCalls {

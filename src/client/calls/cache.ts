@@ -1,4 +1,4 @@
-import { checkOptions } from "../check-options.ts";
+import { checkOptions, refuseEmpty } from "../check-options.ts";
 import {
   CacheEntryDocument,
   type EntryFields,
@@ -25,22 +25,25 @@ export interface CacheCalls {
 /** A repeat could undo another caller's write, or conflict with its own first try. */
 const once = { repeatable: false };
 
+function checked(options: Condition): Condition {
+  const condition = checkOptions(options, ["ifVersion"]);
+  refuseEmpty(condition, "ifVersion");
+  return condition;
+}
+
 export function cacheCalls(request: Request): CacheCalls {
   return {
     cacheEntry: async <Value>(key: string) =>
       (await request(CacheEntryDocument, { key }, { repeatable: true }))
         .cacheEntry as CacheEntry<Value> | null,
     async putCacheEntry<Value>(key: string, value: Value, options: Condition = {}) {
-      const { ifVersion } = checkOptions(options, ["ifVersion"]);
+      const { ifVersion } = checked(options);
       const variables = present(snapshot([{ key, value, ifVersion }]).values[0]);
       return present(
         (await request(PutCacheEntryDocument, variables, once)).putCacheEntry,
       ) as CacheEntry<Value>;
     },
     removeCacheEntry: async (key, options = {}) =>
-      present(
-        (await request(RemoveCacheEntryDocument, { key, ...checkOptions(options, ["ifVersion"]) }, once))
-          .removeCacheEntry,
-      ),
+      present((await request(RemoveCacheEntryDocument, { key, ...checked(options) }, once)).removeCacheEntry),
   };
 }

@@ -4,21 +4,24 @@ import { checkOptions } from "../check-options.ts";
 import { ClaimTicketsDocument, type ClaimTicketsVariables } from "../generated.ts";
 import { present } from "../transport/errors.ts";
 import { Merger, type Weight } from "../transport/merger.ts";
-import type { Abortable, Request } from "../transport/request.ts";
+import type { Abortable, Policy, Request } from "../transport/request.ts";
+import { newRequestId } from "../transport/request-id.ts";
+import { take } from "../transport/take.ts";
 import type { Claim } from "../types.ts";
 
 export type ClaimOptions = ClaimTicketsVariables & Abortable;
 
 export interface ClaimCalls {
-  /** Merges with concurrent claims on the same terms, unless it waits or has a signal. */
+  /** Merges with concurrent claims on the same terms, unless it waits or has a requestId or a signal. */
   claimTickets<Payload = unknown>(options?: ClaimOptions): Promise<Claim<Payload>[]>;
 }
 
 export function claimCalls(request: Request): ClaimCalls {
-  // Repeatable, because the leases of a lost answer lapse and their tickets come back.
-  async function claim({ signal, ...variables }: ClaimOptions, since?: number): Promise<Claim[]> {
-    const policy = { repeatable: true, takes: true, waitMs: variables.waitMs, signal, since };
-    return present((await request(ClaimTicketsDocument, variables, policy)).claimTickets);
+  const send = async (variables: ClaimTicketsVariables, policy: Policy): Promise<Claim[]> =>
+    present((await request(ClaimTicketsDocument, variables, policy)).claimTickets);
+
+  function claim({ signal, requestId, ...terms }: ClaimOptions, since?: number): Promise<Claim[]> {
+    return take(send, { ...terms, requestId: requestId ?? newRequestId() }, { takes: true, signal, since });
   }
 
   const merger = new Merger<Weight & { terms: ClaimOptions }, Claim[] | Promise<Claim[]>>(
@@ -46,9 +49,22 @@ export function claimCalls(request: Request): ClaimCalls {
   }
 
   return {
-    async claimTickets<Payload>(options: ClaimOptions = {}) {
-      checkOptions(options, ["queue", "band", "limit", "waitMs", "leaseMs", "worker", "signal"]);
-      const alone = options.waitMs || options.signal || !Number.isInteger(options.limit ?? 1);
+    async claimTickets<Payload>(given: ClaimOptions = {}) {
+      const options = checkOptions(given, [
+        "requestId",
+        "queue",
+        "band",
+        "limit",
+        "waitMs",
+        "leaseMs",
+        "worker",
+        "signal",
+      ]);
+      const alone =
+        options.waitMs ||
+        options.signal ||
+        options.requestId != null ||
+        !Number.isInteger(options.limit ?? 1);
       return (alone ? claim(options) : merged({ ...options })) as Promise<Claim<Payload>[]>;
     },
   };

@@ -1,4 +1,5 @@
 import { checkIdentifier } from "../../model/checks.ts";
+import { aboutOneInput, hasReason } from "../../model/errors.ts";
 import { checkOptions } from "../check-options.ts";
 import { CreateTicketDocument, CreateTicketsDocument } from "../generated.ts";
 import { present } from "../transport/errors.ts";
@@ -18,6 +19,8 @@ export interface CreateOptions {
 
 export interface Created {
   id: string;
+  /** Whether an unfinished ticket already held the key, so that this is its id and none was added. */
+  duplicate: boolean;
 }
 
 export interface CreateCalls {
@@ -41,12 +44,17 @@ export function createCalls(request: Request): CreateCalls {
     );
   }
 
-  const merger = new Merger<Snapshot<TicketInput>, Created>((calls, since, queue) =>
-    send(
-      calls.map((call) => present(call.values[0])),
-      { queue },
-      since,
-    ),
+  const merger = new Merger<Snapshot<TicketInput>, Created | Promise<Created>>(
+    async (calls, since, queue) => {
+      const inputs = calls.map((call) => present(call.values[0]));
+      try {
+        return await send(inputs, { queue }, since);
+      } catch (error) {
+        // The batch was stored and its answer lost, and some of its tickets have gone since. Only their calls fail.
+        if (!hasReason(error, "TICKETS_GONE") || !error.tickets) throw aboutOneInput(error);
+        return error.tickets.map((ticket) => ticket ?? Promise.reject(error.with({ tickets: undefined })));
+      }
+    },
   );
 
   return {

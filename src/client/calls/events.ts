@@ -1,10 +1,10 @@
 import { checkOptions } from "../check-options.ts";
 import { EventCursorDocument, TicketEventsDocument, type TicketEventsVariables } from "../generated.ts";
-import type { Abortable, Request } from "../transport/request.ts";
-import type { Stream } from "../transport/stream.ts";
+import type { Request } from "../transport/request.ts";
+import type { Stream, StreamOptions } from "../transport/stream.ts";
 import type { TicketEvent } from "../types.ts";
 
-export type EventOptions = TicketEventsVariables & Abortable;
+export type EventOptions = TicketEventsVariables & StreamOptions;
 
 export interface EventCalls {
   eventCursor(queue?: string): Promise<string>;
@@ -20,7 +20,13 @@ export function eventCalls(request: Request, stream: Stream): EventCalls {
   return {
     eventCursor,
     ticketEvents(options = {}) {
-      const { queue, kinds, signal } = checkOptions(options, ["queue", "kinds", "after", "signal"]);
+      const { queue, kinds, signal, onError } = checkOptions(options, [
+        "queue",
+        "kinds",
+        "after",
+        "signal",
+        "onError",
+      ]);
       let { after } = options;
       return stream({
         query: TicketEventsDocument,
@@ -33,6 +39,7 @@ export function eventCalls(request: Request, stream: Stream): EventCalls {
         capacity: 10_000,
         resumable: true,
         signal,
+        onError,
       });
     },
   };

@@ -1,13 +1,13 @@
 import { checkOptions } from "../check-options.ts";
 import { QueueDocument, QueuesDocument, QueueUpdatesDocument } from "../generated.ts";
-import type { Abortable, Request } from "../transport/request.ts";
-import type { Stream } from "../transport/stream.ts";
+import type { Request } from "../transport/request.ts";
+import type { Stream, StreamOptions } from "../transport/stream.ts";
 import type { Queue } from "../types.ts";
 
 export interface QueueCalls {
   queue(name?: string): Promise<Queue | null>;
   queues(): Promise<Queue[]>;
-  queueUpdates(name?: string, options?: Abortable): AsyncIterableIterator<Queue>;
+  queueUpdates(name?: string, options?: StreamOptions): AsyncIterableIterator<Queue>;
 }
 
 export function queueCalls(request: Request, stream: Stream): QueueCalls {
@@ -21,7 +21,7 @@ export function queueCalls(request: Request, stream: Stream): QueueCalls {
         item: (data) => data.queueUpdates,
         capacity: 16,
         resumable: true,
-        signal: checkOptions(options, ["signal"]).signal,
+        ...checkOptions(options, ["signal", "onError"]),
       }),
   };
 }

@@ -1,4 +1,5 @@
 import { checkOptions } from "../check-options.ts";
+import { filterToSend } from "../filter.ts";
 import type { Abortable, Request } from "../transport/request.ts";
 import type { Stream } from "../transport/stream.ts";
 
@@ -20,15 +21,28 @@ export interface RawCalls {
   ): AsyncIterableIterator<Data>;
 }
 
+/** A mutation's filters get the same care as those of the bulk calls. */
+function withWholeFilters(query: string, variables: Variables): Variables {
+  if (!isMutation(query)) return variables;
+  const names = [...query.matchAll(/\$(\w+)\s*:\s*TicketFilter\b/g)].map(([, name = ""]) => name);
+  const filters = names
+    .filter((name) => name in variables)
+    .map((name) => [name, filterToSend(variables[name])]);
+  return { ...variables, ...Object.fromEntries(filters) };
+}
+
+const isMutation = (query: string): boolean => /\bmutation\b/.test(query);
+
 export function rawCalls(request: Request, stream: Stream): RawCalls {
   return {
     async request<Data>(query: string, variables: Variables = {}, options: RawOptions = {}) {
-      const { signal, repeatable = !/\bmutation\b/.test(query) } = checkOptions(options, [
-        "signal",
-        "repeatable",
-      ]);
+      const { signal, repeatable = !isMutation(query) } = checkOptions(options, ["signal", "repeatable"]);
       const waitMs = typeof variables.waitMs === "number" ? variables.waitMs : 0;
-      return request<Data, Variables>(query, variables, { repeatable, signal, waitMs });
+      return request<Data, Variables>(query, withWholeFilters(query, variables), {
+        repeatable,
+        signal,
+        waitMs,
+      });
     },
     subscribe: <Data>(query: string, variables: Variables = {}, options: Abortable = {}) =>
       stream<Data, Variables, Data>({

@@ -1,10 +1,12 @@
-import { TicketqError } from "../../model/errors.ts";
+import { errorFor, hasReason } from "../../model/errors.ts";
 import { isFinished } from "../../model/ticket.ts";
-import { checkOptions } from "../check-options.ts";
+import { checkOptions, refuseEmpty } from "../check-options.ts";
 import {
   DrainTicketsDocument,
   type DrainTicketsVariables,
+  PlaceUpdatesDocument,
   TicketDocument,
+  TicketPlaceDocument,
   TicketsDocument,
   type TicketsVariables,
   TicketUpdatesDocument,
@@ -12,8 +14,10 @@ import {
 import { present } from "../transport/errors.ts";
 import type { Abortable, Policy, Request } from "../transport/request.ts";
 import { newRequestId } from "../transport/request-id.ts";
-import type { Stream } from "../transport/stream.ts";
+import type { Stream, StreamOptions } from "../transport/stream.ts";
+import { take } from "../transport/take.ts";
 import type { DrainedTicket, Ticket, TicketPage } from "../types.ts";
+import type { Place } from "./stats.ts";
 
 /** The ticket that `result` awaited has finished without one. */
 export class NotCompletedError extends Error {
@@ -27,10 +31,22 @@ export class NotCompletedError extends Error {
   }
 }
 
+/** The ticket that `result` awaited was completed, but what its handler returned could not be stored. */
+export class ResultNotStoredError extends Error {
+  override readonly name = "ResultNotStoredError";
+  readonly ticket: Ticket;
+
+  constructor(ticket: Ticket) {
+    super(`Ticket ${ticket.id} is COMPLETED, but its result was not stored: ${ticket.resultError}`);
+    this.ticket = ticket;
+  }
+}
+
 type TicketOptions = Abortable & { waitMs?: number };
 type DrainOptions = DrainTicketsVariables & Abortable;
 
 export interface TicketCalls {
+  /** With a WATCHER key the ticket has only the fields of `Place`. */
   ticket<Payload = unknown, Result = unknown>(
     id: string,
     options?: TicketOptions,
@@ -38,22 +54,24 @@ export interface TicketCalls {
   tickets<Payload = unknown, Result = unknown>(
     options?: TicketsVariables,
   ): Promise<TicketPage<Payload, Result>>;
-  /** Waits until the ticket has finished. Throws NotCompletedError unless it was completed. */
+  /** Waits until the ticket has finished. Throws NotCompletedError unless it was completed, and ResultNotStoredError if its result was not kept. */
   result<Result = unknown>(id: string, options?: Abortable): Promise<Result>;
-  /** The ticket now and as it changes, until it has finished. A slow consumer misses states in between. */
+  /**
+   * The ticket now and as it changes, until it has finished. A slow consumer misses states in between.
+   * With a WATCHER key it has only the fields of `Place`.
+   */
   ticketUpdates<Payload = unknown, Result = unknown>(
     id: string,
-    options?: Abortable,
-  ): AsyncIterableIterator<Ticket<Payload, Result>>;
+    options?: StreamOptions,
+  ): AsyncIterableIterator<Ticket<Payload, Result> & Place>;
   /** An abort ends the wait. If tickets were already taken, they are still given. */
   drainTickets<Payload = unknown>(options?: DrainOptions): Promise<DrainedTicket<Payload>[]>;
 }
 
 const resultWaitMs = 60_000;
-const afterAbortMs = 5000;
 
 export function ticketCalls(request: Request, stream: Stream): TicketCalls {
-  async function ticket<Payload, Result>(
+  async function wholeTicket<Payload, Result>(
     id: string,
     options: TicketOptions = {},
   ): Promise<Ticket<Payload, Result> | null> {
@@ -62,23 +80,23 @@ export function ticketCalls(request: Request, stream: Stream): TicketCalls {
     return data.ticket as Ticket<Payload, Result> | null;
   }
 
-  async function drain<Payload>(
-    variables: DrainTicketsVariables,
-    policy?: Partial<Policy>,
-  ): Promise<DrainedTicket<Payload>[]> {
-    const data = await request(DrainTicketsDocument, variables, {
-      ...policy,
-      repeatable: true,
-      waitMs: variables.waitMs,
-    });
-    return present(data.drainTickets) as DrainedTicket<Payload>[];
-  }
+  const drain = async (variables: DrainTicketsVariables, policy: Policy): Promise<DrainedTicket[]> =>
+    present((await request(DrainTicketsDocument, variables, policy)).drainTickets);
 
   return {
-    ticket,
+    async ticket<Payload, Result>(id: string, options: TicketOptions = {}) {
+      try {
+        return await wholeTicket<Payload, Result>(id, options);
+      } catch (error) {
+        if (!hasReason(error, "FIELD_NOT_ALLOWED")) throw error;
+        const { waitMs, signal } = options;
+        const data = await request(TicketPlaceDocument, { id, waitMs }, { repeatable: true, waitMs, signal });
+        return data.ticket as (Ticket<Payload, Result> & Place) | null;
+      }
+    },
     async tickets<Payload, Result>(options: TicketsVariables = {}) {
-      checkOptions(options, ["queue", "state", "where", "first", "after"]);
-      return (await request(TicketsDocument, options, { repeatable: true })).tickets as TicketPage<
+      const variables = checkOptions(options, ["queue", "state", "where", "first", "after"]);
+      return (await request(TicketsDocument, variables, { repeatable: true })).tickets as TicketPage<
         Payload,
         Result
       >;
@@ -86,21 +104,23 @@ export function ticketCalls(request: Request, stream: Stream): TicketCalls {
     async result<Result>(id: string, options: Abortable = {}) {
       const { signal } = checkOptions(options, ["signal"]);
       for (;;) {
-        const found = await ticket(id, { waitMs: resultWaitMs, signal });
-        if (!found) throw new TicketqError("NOT_FOUND", "There is no ticket with this id.");
+        const found = await wholeTicket(id, { waitMs: resultWaitMs, signal });
+        if (!found) throw errorFor("TICKET_NOT_FOUND", "There is no ticket with this id.");
+        if (found.resultError !== null) throw new ResultNotStoredError(found);
         if (found.state === "COMPLETED") return found.result as Result;
         if (isFinished(found.state)) throw new NotCompletedError(found);
       }
     },
-    ticketUpdates: <Payload, Result>(id: string, options: Abortable = {}) =>
+    ticketUpdates: <Payload, Result>(id: string, options: StreamOptions = {}) =>
       stream({
         query: TicketUpdatesDocument,
+        publicQuery: PlaceUpdatesDocument,
         variables: () => ({ id }),
-        item: (data) => data.ticketUpdates as Ticket<Payload, Result>,
-        isLast: ({ state }: Ticket<Payload, Result>) => isFinished(state),
+        item: (data) => data.ticketUpdates as Ticket<Payload, Result> & Place,
+        isLast: ({ state }: Ticket<Payload, Result> & Place) => isFinished(state),
         capacity: 16,
         resumable: true,
-        signal: checkOptions(options, ["signal"]).signal,
+        ...checkOptions(options, ["signal", "onError"]),
       }),
     async drainTickets<Payload>(given: DrainOptions = {}) {
       const { signal, ...options } = checkOptions(given, [
@@ -111,17 +131,9 @@ export function ticketCalls(request: Request, stream: Stream): TicketCalls {
         "requestId",
         "signal",
       ]);
+      refuseEmpty(options, "queue", "band");
       const variables = { ...options, requestId: options.requestId ?? newRequestId() };
-      let unanswered = false;
-      try {
-        return await drain<Payload>(variables, { signal, onUnanswered: () => (unanswered = true) });
-      } catch (error) {
-        if (!unanswered || !signal?.aborted) throw error;
-        // It may have committed as it was aborted, and only its requestId can find those tickets.
-        const tickets = await drain<Payload>({ ...variables, waitMs: 0 }, { timeoutMs: afterAbortMs });
-        if (tickets.length === 0) throw error;
-        return tickets;
-      }
+      return take(drain, variables, { signal }) as Promise<DrainedTicket<Payload>[]>;
     },
   };
 }

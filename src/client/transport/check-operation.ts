@@ -1,4 +1,4 @@
-import { badInput } from "../../model/errors.ts";
+import { badInput, errorFor } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
 import type { Operation } from "./document.ts";
 
@@ -25,5 +25,5 @@ function refuseNulled(this: Record<string, unknown>, key: string, value: unknown
 }
 
 export function tooLarge(): Error {
-  return badInput("A request", `may be at most ${limits.requestBytes} bytes`);
+  return errorFor("TOO_LARGE", `A request may be at most ${limits.requestBytes} bytes.`);
 }

@@ -1,5 +1,5 @@
 import { type Client, createClient } from "graphql-ws/client";
-import { TicketqError } from "../../model/errors.ts";
+import { errorFor, type TicketqError } from "../../model/errors.ts";
 import { Roster } from "../../model/roster.ts";
 import type { Answer, Operation } from "./document.ts";
 import { socketError } from "./errors.ts";
@@ -149,7 +149,7 @@ export class Link {
     if (bytesRead > this.#bytesRead) this.#silentBeats = 0;
     this.#bytesRead = bytesRead;
     if (++this.#silentBeats > silentBeatsAllowed) {
-      this.close(new TicketqError("UNAVAILABLE", "The replica stopped answering."));
+      this.close(errorFor("NO_ANSWER", "The replica stopped answering."));
     } else if (this.connected) {
       this.#socket?.send('{"type":"ping"}');
     }

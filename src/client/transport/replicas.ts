@@ -1,4 +1,4 @@
-import { badInput, TicketqError } from "../../model/errors.ts";
+import { badInput, errorFor } from "../../model/errors.ts";
 import { Link, type LinkOptions } from "./link.ts";
 
 /** Keeps to one replica, so that calls can merge there, until it fails. */
@@ -38,7 +38,7 @@ export class Replicas {
   }
 
   close(): void {
-    const reason = new TicketqError("UNAVAILABLE", "The client is closed.");
+    const reason = errorFor("CLIENT_CLOSED", "The client is closed.");
     this.#closing.abort(reason);
     for (const link of this.#links) link?.close(reason);
   }

@@ -1,5 +1,5 @@
 import type { Maybe } from "../../model/checks.ts";
-import { TicketqError } from "../../model/errors.ts";
+import { changedNothing, errorFor, hasCode, type TicketqError } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
 import { checkOperation } from "./check-operation.ts";
 import type { Answer, Document, Operation } from "./document.ts";
@@ -27,8 +27,8 @@ export interface Policy extends Abortable {
   takes?: boolean;
   /** Told of each failed try that a replica may have acted on. */
   onUnanswered?(): void;
-  /** Data is given even beside errors. */
-  partial?: boolean;
+  /** With this, data is given even beside an error that another try would not mend, and this is told of the error. */
+  onPartial?(error: TicketqError): void;
 }
 
 export type Request = <Data, Variables extends Operation["variables"]>(
@@ -45,25 +45,38 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
     const allowedMs = Math.min(timeoutMs, policy.timeoutMs ?? timeoutMs) + waitMs;
     const sentAt = performance.now();
     const retryUntil = (policy.since ?? sentAt) + allowedMs;
+    /** The error of the latest try that may have changed something. */
+    let doubt: TicketqError | undefined;
     for (let failures = 0; ; failures++) {
       policy.signal?.throwIfAborted();
+      if (replicas.closed.aborted) throw afterDoubt(replicas.closed.reason, doubt);
       const link = replicas.link();
       try {
         const answer = await attempt(link, operation, sentAt + allowedMs - performance.now(), policy);
         const error = errorIn(answer);
-        if (error && !(policy.partial && answer.data)) throw error;
+        if (error && error.applied !== false) policy.onUnanswered?.();
+        if (error && (!policy.onPartial || !answer.data || isTransient(error))) throw error;
+        if (error) policy.onPartial?.(error);
         return present(answer.data) as Data;
       } catch (error) {
-        if (link.connected) policy.onUnanswered?.();
-        if (!isTransient(error) || policy.signal?.aborted) throw error;
+        if (!isTransient(error) || policy.signal?.aborted) throw afterDoubt(error, doubt);
+        if (error.applied !== false) doubt = error;
         replicas.avoid(link);
         const delayMs = failures + 1 < replicas.count ? 0 : backoffMs(failures);
-        if ((link.connected && !policy.repeatable) || performance.now() + delayMs >= retryUntil) throw error;
+        if ((doubt && !policy.repeatable) || performance.now() + delayMs >= retryUntil)
+          throw afterDoubt(error, doubt);
         await pause(delayMs, replicas.closed, policy.signal);
         if (waitMs > 0) operation = waitingUntil(operation, sentAt + waitMs);
       }
     }
   };
+}
+
+/** A try that was turned away before it reached the database says nothing of an earlier one. */
+function afterDoubt(error: unknown, doubt: TicketqError | undefined): unknown {
+  const turnedAway = changedNothing(error) && hasCode(error, "UNAVAILABLE", "OVERLOADED", "UNAUTHENTICATED");
+  if (!doubt || !turnedAway) return error;
+  return error.with({ applied: doubt.applied }, `${error.message} An earlier try may have been applied.`);
 }
 
 /** A new try waits only for what is left, or it would outlast the deadline. */
@@ -78,22 +91,32 @@ function attempt(link: Link, operation: Operation, timeoutMs: number, policy: Po
       clearTimeout(timer);
       signal?.removeEventListener("abort", abort);
     };
-    const fail = (error: unknown): void => {
+    const fail = (error: TicketqError | undefined, mayHaveActed = link.connected): void => {
       cleanUp();
       link.forget(id);
-      reject(signal?.aborted ? signal.reason : error);
+      if (mayHaveActed) policy.onUnanswered?.();
+      reject(signal?.aborted ? signal.reason : error?.with({ applied: mayHaveActed ? null : false }));
     };
     const abort = (): void => (takes ? link.withdraw(id) : fail(undefined));
-    const unanswered = (): void => fail(new TicketqError("UNAVAILABLE", "No answer came in time."));
+    const unanswered = (): void => fail(errorFor("NO_ANSWER", "No answer came in time."));
     const id = link.open(operation, {
       next(answer) {
         cleanUp();
         link.answered(id);
         resolve(answer);
       },
-      end: (error) => (error ? fail(error) : unanswered()),
+      end(error) {
+        if (error) fail(error);
+        // The replica has confirmed that it stopped the withdrawn claim, and it releases whatever that took.
+        else if (signal?.aborted) fail(undefined, false);
+        else unanswered();
+      },
     });
-    const timer = setTimeout(unanswered, Math.min(timeoutMs, limits.maxInt));
+    // After a stall of this process the answer may have come, and timers run before sockets are read.
+    const lastChance = (): void => {
+      timer = setTimeout(unanswered);
+    };
+    let timer = setTimeout(lastChance, Math.min(timeoutMs, limits.maxInt));
     signal?.addEventListener("abort", abort);
   });
 }

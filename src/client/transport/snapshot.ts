@@ -15,10 +15,10 @@ const bytesPerValue = 26;
  * Checks, weighs and copies inputs in one pass. They are sent later, perhaps twice under one requestId,
  * so what the caller does to them meanwhile must not show.
  */
-export function snapshot<T extends object>(inputs: readonly T[]): Snapshot<T> {
+export function snapshot<T extends object>(inputs: readonly T[], { useToJson = false } = {}): Snapshot<T> {
   if (inputs.length > limits.listItems)
-    throw badInput("inputs", `may have at most ${limits.listItems} items`);
-  const taken: Snapshot<T> = { values: [], count: inputs.length, bytes: 0 };
+    throw badInput("inputs", `may have at most ${limits.listItems} items`, "TOO_LARGE");
+  const taken: Snapshot<T> & Copying = { values: [], count: inputs.length, bytes: 0, useToJson };
   for (const input of inputs) {
     const fields = { ...input } as Record<string, unknown>;
     for (const field in fields) {
@@ -38,7 +38,19 @@ export function snapshot<T extends object>(inputs: readonly T[]): Snapshot<T> {
   return taken;
 }
 
-function copy(value: unknown, field: string, depth: number, weight: Weight): unknown {
+interface Copying extends Weight {
+  /** Whether a value that has `toJSON` is taken as what that gives. Otherwise it is refused, as it would not come back the same. */
+  useToJson: boolean;
+}
+
+function hasToJson(value: unknown): value is { toJSON(): unknown } {
+  return (
+    typeof value === "object" && value !== null && "toJSON" in value && typeof value.toJSON === "function"
+  );
+}
+
+function copy(given: unknown, field: string, depth: number, weight: Copying): unknown {
+  const value = weight.useToJson && hasToJson(given) ? given.toJSON() : given;
   weight.bytes += bytesPerValue;
   // Shared references can make a small object enormous as text.
   if (weight.bytes > limits.requestBytes * bytesPerValue) throw tooLarge();

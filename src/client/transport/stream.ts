@@ -1,4 +1,4 @@
-import { hasCode, TicketqError } from "../../model/errors.ts";
+import { errorFor, hasCode, hasReason, type TicketqError } from "../../model/errors.ts";
 import { checkOperation } from "./check-operation.ts";
 import type { Document, Operation } from "./document.ts";
 import { errorIn, isTransient } from "./errors.ts";
@@ -6,8 +6,15 @@ import { backoffMs, pause } from "./pause.ts";
 import type { Replicas } from "./replicas.ts";
 import type { Abortable } from "./request.ts";
 
-export interface StreamPlan<Data, Variables, Item> extends Abortable {
+export interface StreamOptions extends Abortable {
+  /** Told once when the stream has failed to reconnect for the client's `timeoutMs`. It goes on trying. `console.error` by default. */
+  onError?: ((error: unknown) => void) | undefined;
+}
+
+export interface StreamPlan<Data, Variables, Item> extends StreamOptions {
   query: Document<Data, Variables>;
+  /** Takes the query's place for a key that may not see all its fields. */
+  publicQuery?: string;
   /** Asked at each start, with the last item that the consumer was given. */
   variables(last: Item | undefined, signal: AbortSignal): Variables | Promise<Variables>;
   item(data: Data): Item;
@@ -22,26 +29,40 @@ export type Stream = <Data, Variables extends Operation["variables"], Item>(
   plan: StreamPlan<Data, Variables, Item>,
 ) => AsyncIterableIterator<Item>;
 
-export function streamer(replicas: Replicas): Stream {
+export function streamer(replicas: Replicas, timeoutMs: number): Stream {
   return <Data, Variables extends Operation["variables"], Item>(plan: StreamPlan<Data, Variables, Item>) => {
     const leaving = new AbortController();
     const signal = plan.signal ? AbortSignal.any([plan.signal, leaving.signal]) : leaving.signal;
 
     async function* follow(): AsyncGenerator<Item, undefined> {
       let last: Item | undefined;
+      let query: string = plan.query;
+      /** When to say that it cannot connect, unless it connects before then. */
+      let reportAt: number | undefined;
       for (let failures = 0; !signal.aborted && !replicas.closed.aborted; failures++) {
+        const triedAt = performance.now();
         try {
-          const operation = checkOperation(plan.query, await plan.variables(last, signal));
+          const operation = checkOperation(query, await plan.variables(last, signal));
           for await (const data of subscribeOnce(replicas, operation, plan.capacity, signal)) {
             failures = 0;
+            reportAt = undefined;
             last = plan.item(data as Data);
             yield last;
             if (plan.isLast?.(last)) return;
           }
           if (!plan.resumable) break;
         } catch (error) {
-          if (!signal.aborted && !replicas.closed.aborted && !(plan.resumable && isTransient(error)))
-            throw error;
+          if (signal.aborted || replicas.closed.aborted) break;
+          if (hasReason(error, "FIELD_NOT_ALLOWED") && plan.publicQuery && query === plan.query)
+            query = plan.publicQuery;
+          else if (!plan.resumable || !isTransient(error)) throw error;
+          // A quiet subscription gives no sign that it works, except by lasting.
+          if (performance.now() - triedAt > 2 * timeoutMs) reportAt = undefined;
+          reportAt ??= performance.now() + timeoutMs;
+          if (performance.now() >= reportAt) {
+            reportAt = Number.POSITIVE_INFINITY;
+            (plan.onError ?? console.error)(error);
+          }
         }
         await pause(backoffMs(failures), signal, replicas.closed);
       }
@@ -85,7 +106,7 @@ async function* subscribeOnce(
     next(answer) {
       if (answer.errors?.length) return end(errorIn(answer));
       if (buffer.length === capacity) {
-        return end(new TicketqError("OVERLOADED", `The consumer fell ${capacity} results behind.`));
+        return end(errorFor("SLOW_CONSUMER", `The consumer fell ${capacity} results behind.`));
       }
       buffer.push(answer.data);
       wake();

@@ -1,12 +1,10 @@
-import { jsonText } from "../../model/json-text.ts";
-import { limits } from "../../model/limits.ts";
-import { snapshot } from "../transport/snapshot.ts";
 import type { ClaimedTicket } from "../types.ts";
+import { storable } from "./storable.ts";
 
 export interface Job {
   /** Aborts when the lease is lost, the ticket is cancelled, or a stopping pool runs out of patience. */
   readonly signal: AbortSignal;
-  /** Stores progress on the ticket; of quick reports the latest wins. It need not be awaited, and never rejects. */
+  /** Stores progress on the ticket; of quick reports the latest wins. It need not be awaited, and never throws or rejects. */
   readonly progress: (value: unknown) => Promise<void>;
 }
 
@@ -17,27 +15,34 @@ export class PermanentError extends Error {
   override readonly name = "PermanentError";
 }
 
-export type Extend = (job: HeldJob, progress?: unknown) => Promise<void>;
+/** What a job needs of the pool that holds it. */
+export interface JobOwner {
+  sendProgress(job: HeldJob, progress: unknown): Promise<void>;
+  onError(error: unknown): void;
+}
 
 /** A ticket in a handler's hands. */
 export class HeldJob implements Job {
   readonly lease: string;
+  readonly ticket: ClaimedTicket;
   /** When the lease was last known to be whole. */
   renewedAt: number;
-  renewing = false;
+  /** The times that the renewal timer has fired since then. */
+  ticksUnrenewed = 0;
   /** Why it is no longer this pool's to settle, once it is not. */
   lost: Error | undefined;
   /** Whether the handler has returned or thrown. */
   handled = false;
-  readonly #extend: Extend;
+  readonly #owner: JobOwner;
   #controller: AbortController | undefined;
   #unsent: { progress: unknown } | undefined;
   #reporting: Promise<void> | undefined;
 
-  constructor(lease: string, now: number, extend: Extend) {
+  constructor(lease: string, ticket: ClaimedTicket, now: number, owner: JobOwner) {
     this.lease = lease;
+    this.ticket = ticket;
     this.renewedAt = now;
-    this.#extend = extend;
+    this.#owner = owner;
   }
 
   /** Made on demand, since it costs more than the rest of a short job. */
@@ -49,20 +54,25 @@ export class HeldJob implements Job {
 
   /** A getter, so that a handler can destructure it. */
   get progress(): Job["progress"] {
-    return (progress) => {
-      const [report] = snapshot([{ progress }]).values;
-      jsonText("progress", progress, limits.progressBytes);
-      if (this.lost || this.handled) return Promise.resolve();
-      this.#unsent = report;
+    return async (progress) => {
+      if (this.lost || this.handled) return;
+      try {
+        [this.#unsent] = storable("progress", { progress }).values;
+      } catch (error) {
+        // A report that cannot be stored is no reason to fail the work, and so to do it again.
+        return this.#owner.onError(error);
+      }
       this.#reporting ??= this.#report();
-      return this.#reporting;
+      await this.#reporting;
     };
   }
 
-  lose(reason: string): void {
-    if (this.lost || this.handled) return;
+  /** Gives whether its handler was still to be told. */
+  lose(reason: string): boolean {
+    if (this.lost || this.handled) return false;
     this.lost = new Error(reason);
     this.#controller?.abort(this.lost);
+    return true;
   }
 
   /** One at a time, so that an older report cannot overtake a newer one. */
@@ -70,7 +80,7 @@ export class HeldJob implements Job {
     while (this.#unsent) {
       const { progress } = this.#unsent;
       this.#unsent = undefined;
-      await this.#extend(this, progress);
+      await this.#owner.sendProgress(this, progress);
     }
     this.#reporting = undefined;
   }

@@ -1,5 +1,8 @@
 import { checkIdentifier, checkText } from "../../model/checks.ts";
+import { printable } from "../../model/printable.ts";
 import { checkOptions, checkWhole } from "../check-options.ts";
+import type { ClaimedTicket } from "../types.ts";
+import { describeThrown } from "./describe-thrown.ts";
 
 export interface WorkOptions {
   /** Takes only this band's tickets. By default the bands share by weight. */
@@ -8,25 +11,53 @@ export interface WorkOptions {
   concurrency?: number;
   /** How long a crashed worker's tickets stay away; 30,000. Leases are renewed every third of it. */
   leaseMs?: number;
-  /** Shown on the tickets that it holds and on their failures. */
+  /** Shown on the tickets that it holds and on their failures. On Node it is the host and process id by default. */
   worker?: string;
-  /** Told of calls that failed and results that came too late, not of what a handler throws. The pool carries on. `console.error` by default. */
+  /** Told of what a handler throws. By default it is logged with its stack, through `console.error`. */
+  onFailure?: (thrown: unknown, ticket: ClaimedTicket) => void;
+  /** Told of all else that goes wrong, such as a call that failed or a result that was not stored. The pool carries on. `console.error` by default. */
   onError?: (error: unknown) => void;
 }
 
-export interface PoolSettings {
-  concurrency: number;
+export interface PoolSettings extends Required<Pick<WorkOptions, "concurrency" | "onFailure" | "onError">> {
   terms: { queue: string; band: string | undefined; leaseMs: number; worker: string | undefined };
-  onError: (error: unknown) => void;
 }
 
-export function poolSettings(queue: string, options: WorkOptions): PoolSettings {
-  checkOptions(options, ["band", "concurrency", "leaseMs", "worker", "onError"]);
-  const { band, concurrency = 1, leaseMs = 30_000, worker, onError = console.error } = options;
+export function poolSettings(
+  queue: string,
+  options: WorkOptions,
+  defaultWorker: string | undefined,
+): PoolSettings {
+  checkOptions(options, ["band", "concurrency", "leaseMs", "worker", "onFailure", "onError"]);
+  const { band, concurrency = 1, leaseMs = 30_000, worker = defaultWorker } = options;
+  const { onFailure = logFailure, onError = console.error } = options;
   checkIdentifier("queue", queue);
   checkIdentifier("band", band);
   checkWhole("concurrency", concurrency);
   checkWhole("leaseMs", leaseMs);
   checkText("worker", worker);
-  return { concurrency, terms: { queue, band, leaseMs, worker }, onError };
+  return {
+    concurrency,
+    terms: { queue, band, leaseMs, worker },
+    onFailure: harmless(onFailure),
+    onError: harmless(onError),
+  };
+}
+
+/** The later lines are indented, so that no text of a ticket or an error can pass for a log entry of its own. */
+function logFailure(thrown: unknown, { id, name, attempt, maxAttempts }: ClaimedTicket): void {
+  const { message, detail = message } = describeThrown(thrown);
+  const heading = `ticketq: attempt ${attempt} of ${maxAttempts} failed for ticket ${id} (${name}): ${message}`;
+  console.error([heading, ...detail.split("\n")].map(printable).join("\n  "));
+}
+
+/** A listener that throws must not keep a ticket from being settled. */
+function harmless<Args extends unknown[]>(listener: (...args: Args) => void): (...args: Args) => void {
+  return (...args) => {
+    try {
+      listener(...args);
+    } catch (error) {
+      console.error(error);
+    }
+  };
 }

@@ -1,18 +1,23 @@
 import { fullBatch, maySend } from "../../model/batching.ts";
 import { limits } from "../../model/limits.ts";
+import { TimeSlices } from "../../model/time-slices.ts";
 import type { LeaseCalls } from "../calls/leases.ts";
 import { checkOptions } from "../check-options.ts";
 import {
   AwaitClaimsDocument,
+  type AwaitClaimsVariables,
   type CompleteInput,
+  type ExchangeClaimsData,
   ExchangeClaimsDocument,
   type WorkClaim,
 } from "../generated.ts";
 import { present } from "../transport/errors.ts";
 import { fitsOneMessage } from "../transport/merger.ts";
 import { pause } from "../transport/pause.ts";
-import type { Request } from "../transport/request.ts";
-import { type Snapshot, snapshot } from "../transport/snapshot.ts";
+import type { Policy, Request } from "../transport/request.ts";
+import { newRequestId } from "../transport/request-id.ts";
+import type { Snapshot } from "../transport/snapshot.ts";
+import { take } from "../transport/take.ts";
 import { Holder } from "./holder.ts";
 import type { Handler, HeldJob } from "./job.ts";
 import type { PoolSettings } from "./options.ts";
@@ -38,6 +43,8 @@ export class Pool implements WorkerPool {
   readonly #holder: Holder;
   readonly #stopping = new AbortController();
   readonly #completions: Completion[] = [];
+  /** Starts the handlers one by one, so that results and renewals get out between those that block. */
+  readonly #starts = new TimeSlices();
   readonly stopped: Promise<void>;
   #onIdle = (): void => {};
   #asked = 0;
@@ -54,7 +61,7 @@ export class Pool implements WorkerPool {
     this.#request = request;
     this.#handler = handler;
     this.#settings = settings;
-    this.#holder = new Holder(calls, settings.terms.leaseMs, settings.onError);
+    this.#holder = new Holder(request, calls, settings, () => this.#schedule());
     this.stopped = new Promise<void>((resolve) => {
       this.#onIdle = resolve;
     }).then(() => this.#holder.close());
@@ -76,6 +83,8 @@ export class Pool implements WorkerPool {
     this.#scheduled = true;
     queueMicrotask(() => {
       this.#scheduled = false;
+      // Handlers that are about to start may finish at once, and their results can go along.
+      if (this.#starts.waiting > 0 && this.#starts.hasTime()) return;
       while (this.#completions.length > 0 && maySend(this.#exchanges, this.#completions.length >= fullBatch))
         void this.#exchange();
       if (!this.#stopping.signal.aborted) {
@@ -93,12 +102,15 @@ export class Pool implements WorkerPool {
     const limit = Math.min(this.#free, limits.listItems);
     this.#awaiting = true;
     this.#asked += limit;
+    let repeated = false;
     try {
-      const variables = { ...this.#settings.terms, limit, waitMs: claimWaitMs };
-      const policy = { repeatable: true, checked: true, takes: true, waitMs: claimWaitMs, signal };
-      await this.#start(present((await this.#request(AwaitClaimsDocument, variables, policy)).claimTickets));
+      const send = async (variables: AwaitClaimsVariables, policy: Policy): Promise<WorkClaim[]> =>
+        present((await this.#request(AwaitClaimsDocument, variables, policy)).claimTickets);
+      const variables = { ...this.#settings.terms, limit, waitMs: claimWaitMs, requestId: newRequestId() };
+      const policy = { checked: true, takes: true, signal, onUnanswered: () => (repeated = true) };
+      await this.#start(await take(send, variables, policy), repeated);
     } catch (error) {
-      if (!signal.aborted) this.#settings.onError(error);
+      if (error !== signal.reason) this.#settings.onError(error);
       await pause(pauseAfterErrorMs, signal);
     } finally {
       this.#asked -= limit;
@@ -111,48 +123,64 @@ export class Pool implements WorkerPool {
   async #exchange(): Promise<void> {
     const batch = takeBatch(this.#completions);
     const inputs = batch.map(({ input }) => present(input.values[0]));
+    const { terms, onError } = this.#settings;
     this.#exchanges++;
-    let claims: WorkClaim[] = [];
-    let completed = false;
+    let data: ExchangeClaimsData | undefined;
+    let repeated = false;
     if (!this.#stopping.signal.aborted) {
-      const variables = { ...this.#settings.terms, inputs, limit: batch.length };
-      try {
-        const data = await this.#request(ExchangeClaimsDocument, variables, {
-          repeatable: true,
-          checked: true,
-          partial: true,
-        });
-        claims = data.claimTickets ?? [];
-        completed = data.completeTickets !== null;
-        this.#holder.checkCompleted(data.completeTickets ?? []);
-      } catch (error) {
-        this.#settings.onError(error);
-      }
+      const variables = { ...terms, inputs, limit: batch.length, requestId: newRequestId() };
+      const policy = {
+        repeatable: true,
+        checked: true,
+        onPartial: onError,
+        onUnanswered: () => (repeated = true),
+      };
+      data = await this.#request(ExchangeClaimsDocument, variables, policy).catch(
+        (error) => void onError(error),
+      );
     }
-    const starting = this.#start(claims);
-    // As calls of their own, so that a refused result fails only its own ticket.
-    if (!completed) await Promise.all(inputs.map((input) => this.#holder.complete([input])));
+    const starting = this.#start(data?.claimTickets ?? [], repeated);
+    const results = data?.completeTickets;
+    if (results)
+      for (const [index, { job }] of batch.entries()) this.#holder.checkCompleted(job, results[index]);
+    // As calls of their own, so that a refused result touches only its own ticket.
+    else await Promise.all(batch.map(({ job }, index) => this.#holder.complete(job, present(inputs[index]))));
     await starting;
     for (const { job } of batch) this.#holder.jobs.delete(job);
     this.#exchanges--;
     this.#schedule();
   }
 
-  async #start(claims: WorkClaim[]): Promise<void> {
+  /** Leases that a repeated claim gives have been running since its first try, so they are renewed at once. */
+  async #start(claims: WorkClaim[], repeated: boolean): Promise<void> {
     if (this.#stopping.signal.aborted) return this.#holder.release(claims.map(({ lease }) => lease));
     const now = performance.now();
-    for (const { lease, ticket } of claims) void this.#run(this.#holder.hold(lease, now), ticket);
+    for (const claim of claims) {
+      const job = this.#holder.hold(claim, now);
+      this.#starts.run(() => {
+        if (job.lost) this.#holder.jobs.delete(job);
+        else void this.#run(job);
+      });
+    }
+    // This comes after the last of them, and sends the results that were held back for it.
+    if (claims.length > 0) this.#starts.run(() => this.#schedule());
+    if (repeated) this.#holder.renewAll();
   }
 
-  async #run(job: HeldJob, ticket: WorkClaim["ticket"]): Promise<void> {
+  async #run(job: HeldJob): Promise<void> {
     try {
-      const result = await this.#handler(ticket, job);
+      const result = await this.#handler(job.ticket, job);
       job.handled = true;
+      this.#holder.renewIfLate();
       if (job.lost) this.#holder.jobs.delete(job);
-      else this.#completions.push({ job, input: snapshot([{ lease: job.lease, result }]) });
+      else this.#completions.push({ job, input: this.#holder.completionOf(job, result) });
     } catch (thrown) {
       job.handled = true;
-      if (!job.lost) await this.#holder.fail(job.lease, thrown);
+      this.#holder.renewIfLate();
+      if (!job.lost) {
+        this.#settings.onFailure(thrown, job.ticket);
+        await this.#holder.fail(job, thrown);
+      }
       this.#holder.jobs.delete(job);
     }
     this.#schedule();

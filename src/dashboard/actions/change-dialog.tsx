@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { changedNothing } from "../../model/errors.ts";
 import { type Change, changeBatch, type Target } from "../api/changes.ts";
 import { useSession } from "../api/session.ts";
 import { refreshAll } from "../api/use-poll.ts";
@@ -45,20 +46,22 @@ export function ChangeDialog({ change, target, onDone, onClose }: ChangeDialogPr
   async function apply(event: Event): Promise<void> {
     const priority = Number(takeForm(event)("priority"));
     let total = 0;
+    let skipped = 0;
     const tally = (): string => `${words[change].done} ${plural(total, "ticket")}`;
     try {
       for (let more = true; more && !closed.signal.aborted; ) {
         setProgress(`${tally()} so far…`);
         const batch = await changeBatch(client, change, target, priority);
         total += batch.count;
+        skipped = batch.skippedCount;
         more = batch.more;
       }
-      const skipped = (target.where.ids?.length ?? 0) - total;
       announce(skipped > 0 ? `${tally()}; ${skipped} had moved on or did not qualify.` : `${tally()}.`);
       onDone?.();
       onClose();
     } catch (failure) {
-      const report = `${messageOf(failure)} ${tally()} before that; the last batch may also have been applied.`;
+      const doubt = changedNothing(failure) ? "" : "; the last batch may also have been applied";
+      const report = `${messageOf(failure)} ${tally()} before that${doubt}.`;
       if (closed.signal.aborted) announce(report);
       setError(report);
       setProgress(null);

@@ -26,8 +26,8 @@ export function CreateDialog({ queue, onClose }: { queue: string; onClose(): voi
         key: field("key") || undefined,
         delayMs: Number(field("delay")) * 1000 || undefined,
       };
-      const { id } = await client.createTicket(input, { queue: field("queue") });
-      announce(`Created ticket ${id}.`);
+      const { id, duplicate } = await client.createTicket(input, { queue: field("queue") });
+      announce(duplicate ? `Ticket ${id} already has this key, so none was added.` : `Created ticket ${id}.`);
       refreshAll();
       onClose();
     } catch (failure) {

@@ -4,6 +4,7 @@ export interface Failure {
   attempt: number;
   at: string;
   message: string;
+  detail: string | null;
   worker: string | null;
 }
 
@@ -37,6 +38,7 @@ export interface Ticket extends TicketRow {
 export interface TicketValues {
   payload: unknown;
   result: unknown;
+  resultError: string | null;
 }
 
 export interface TicketPage {
@@ -71,7 +73,7 @@ export async function readPage(
 export async function readTicket(client: Client, id: string, signal: AbortSignal): Promise<Ticket | null> {
   const query = `query Ticket($id: ID!) { ticket(id: $id) {
     ${rowFields} queue state key createdAt deadline position estimatedWaitMs progress
-    failures { attempt at message worker }
+    failures { attempt at message detail worker }
   } }`;
   return (await client.request<{ ticket: Ticket | null }>(query, { id }, { signal })).ticket;
 }
@@ -81,6 +83,6 @@ export async function readValues(
   id: string,
   signal: AbortSignal,
 ): Promise<TicketValues | null> {
-  const query = "query Values($id: ID!) { ticket(id: $id) { payload result } }";
+  const query = "query Values($id: ID!) { ticket(id: $id) { payload result resultError } }";
   return (await client.request<{ ticket: TicketValues | null }>(query, { id }, { signal })).ticket;
 }

@@ -30,11 +30,11 @@ export function Timeline({ ticket }: { ticket: Ticket }): VNode {
   const steps: Step[] = [
     { title: "Created", tone: "CANCELLED", at: ticket.createdAt },
     ...ticket.failures.map(
-      ({ attempt, worker, at, message }): Step => ({
+      ({ attempt, worker, at, message, detail }): Step => ({
         title: `Attempt ${attempt} failed${on(worker)}`,
         tone: "FAILED",
         at,
-        detail: message,
+        detail: detail ? `${message}\n\n${detail}` : message,
       }),
     ),
     present(ticket),

@@ -42,7 +42,14 @@ export function Values({ ticket }: { ticket: Ticket }): VNode {
       {ticket.progress !== null && <Value title="Progress" value={ticket.progress} />}
       <Problem error={error} />
       {data && <Value title="Payload" value={data.payload} />}
-      {data && ticket.state === "COMPLETED" && <Value title="Result" value={data.result} />}
+      {data?.resultError && (
+        <Panel title="Result">
+          <p>It was not stored: {data.resultError}</p>
+        </Panel>
+      )}
+      {data && !data.resultError && ticket.state === "COMPLETED" && (
+        <Value title="Result" value={data.result} />
+      )}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import type { ApiKey } from "../../model/access.ts";
 import { badInput } from "../../model/errors.ts";
 import { builder } from "../builder.ts";
+import { inTurn } from "../context.ts";
 
 export const Role = builder.enumType("Role", {
   values: {
@@ -37,7 +38,10 @@ const NewApiKey = builder.objectRef<{ apiKey: ApiKey; secret: string }>("NewApiK
 });
 
 builder.queryField("apiKeys", (t) =>
-  t.field({ type: [ApiKeyType], resolve: (_, _args, { services }) => services.apiKeys.list() }),
+  t.field({
+    type: [ApiKeyType],
+    resolve: (_, _args, context) => inTurn(context, () => context.services.apiKeys.list()),
+  }),
 );
 
 builder.mutationFields((t) => ({

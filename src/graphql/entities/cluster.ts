@@ -1,6 +1,7 @@
 import type { Registry, Replica } from "../../cluster/registry.ts";
 import { synchronousStandbys } from "../../cluster/standbys.ts";
 import { builder } from "../builder.ts";
+import { inTurn } from "../context.ts";
 
 const ReplicaType = builder.objectRef<Replica>("Replica").implement({
   fields: (t) => ({
@@ -20,13 +21,13 @@ const Cluster = builder.objectRef<Registry>("Cluster").implement({
     replicas: t.field({
       description: "The replicas that are alive now.",
       type: [ReplicaType],
-      resolve: (registry) => registry.replicas(),
+      resolve: (registry, _, context) => inTurn(context, () => registry.replicas()),
     }),
     synchronousStandbys: t.int({
       description:
         "Postgres standbys that hold each write before it is acknowledged. Null when the role may not see them.",
       nullable: true,
-      resolve: (_, _args, { services }) => synchronousStandbys(services.engine.db),
+      resolve: (_, _args, context) => inTurn(context, synchronousStandbys),
     }),
   }),
 });

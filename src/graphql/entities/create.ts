@@ -1,4 +1,5 @@
 import { mapItems, within } from "../../model/checks.ts";
+import { aboutOneInput } from "../../model/errors.ts";
 import { draftTicket } from "../../queue/create/draft.ts";
 import { builder, queueArg, waitArg } from "../builder.ts";
 import { TicketType } from "./ticket.ts";
@@ -6,11 +7,14 @@ import { TicketType } from "./ticket.ts";
 const TicketInput = builder.inputType("TicketInput", {
   fields: (t) => ({
     name: t.string({ required: true }),
-    priority: t.int({ required: true, defaultValue: 0, description: "-32768 to 32767." }),
+    priority: t.int({
+      description:
+        "-32768 to 32767. When absent it is 0 for a new ticket, and leaves a key's holder as it is.",
+    }),
     payload: t.field({ type: "JSON" }),
     key: t.string({
       description:
-        "One unfinished ticket of a queue has a given key. Another create with it adds none: it answers with that ticket if name, group and payload are the same, and is a CONFLICT if they are not.",
+        "One unfinished ticket of a queue has a given key. Another create with it adds none: if name, group and payload are the same it answers with that ticket, which takes the more urgent priority and the earlier first due time, and if they are not it is a CONFLICT.",
     }),
     group: t.string({
       description: "A tenant, customer or resource: the unit of the queue's groupConcurrency.",
@@ -37,7 +41,11 @@ builder.mutationFields((t) => ({
     args: { input: t.arg({ type: TicketInput, required: true }), ...options },
     async resolve(_, args, context) {
       const draft = within("input", () => draftTicket(args.input));
-      return (await context.services.engine.createTickets(context, "createTicket", [draft], args))[0];
+      try {
+        return (await context.services.engine.createTickets(context, "createTicket", [draft], args))[0];
+      } catch (error) {
+        throw aboutOneInput(error);
+      }
     },
   }),
   createTickets: t.field({

@@ -48,7 +48,13 @@ const LeaseResultType = builder.objectRef<LeaseResult>("LeaseResult").implement(
 });
 
 const CompleteInput = builder.inputType("CompleteInput", {
-  fields: (t) => ({ lease: t.id({ required: true }), result: t.field({ type: "JSON" }) }),
+  fields: (t) => ({
+    lease: t.id({ required: true }),
+    result: t.field({ type: "JSON" }),
+    resultError: t.string({
+      description: "In place of a result that could not be stored: why not. Cut like a failure's message.",
+    }),
+  }),
 });
 
 const FailInput = builder.inputType("FailInput", {
@@ -58,6 +64,7 @@ const FailInput = builder.inputType("FailInput", {
       required: true,
       description: "Never refused: an overlong or unstorable message is cut or mended.",
     }),
+    detail: t.string({ description: "The stack and causes. Cut at 16 KiB, never refused." }),
     retry: t.boolean({
       required: true,
       defaultValue: true,
@@ -78,7 +85,7 @@ const ExtendInput = builder.inputType("ExtendInput", {
 builder.mutationFields((t) => ({
   claimTickets: t.field({
     description:
-      "Leases tickets in the order of service, waiting up to waitMs for the first. One not settled in time comes back to its old place.",
+      "Leases tickets in the order of service, waiting up to waitMs for the first. One not settled in time comes back to its old place. A repeat with the same requestId answers with the first call's leases that are still current, and claims afresh only if there are none.",
     type: [ClaimType],
     nullable: true,
     args: {
@@ -88,8 +95,9 @@ builder.mutationFields((t) => ({
       waitMs: t.arg(waitArg),
       leaseMs: t.arg.int(),
       worker: t.arg.string(),
+      requestId: t.arg.id(),
     },
-    resolve: (_, args, { services, presence }) => services.engine.claimTickets(presence, args),
+    resolve: (_, args, context) => context.services.engine.claimTickets(context, args),
   }),
   completeTickets: t.field({
     type: [LeaseResultType],

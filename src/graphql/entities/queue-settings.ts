@@ -1,7 +1,8 @@
 import type { Queue, QueueSettings } from "../../model/queue.ts";
 import { settingNames } from "../../queue/settings/check-settings.ts";
-import { configureQueue, deleteQueue, updateQueue } from "../../queue/settings/configure-queue.ts";
+import { configureQueue, deleteQueue, setPaused } from "../../queue/settings/configure-queue.ts";
 import { builder } from "../builder.ts";
+import { inTurn } from "../context.ts";
 import { QueueType } from "./queue.ts";
 
 const Ordering = builder.enumType("Ordering", {
@@ -69,7 +70,7 @@ const ReserveInput = builder.inputType("ReserveInput", {
 
 const RateLimitInput = builder.inputType("RateLimitInput", {
   description:
-    "A token bucket over all replicas: it holds `count` and refills in perMs. Claims and drains draw on it.",
+    "At most `count` tickets are handed out in any window of perMs, by the claims and drains of all replicas together.",
   fields: (t) => ({ count: t.int(required), perMs: t.int(required) }),
 });
 
@@ -126,27 +127,27 @@ builder.mutationFields((t) => ({
     type: QueueType,
     nullable: true,
     args: { ...named, settings: t.arg({ type: QueueSettingsInput }), reset: t.arg({ type: [QueueSetting] }) },
-    resolve: (_, { name, settings, reset }, { services }) =>
-      configureQueue(services.engine, name, settings ?? {}, reset ?? []),
+    resolve: (_, { name, settings, reset }, context) =>
+      inTurn(context, () => configureQueue(context.services.engine, name, settings ?? {}, reset ?? [])),
   }),
   pauseQueue: t.field({
     description: "A paused queue takes tickets and hands none out. Creates the queue if need be.",
     type: QueueType,
     nullable: true,
     args: named,
-    resolve: (_, { name }, { services }) => updateQueue(services.engine, name, { paused: true }),
+    resolve: (_, { name }, { services }) => setPaused(services.engine, name, true),
   }),
   resumeQueue: t.field({
     type: QueueType,
     nullable: true,
     args: named,
-    resolve: (_, { name }, { services }) => updateQueue(services.engine, name, { paused: false }),
+    resolve: (_, { name }, { services }) => setPaused(services.engine, name, false),
   }),
   deleteQueue: t.boolean({
     description:
       "CONFLICT while it has unfinished tickets or dead letters. False when there is no such queue.",
     nullable: true,
     args: named,
-    resolve: (_, { name }, { services }) => deleteQueue(services.engine, name),
+    resolve: (_, { name }, context) => inTurn(context, () => deleteQueue(context.services.engine, name)),
   }),
 }));

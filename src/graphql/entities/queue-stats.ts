@@ -1,3 +1,5 @@
+import { errorFor } from "../../model/errors.ts";
+import { limits } from "../../model/limits.ts";
 import { type BandStatus, bandStatuses, oldestWaitOf } from "../../queue/stats/band-status.ts";
 import {
   type GroupCount,
@@ -6,6 +8,7 @@ import {
   readTopGroups,
 } from "../../queue/stats/read-history.ts";
 import { builder } from "../builder.ts";
+import { type Context, inTurn } from "../context.ts";
 import { QueueType } from "./queue.ts";
 
 const Band = builder.objectRef<BandStatus>("Band").implement({
@@ -37,6 +40,19 @@ const QueueMinuteType = builder.objectRef<QueueMinute>("QueueMinute").implement(
   }),
 });
 
+/** Under `queues` these fields multiply, and writing out an answer holds up every other call. */
+function readRows<Row>(context: Context, read: () => Promise<Row[]>): Promise<Row[]> {
+  return inTurn(context, async () => {
+    if (context.statisticsRows >= limits.statisticsRows) {
+      const message = `The answer would hold over ${limits.statisticsRows} rows of history and topGroups. Ask for fewer queues or minutes.`;
+      throw errorFor("TOO_LARGE", message);
+    }
+    const rows = await read();
+    context.statisticsRows += rows.length;
+    return rows;
+  });
+}
+
 builder.objectFields(QueueType, (t) => ({
   oldestWaitMs: t.float({
     description: "How long the longest-waiting ticket has been due. Null when none waits.",
@@ -53,12 +69,14 @@ builder.objectFields(QueueType, (t) => ({
     description: "The groups with the most WAITING tickets, largest first.",
     type: [GroupCountType],
     args: { first: t.arg.int({ required: true, defaultValue: 10 }) },
-    resolve: (queue, { first }, { services }) => readTopGroups(services.engine.db, queue, first),
+    resolve: (queue, { first }, context) =>
+      readRows(context, () => readTopGroups(context.services.engine.db, queue, first)),
   }),
   history: t.field({
     description: "A point for each of the latest minutes, oldest first; 1,440 at most.",
     type: [QueueMinuteType],
     args: { minutes: t.arg.int({ required: true, defaultValue: 60 }) },
-    resolve: (queue, { minutes }, { services }) => readHistory(services.engine.db, queue, minutes),
+    resolve: (queue, { minutes }, context) =>
+      readRows(context, () => readHistory(context.services.engine.db, queue, minutes)),
   }),
 }));

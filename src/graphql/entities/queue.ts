@@ -1,8 +1,9 @@
 import { covers } from "../../model/access.ts";
 import type { Queue, TicketCounts } from "../../model/queue.ts";
-import { readQueue, readQueues } from "../../queue/read-queues.ts";
+import { readQueues } from "../../queue/read-queues.ts";
 import { followQueue } from "../../queue/watch/watch-queue.ts";
 import { builder, queueArg } from "../builder.ts";
+import { inTurn } from "../context.ts";
 
 const TicketCountsType = builder.objectRef<TicketCounts>("TicketCounts").implement({
   fields: (t) => ({
@@ -34,12 +35,12 @@ builder.queryFields((t) => ({
     type: QueueType,
     nullable: true,
     args: { name: t.arg(queueArg) },
-    resolve: (_, { name }, { services }) => readQueue(services.engine.db, name),
+    resolve: (_, { name }, { services }) => services.engine.readQueue(name),
   }),
   queues: t.field({
     type: [QueueType],
-    resolve: async (_, _args, { services, grant }) =>
-      (await readQueues(services.engine.db)).filter(({ name }) => covers(grant, name)),
+    resolve: async (_, _args, context) =>
+      (await inTurn(context, readQueues)).filter(({ name }) => covers(context.grant, name)),
   }),
 }));
 

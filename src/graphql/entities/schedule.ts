@@ -1,3 +1,4 @@
+import { problemWithTiming } from "../../queue/schedules/cron.ts";
 import {
   putSchedule,
   readSchedules,
@@ -6,6 +7,7 @@ import {
   type TicketTemplate,
 } from "../../queue/schedules/schedules.ts";
 import { builder, queueArg } from "../builder.ts";
+import { inTurn } from "../context.ts";
 
 const TicketTemplateType = builder.objectRef<TicketTemplate>("TicketTemplate").implement({
   fields: (t) => ({
@@ -29,6 +31,12 @@ const ScheduleType = builder.objectRef<Schedule>("Schedule").implement({
       nullable: true,
       description: "In the past while a tick waits for room in a full queue.",
     }),
+    error: t.string({
+      description:
+        "Why the replica that answers cannot work out this schedule's ticks, if it cannot. Another replica may.",
+      nullable: true,
+      resolve: problemWithTiming,
+    }),
     lastRunAt: t.expose("lastRunAt", { type: "DateTime", nullable: true }),
   }),
 });
@@ -47,7 +55,7 @@ const TicketTemplateInput = builder.inputType("TicketTemplateInput", {
 builder.queryField("schedules", (t) =>
   t.field({
     type: [ScheduleType],
-    resolve: (_, _args, { services, grant }) => readSchedules(services.engine.db, grant),
+    resolve: (_, _args, context) => inTurn(context, (db) => readSchedules(db, context.grant)),
   }),
 );
 
@@ -64,11 +72,12 @@ builder.mutationFields((t) => ({
       queue: t.arg(queueArg),
       ticket: t.arg({ type: TicketTemplateInput, required: true }),
     },
-    resolve: (_, args, { services, grant }) => putSchedule(services.engine.db.kysely, grant, args),
+    resolve: (_, args, context) =>
+      inTurn(context, (db) => putSchedule(db.kysely, context.grant, args, "api")),
   }),
   removeSchedule: t.boolean({
     nullable: true,
     args: { name: t.arg.string({ required: true }) },
-    resolve: (_, { name }, { services, grant }) => removeSchedule(services.engine.db, grant, name),
+    resolve: (_, { name }, context) => inTurn(context, (db) => removeSchedule(db, context.grant, name)),
   }),
 }));

@@ -1,7 +1,7 @@
 import type { Ticket } from "../../model/ticket.ts";
-import type { ListOptions, TicketPage } from "../../queue/list-tickets.ts";
+import { type ListOptions, listTickets, type TicketPage } from "../../queue/list-tickets.ts";
 import { builder, queueArg } from "../builder.ts";
-import type { Context } from "../context.ts";
+import { type Context, inTurn } from "../context.ts";
 import { TicketStateType, TicketType } from "./ticket.ts";
 
 const TicketEdge = builder.objectRef<{ cursor: string; node: Ticket }>("TicketEdge").implement({
@@ -55,8 +55,8 @@ const tickets = {
     first: t.int({ required: true, defaultValue: 100 }),
     after: t.string(),
   })),
-  resolve: (_: unknown, args: ListOptions, { services, presence }: Context): Promise<TicketPage> =>
-    services.engine.listTickets(args, presence),
+  resolve: (_: unknown, args: ListOptions, context: Context): Promise<TicketPage> =>
+    inTurn(context, (db) => listTickets(db, args)),
 };
 
 builder.queryField("tickets", (t) =>

@@ -28,6 +28,10 @@ const FailureType = builder.objectRef<Failure>("Failure").implement({
     attempt: t.exposeInt("attempt"),
     at: t.expose("at", { type: "DateTime" }),
     message: t.exposeString("message"),
+    detail: t.exposeString("detail", {
+      nullable: true,
+      description: "The stack and causes, if the worker sent them.",
+    }),
     worker: t.exposeString("worker", { nullable: true }),
   }),
 });
@@ -63,6 +67,15 @@ export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
       type: "JSON",
       nullable: true,
       description: "What the worker completed it with.",
+    }),
+    resultError: t.exposeString("resultError", {
+      nullable: true,
+      description: "Why a completed ticket has no result: what its handler returned could not be stored.",
+    }),
+    duplicate: t.boolean({
+      description:
+        "True only in a create's answer, when this ticket already held the key and no new one was added.",
+      resolve: (ticket) => ticket.duplicate ?? false,
     }),
     progress: t.expose("progress", {
       type: "JSON",

@@ -1,15 +1,18 @@
 import { createSourceEventStream, type ExecutionResult, type GraphQLError } from "graphql";
-import { TicketqError } from "../../model/errors.ts";
+import { errorFor, type TicketqError } from "../../model/errors.ts";
+import { TimeSlices } from "../../model/time-slices.ts";
 import type { Context } from "../context.ts";
 import { schema } from "../schema.ts";
+import { explainValue, explainVariables } from "./input-errors.ts";
 import { type Operation, operationCache } from "./prepare.ts";
-import { publicError, requestError } from "./public-errors.ts";
+import { inOperation, invalidQuery, publicError, toGraphQLError } from "./public-errors.ts";
 import type { Variables } from "./runner.ts";
+import { SerializedResult, SharedResults, selectionOf } from "./shared-results.ts";
 
 /** Ends a call whose caller no longer listens. */
-export const callerLeft = new TicketqError("UNAVAILABLE", "The caller left.");
+export const callerLeft = errorFor("CONNECTION_LOST", "The caller left.");
 
-export type Results = ExecutionResult | AsyncIterableIterator<ExecutionResult>;
+export type Results = ExecutionResult | AsyncIterableIterator<SerializedResult>;
 
 /** The one way in for HTTP, SSE and WebSocket. It never throws: every failure is a coded error in a result. */
 export interface Executor {
@@ -18,11 +21,35 @@ export interface Executor {
   errorOf(thrown: unknown): GraphQLError;
 }
 
+/** An event that has an identity gives the same result to every key that may subscribe to it. */
+function isShared(event: unknown): event is { identity: string } {
+  return typeof event === "object" && event !== null && "identity" in event;
+}
+
 export function createExecutor(report: (error: unknown) => void): Executor {
-  const prepare = operationCache(schema);
-  const errorOf = (thrown: unknown): GraphQLError => publicError(thrown, report);
-  const masked = (result: ExecutionResult): ExecutionResult =>
-    result.errors ? { ...result, errors: result.errors.slice(0, 100).map(errorOf) } : result;
+  const slices = new TimeSlices();
+  const shared = new SharedResults();
+  const errorOf = (thrown: unknown): GraphQLError => toGraphQLError(publicError(thrown, report));
+
+  function explain(
+    error: GraphQLError,
+    { document, definition, type }: Operation,
+    variables: Variables,
+  ): TicketqError {
+    if (!error.path) return explainVariables(schema, document, definition, variables) ?? invalidQuery(error);
+    const cause = explainValue(schema, document, error) ?? publicError(error.originalError ?? error, report);
+    return inOperation(cause, type === "mutation", error);
+  }
+
+  function masked(result: ExecutionResult, operation: Operation, variables: Variables): ExecutionResult {
+    if (!result.errors) return result;
+    // Of errors in the variables, the first is enough.
+    const errors = result.errors.slice(0, result.errors[0]?.path ? 100 : 1);
+    return {
+      ...result,
+      errors: errors.map((error) => toGraphQLError(explain(error, operation, variables), error)),
+    };
+  }
 
   async function subscribe(operation: Operation, variables: Variables, context: Context): Promise<Results> {
     const { document, name: operationName } = operation;
@@ -33,23 +60,44 @@ export function createExecutor(report: (error: unknown) => void): Executor {
       variableValues: variables,
       contextValue: context,
     });
-    if (!(Symbol.asyncIterator in source)) return masked(source);
+    if (!(Symbol.asyncIterator in source)) return masked(source, operation, variables);
     const events = source[Symbol.asyncIterator]();
     const done = { done: true, value: undefined } as const;
     // A generator that is parked on an await ignores return(); ending the presence wakes it.
     context.presence.onEnd(() => void events.return?.().catch(() => {}));
+    const selection = selectionOf(operation, variables);
+    const since = performance.now();
+
+    function run(event: unknown): ExecutionResult | Promise<ExecutionResult> {
+      context.statisticsRows = 0;
+      const result = operation.run(event, context, variables);
+      const mask = (ready: ExecutionResult): ExecutionResult => masked(ready, operation, variables);
+      return result instanceof Promise ? result.then(mask) : mask(result);
+    }
+
     let over = false;
-    const results: AsyncIterableIterator<ExecutionResult> = {
+    const results: AsyncIterableIterator<SerializedResult> = {
       [Symbol.asyncIterator]: () => results,
       async next() {
         if (over) return done;
         try {
-          const event = await events.next();
+          const { value: event, done: ended } = await events.next();
+          // One commit can make millions of results, and working through them must not hold up other calls.
+          if (!slices.hasTime()) await slices.turn();
           context.presence.throwIfEnded();
-          return event.done ? done : { value: masked(await operation.run(event.value, context, variables)) };
+          if (ended) return done;
+          let result = isShared(event)
+            ? shared.get(`${selection} ${event.identity}`, since, () => run(event))
+            : new SerializedResult(await run(event));
+          if (result instanceof Promise) {
+            result = await result;
+            if (!slices.hasTime()) await slices.turn();
+          }
+          context.presence.throwIfEnded();
+          return { value: result };
         } catch (error) {
           over = true;
-          return error === callerLeft ? done : { value: { errors: [errorOf(error)] } };
+          return error === callerLeft ? done : { value: new SerializedResult({ errors: [errorOf(error)] }) };
         }
       },
       async return() {
@@ -62,14 +110,11 @@ export function createExecutor(report: (error: unknown) => void): Executor {
 
   return {
     errorOf,
-    prepare(query, operationName) {
-      const operation = prepare(query, operationName);
-      return Array.isArray(operation) ? operation.map(requestError) : operation;
-    },
+    prepare: operationCache(schema),
     async run(operation, variables, context) {
       try {
         if (operation.type === "subscription") return await subscribe(operation, variables, context);
-        return masked(await operation.run(undefined, context, variables));
+        return masked(await operation.run(undefined, context, variables), operation, variables);
       } catch (error) {
         return { errors: [errorOf(error)] };
       }

@@ -4,18 +4,22 @@ import {
   type GraphQLSchema,
   getOperationAST,
   Kind,
+  type OperationDefinitionNode,
   type OperationTypeNode,
   parse,
   validate,
 } from "graphql";
 import { LRUCache } from "lru-cache";
+import { explainValue } from "./input-errors.ts";
 import { checkSize } from "./measure.ts";
+import { invalidQuery, toGraphQLError } from "./public-errors.ts";
 import { rules } from "./rules.ts";
 import { type Run, runners } from "./runner.ts";
 
 /** A valid operation, ready to run any number of times. */
 export interface Operation {
   document: DocumentNode;
+  definition: OperationDefinitionNode;
   name: string | undefined;
   type: OperationTypeNode;
   /** Its first root field, which names it in the metrics. */
@@ -25,6 +29,8 @@ export interface Operation {
 
 /** Enough for ten thousand inputs written out in the query. */
 const maxTokens = 500_000;
+
+const refused = (error: GraphQLError): GraphQLError => toGraphQLError(invalidQuery(error), error);
 
 /** Parses, validates and caches operations for every transport. Gives the errors of one that is not valid. */
 export function operationCache(
@@ -47,13 +53,17 @@ export function operationCache(
       const document = parse(query, { maxTokens });
       checkSize(document);
       const errors = validate(schema, document, rules, { maxErrors: 10 });
-      if (errors.length > 0) return [...errors];
+      const explained = errors[0] && explainValue(schema, document, errors[0]);
+      if (explained) return [toGraphQLError(explained, errors[0])];
+      if (errors.length > 0) return errors.map(refused);
       const definition = getOperationAST(document, name || undefined);
-      if (!definition) return [new GraphQLError("operationName must name one operation of the document.")];
+      if (!definition)
+        return [refused(new GraphQLError("operationName must name one operation of the document."))];
       const field =
         definition.selectionSet.selections.find((node) => node.kind === Kind.FIELD)?.name.value ?? "other";
       const operation = {
         document,
+        definition,
         name: name || undefined,
         type: definition.operation,
         field,
@@ -62,8 +72,8 @@ export function operationCache(
       cache.set(key, operation);
       return operation;
     } catch (error) {
-      if (error instanceof RangeError) return [new GraphQLError("The query is nested too deeply.")];
-      if (error instanceof GraphQLError) return [error];
+      if (error instanceof RangeError) return [refused(new GraphQLError("The query is nested too deeply."))];
+      if (error instanceof GraphQLError) return [refused(error)];
       throw error;
     }
   };

@@ -5,7 +5,6 @@ import {
   execute,
   GraphQLSchema,
   getNamedType,
-  getVariableValues,
   isNonNullType,
   Kind,
   type OperationDefinitionNode,
@@ -40,15 +39,14 @@ export function runners(
       : compileQuery(schema, document, operation.name?.value);
     if (!isCompiledQuery(compiled)) return interpret;
     const notNull = variablesInNonNullPlaces(schema, document);
+    const hasNullDefault = operation.variableDefinitions?.some(
+      ({ variable, defaultValue }) =>
+        defaultValue?.kind === Kind.NULL && notNull.includes(variable.name.value),
+    );
+    if (hasNullDefault) return interpret;
     return (root, context, variables) => {
       if (notNull.some((name) => variables?.[name] === null)) return interpret(root, context, variables);
-      const result = compiled.query(root, context, variables);
-      if (result instanceof Promise || "data" in result) return result;
-      // graphql-jit says only that a variable is wrong. graphql-js also says where and why.
-      const { errors } = getVariableValues(schema, operation.variableDefinitions ?? [], variables ?? {}, {
-        maxErrors: 10,
-      });
-      return errors ? { errors } : result;
+      return compiled.query(root, context, variables);
     };
   }
 

@@ -1,3 +1,4 @@
+import type { Backoffs } from "../../db/backoffs.ts";
 import type { Database } from "../../db/database.ts";
 import { installed } from "../../db/functions.ts";
 import type { Store } from "../store.ts";
@@ -8,7 +9,7 @@ const busyMs = 100;
 const findQueues = {
   name: "find_changed_queues",
   text: `
-    select id from ticketq.queues q, lateral (
+    select id, name from ticketq.queues q, lateral (
       select at, size from ticketq.changes where queue_id = q.id order by id limit 32
     ) c
     group by id having count(*) = 32 or sum(size) >= 1000 or min(at) < now() - interval '10 seconds' order by id`,
@@ -22,10 +23,24 @@ const position = {
  * Keeps the unpositioned changes few, since every read of a count adds them up. A quiet queue is left to
  * gather some, because positioning costs as much as three claims. Readers of events and history do not wait for this.
  */
-export async function positionChanges({ db }: Store): Promise<number | undefined> {
-  const ids = (await db.run<{ id: number }>(findQueues)).map((queue) => queue.id);
-  if (ids.length === 0) return undefined;
-  while (ids.length > 0) await positionChangesOf(db, ids.splice(0, 50));
+export async function positionChanges({ db }: Store, backoffs: Backoffs): Promise<number | undefined> {
+  const queues = (await db.run<{ id: number; name: string }>(findQueues)).filter(
+    ({ name }) => !backoffs.isPaused(name),
+  );
+  if (queues.length === 0) return undefined;
+  while (queues.length > 0) {
+    const batch = queues.splice(0, 50);
+    try {
+      await positionChangesOf(
+        db,
+        batch.map(({ id }) => id),
+      );
+    } catch {
+      // Trying each alone finds the queue at fault, and reports its error.
+      for (const { id, name } of batch)
+        await backoffs.attempt(name, { queue: name }, () => positionChangesOf(db, [id]));
+    }
+  }
   return busyMs;
 }
 

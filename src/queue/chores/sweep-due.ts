@@ -1,3 +1,4 @@
+import type { Backoffs } from "../../db/backoffs.ts";
 import { only } from "../../db/database.ts";
 import { installed } from "../../db/functions.ts";
 import type { Store } from "../store.ts";
@@ -17,10 +18,13 @@ const findNext = {
 const sweep = { name: "sweep_due", text: `select ${installed("sweep_due")}($1, $2) as moved` };
 
 /** Puts due tickets and lapsed leases back in line. Gives the time until it next has work, if that is soon. */
-export async function sweepDue({ db, signals }: Store): Promise<number> {
+export async function sweepDue({ db, signals }: Store, backoffs: Backoffs): Promise<number> {
   let nextMs = Number.POSITIVE_INFINITY;
   for (const { name, in_ms: inMs } of await db.run<{ name: string; in_ms: number }>(findNext)) {
-    const moved = inMs > 0 ? 0 : only(await db.run<{ moved: number }>(sweep, [name, sweepBatch])).moved;
+    const sweepIt = async (): Promise<number> =>
+      only(await db.run<{ moved: number }>(sweep, [name, sweepBatch])).moved;
+    const moved = inMs > 0 ? 0 : await backoffs.attempt(name, { queue: name }, sweepIt);
+    if (moved === undefined) continue;
     if (moved > 0) signals.changed(name);
     // The floor lets a steady trickle gather into batches.
     nextMs = Math.min(nextMs, moved >= sweepBatch ? 0 : Math.max(inMs, 20));

@@ -1,4 +1,5 @@
-import { only } from "../../db/database.ts";
+import type { Backoffs } from "../../db/backoffs.ts";
+import { only, type Statement } from "../../db/database.ts";
 import { installed } from "../../db/functions.ts";
 import type { Store } from "../store.ts";
 import { sweepBatch } from "./sweep-due.ts";
@@ -28,11 +29,18 @@ const forgetRequests = {
 };
 
 /** Deletes a batch of whatever has been kept long enough, and asks to run again at once while there is more. */
-export async function sweepOld({ db }: Store, eventRetentionSeconds: number): Promise<number | undefined> {
-  let { more } = only(await db.run<{ more: boolean }>(forgetRequests, [sweepBatch]));
+export async function sweepOld(
+  { db }: Store,
+  backoffs: Backoffs,
+  eventRetentionSeconds: number,
+): Promise<number | undefined> {
+  const hasMore = async (statement: Statement, values: unknown[]): Promise<boolean> =>
+    only(await db.run<{ more: boolean }>(statement, values)).more;
+  // No queue can have the empty name.
+  let more = await backoffs.attempt("", { table: "requests" }, () => hasMore(forgetRequests, [sweepBatch]));
   for (const { name } of await db.run<{ name: string }>(findQueues, [eventRetentionSeconds])) {
-    const swept = only(await db.run<{ more: boolean }>(sweep, [name, eventRetentionSeconds, sweepBatch]));
-    more ||= swept.more;
+    const values = [name, eventRetentionSeconds, sweepBatch];
+    if (await backoffs.attempt(name, { queue: name }, () => hasMore(sweep, values))) more = true;
   }
   return more ? 0 : undefined;
 }

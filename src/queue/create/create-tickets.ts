@@ -29,7 +29,7 @@ export function ticketCreator(store: Store, claimAlong: ClaimAlong): CreateTicke
   const batcher = new Batcher<CreateCall, Ticket[]>({
     send: (queue, calls) => insertTickets(store, claimAlong, queue, calls),
     abandoned: (call) => call.presence.ended,
-    weigh: ({ drafts }) => weightOf(drafts, (draft) => draft.payloadText),
+    weigh: ({ drafts }) => weightOf(drafts, (draft) => draft.payloadText?.length ?? 0),
   });
 
   const rooms = new WaitingRooms(store.signals);

@@ -22,7 +22,7 @@ export function draftTicket(input: TicketInput): Draft {
   return { input, payloadText: jsonText("payload", input.payload) };
 }
 
-/** The same text for the same drafts, whichever optional fields were spelt out as null. */
+/** The same text for the same drafts, whichever optional fields were spelt out. Its hash is stored, so it may not change. */
 export function describeDrafts(drafts: Draft[]): string {
   return drafts.map(describeDraft).join("\0");
 }
@@ -31,5 +31,5 @@ function describeDraft({ input, payloadText }: Draft): string {
   const { name, priority, key, group, delayMs, runAt, deadline, maxAttempts } = input;
   const plain = (key ?? group ?? delayMs ?? runAt ?? deadline ?? maxAttempts) == null;
   const rest = plain ? "" : JSON.stringify([key, group, delayMs, runAt, deadline, maxAttempts]);
-  return `${name}\0${priority}\0${payloadText}\0${rest}`;
+  return `${name}\0${priority ?? 0}\0${payloadText}\0${rest}`;
 }

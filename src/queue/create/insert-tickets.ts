@@ -9,11 +9,9 @@ import {
 import type { Arguments } from "../../db/carpool.ts";
 import { only } from "../../db/database.ts";
 import type { Presence } from "../../model/caller.ts";
-import { othersStored, TicketqError } from "../../model/errors.ts";
 import type { Instant, Ticket } from "../../model/ticket.ts";
 import { formatTicketId } from "../../model/ticket-id.ts";
 import { randomSecret } from "../random-hex.ts";
-import { readRepeated } from "../read-tickets.ts";
 import type { Request } from "../requests.ts";
 import type { Store } from "../store.ts";
 import type { ClaimAlong } from "../take/claim-tickets.ts";
@@ -28,6 +26,8 @@ export interface CreateCall {
 interface Row {
   ids: number[];
   holders: number[] | null;
+  /** By insertion id, the fields in which a key's holder may differ from the input. */
+  holder_details: Record<number, Partial<Ticket>> | null;
   created_at: Instant;
   max_attempts: number;
   bands: string[] | null;
@@ -39,7 +39,7 @@ export async function insertTickets(
   claimAlong: ClaimAlong,
   queue: string,
   calls: CreateCall[],
-): Promise<(Ticket[] | Error)[]> {
+): Promise<Ticket[][]> {
   const drafts = ([] as Draft[]).concat(...calls.map((call) => call.drafts));
   const secrets = drafts.map(randomSecret);
   const values: Arguments = [
@@ -64,28 +64,16 @@ export async function insertTickets(
   store.signals.changed(queue);
   store.meter.batch("create_tickets", drafts.length);
 
-  const { ids, holders } = row;
-  const held =
-    holders &&
-    (await readRepeated(
-      store.db,
-      holders.filter((holder, index) => holder !== ids[index]),
-    ));
-  const tickets = drafts.map((draft, index) => {
-    const holder = holders?.[index] ?? ids[index];
-    if (holder === ids[index]) return newTicket(queue, draft, secrets[index] ?? "", row, index);
-    return held?.get(holder ?? 0);
+  const tickets = drafts.map((draft, index): Ticket => {
+    const ticket = newTicket(queue, draft, secrets[index] ?? "", row, index);
+    const holder = row.holder_details?.[row.holders?.[index] ?? 0];
+    return holder ? { ...ticket, ...holder, duplicate: holder.insertionId !== ticket.insertionId } : ticket;
   });
 
-  let next = 0;
-  return calls.map((call) => {
-    const own = tickets.slice(next, next + call.drafts.length);
-    next += own.length;
-    if (own.every((ticket) => ticket !== undefined)) return own;
-    return new TicketqError(
-      "CONFLICT",
-      `key belonged to a ticket that was deleted during this call, or did not fit in its answer. ${othersStored}`,
-    );
+  let end = 0;
+  return calls.map(({ drafts: { length } }) => {
+    end += length;
+    return tickets.slice(end - length, end);
   });
 }
 
@@ -97,7 +85,7 @@ function newTicket(queue: string, { input }: Draft, secret: string, row: Row, in
     insertionId,
     queue,
     name: input.name,
-    priority: input.priority,
+    priority: input.priority ?? 0,
     payload: input.payload ?? null,
     state: runAt > row.created_at ? "SCHEDULED" : "WAITING",
     key: input.key ?? null,

@@ -45,7 +45,7 @@ export class WaitingRooms {
     attempt: () => Promise<Ticket[]>,
   ): Promise<Ticket[]> {
     const deadline = performance.now() + waitMs;
-    const priorities = drafts.map(({ input }) => input.priority).sort((a, b) => b - a);
+    const priorities = drafts.map(({ input }) => input.priority ?? 0).sort((a, b) => b - a);
     const producer: Producer = { priorities, bell: new Bell(presence) };
     const room = this.#rooms.get(queue) ?? this.#open(queue);
     room.producers.add(producer);

@@ -1,56 +1,133 @@
+import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import { type Loop, repeat } from "../../db/repeat.ts";
+import { Presence } from "../../model/caller.ts";
+import { errorFor } from "../../model/errors.ts";
 import type { Log } from "../../model/log.ts";
-import { pollMs } from "../signals.ts";
+import type { Ticket } from "../../model/ticket.ts";
+import { outlastOutage } from "../outlast.ts";
+import type { TicketReader } from "../read-tickets.ts";
+import { pollMs, type Signals } from "../signals.ts";
 import type { Store } from "../store.ts";
-import { type LogPage, readLog } from "./read-log.ts";
+import { type LoggedEvent, type LogPage, readLog } from "./read-log.ts";
 
-/** A subscriber further behind than this reads the database for itself. */
+/** A subscriber further behind than this is served from older pages. */
 const keptEvents = 20_000;
 
-/** The recent end of one queue's log, read once for all its subscribers on this replica. */
+/** Few enough that their payloads fit in memory, enough to spread the cost of a statement. */
+const ticketsReadAhead = 64;
+
+interface FeedSources {
+  signals: Signals;
+  readTicket: TicketReader;
+  readLog(queue: string, after: number | null): Promise<LogPage>;
+}
+
+/** One queue's log and the tickets that it names, read once for all its subscribers on this replica. */
 export class Feed {
   /** Its `events` are consecutive and end at `head`. Undefined until the first read. */
   recent: LogPage | undefined;
   readonly listeners = new Set<() => void>();
+  readonly #sources: FeedSources;
+  readonly #queue: string;
   readonly #loop: Loop;
   readonly #unwatch: () => void;
+  /** Ends when the last subscriber has left. */
+  readonly #presence = new Presence();
+  readonly #olderPages = new LRUCache<number, LogPage>({
+    maxSize: 2 * keptEvents,
+    sizeCalculation: (page) => Math.max(page.events.length, 500),
+    ttl: 5000,
+    ttlAutopurge: true,
+  });
+  /** One at a time, so that subscribers who resume together find the page that the first of them read. */
+  readonly #inOrder = pLimit(1);
+  readonly #tickets = new Map<LoggedEvent, Promise<Ticket | null>>();
 
-  constructor({ db, signals }: Store, queue: string, log: Log) {
-    this.#loop = repeat("follow events", pollMs, log, async () => {
-      const known = this.recent;
-      const page = await readLog(db, queue, known?.head ?? null);
-      const continues = known && known.queueId === page.queueId && known.head >= page.trimmed;
-      if (continues && page.events.length === 0) return undefined;
+  constructor(sources: FeedSources, queue: string, log: Log) {
+    this.#sources = sources;
+    this.#queue = queue;
+    this.#loop = repeat("follow events", pollMs, log, () => this.#readRecent());
+    this.#unwatch = sources.signals.watch(queue, () => this.#loop.wake());
+  }
 
-      const events = continues ? known.events : [];
-      if (continues) for (const event of page.events) events.push(event);
-      if (events.length > 2 * keptEvents) events.splice(0, events.length - keptEvents);
-      this.recent = { ...page, events, head: events.at(-1)?.position ?? page.head };
-      for (const listener of this.listeners) listener();
-      return this.recent.head < page.head ? 0 : undefined;
+  /** A page that holds the event after a position, if there is one. It may start earlier. */
+  pageAfter(queueId: number, position: number): Promise<LogPage> {
+    const holdsNext = (page: LogPage): boolean => {
+      const index = position + 1 - (page.events[0]?.position ?? 0);
+      return page.queueId === queueId && index >= 0 && index < page.events.length;
+    };
+    return this.#inOrder(async () => {
+      const known = this.#olderPages.find(holdsNext);
+      if (known) return known;
+      const page = await outlastOutage(this.#presence, () => this.#sources.readLog(this.#queue, position));
+      this.#olderPages.set(position, page);
+      return page;
     });
-    this.#unwatch = signals.watch(queue, () => this.#loop.wake());
+  }
+
+  /** Reads an event's ticket along with those of the next events, and forgets them before they go stale. */
+  ticketOf(events: LoggedEvent[], index: number): Promise<Ticket | null> {
+    const event = events[index];
+    if (event && !this.#tickets.has(event)) {
+      const unread = events.slice(index, index + ticketsReadAhead).filter((each) => !this.#tickets.has(each));
+      const reads = unread.map((each) => {
+        const read = outlastOutage(this.#presence, () => this.#sources.readTicket(each.ticketId));
+        this.#tickets.set(each, read);
+        return read;
+      });
+      const forget = (): void => {
+        for (const each of unread) this.#tickets.delete(each);
+      };
+      void Promise.allSettled(reads).then(() =>
+        reads.length > 1 ? setTimeout(forget, 100).unref() : forget(),
+      );
+    }
+    return (event && this.#tickets.get(event)) ?? Promise.resolve(null);
   }
 
   stop(): void {
     this.#unwatch();
+    this.#presence.end(errorFor("CONNECTION_LOST", "The feed has no subscribers."));
+    this.#olderPages.clear();
     void this.#loop.stop();
+  }
+
+  async #readRecent(): Promise<number | undefined> {
+    const known = this.recent;
+    const page = await this.#sources.readLog(this.#queue, known?.head ?? null);
+    const continues = known && known.queueId === page.queueId && known.head >= page.trimmed;
+    if (continues && page.events.length === 0) return undefined;
+
+    const events = continues ? known.events : [];
+    if (continues) for (const event of page.events) events.push(event);
+    if (events.length > 2 * keptEvents) events.splice(0, events.length - keptEvents);
+    this.recent = { ...page, events, head: events.at(-1)?.position ?? page.head };
+    for (const listener of this.listeners) listener();
+    return this.recent.head < page.head ? 0 : undefined;
   }
 }
 
 export class Feeds {
   readonly #feeds = new Map<string, Feed>();
-  readonly #store: Store;
+  readonly #sources: FeedSources;
   readonly #log: Log;
 
-  constructor(store: Store, log: Log) {
-    this.#store = store;
+  constructor({ db, signals }: Store, readTicket: TicketReader, log: Log) {
+    // However many queues are watched, their reads leave the rest of the pool to other calls.
+    const limit = pLimit(2);
+    this.#sources = { signals, readTicket, readLog: (queue, after) => limit(readLog, db, queue, after) };
     this.#log = log;
+  }
+
+  /** Where a queue's log starts and ends now. */
+  bounds(queue: string): Promise<LogPage> {
+    return this.#sources.readLog(queue, null);
   }
 
   /** Calls the listener whenever the queue has new events, until `leave` is called. */
   join(queue: string, listener: () => void): { feed: Feed; leave(): void } {
-    const feed = this.#feeds.get(queue) ?? new Feed(this.#store, queue, this.#log);
+    const feed = this.#feeds.get(queue) ?? new Feed(this.#sources, queue, this.#log);
     this.#feeds.set(queue, feed);
     feed.listeners.add(listener);
     return {

@@ -1,13 +1,31 @@
-import { jsonArray } from "../../db/arrays.ts";
+import { jsonArray, textArray } from "../../db/arrays.ts";
+import type { Maybe } from "../../model/checks.ts";
+import { badInput } from "../../model/errors.ts";
+import { storableMessage } from "../../model/failure-text.ts";
 import { jsonText } from "../../model/json-text.ts";
 import { parseLease } from "../../model/lease.ts";
 import type { LeaseItem, Settlement } from "./settle.ts";
 
-export function checkCompletion({ lease, result }: { lease: string; result?: unknown }): LeaseItem {
-  return { lease: parseLease("lease", lease), text: jsonText("result", result) };
+interface CompleteInput {
+  lease: string;
+  result?: unknown;
+  resultError?: Maybe<string>;
+}
+
+/** Its `text` is the result, and its `detail` says why there is none. */
+export function checkCompletion({ lease, result, resultError }: CompleteInput): LeaseItem {
+  if (result != null && resultError != null) throw badInput("resultError", "and result cannot both be given");
+  return {
+    lease: parseLease("lease", lease),
+    text: jsonText("result", result),
+    detail: resultError == null ? null : storableMessage(resultError),
+  };
 }
 
 export const completion: Settlement<LeaseItem> = {
   name: "complete_tickets",
-  columns: (items) => [jsonArray(items.map((item) => item.text))],
+  columns: (items) => [
+    jsonArray(items.map((item) => item.text)),
+    textArray(items.map((item) => item.detail)),
+  ],
 };

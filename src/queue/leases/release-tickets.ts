@@ -3,7 +3,11 @@ import { checkRange, mapItems } from "../../model/checks.ts";
 import { parseLease } from "../../model/lease.ts";
 import type { LeaseItem, Settlement } from "./settle.ts";
 
-export type ReleaseItem = LeaseItem & { delayMs: number };
+export type ReleaseItem = LeaseItem & {
+  delayMs: number;
+  /** The claim lost its caller, so the lease is released unless a repeat of the claim has it. */
+  unheard?: boolean;
+};
 
 export function checkReleases(leases: string[], delayMs: number): ReleaseItem[] {
   checkRange("delayMs", delayMs, 0);
@@ -12,5 +16,8 @@ export function checkReleases(leases: string[], delayMs: number): ReleaseItem[] 
 
 export const release: Settlement<ReleaseItem> = {
   name: "release_tickets",
-  columns: (items) => [integerArray(items.map((item) => item.delayMs))],
+  columns: (items) => [
+    integerArray(items.map((item) => item.delayMs)),
+    items.map((item) => item.unheard ?? false),
+  ],
 };

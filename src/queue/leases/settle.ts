@@ -1,6 +1,6 @@
 import { hexArray, idArray } from "../../db/arrays.ts";
 import { Batcher } from "../../db/batcher.ts";
-import { despiteLocks } from "../../db/errors.ts";
+import { afterCommit } from "../../db/errors.ts";
 import type { Lease, LeaseResult } from "../../model/lease.ts";
 import type { Instant, TicketState } from "../../model/ticket.ts";
 import type { Store } from "../store.ts";
@@ -8,8 +8,9 @@ import { weightOf } from "../weight.ts";
 
 export interface LeaseItem {
   lease: Lease;
-  /** The text that it carries to the database, if any. */
+  /** The texts that it carries to the database, if any. */
   text?: string | null;
+  detail?: string | null;
 }
 
 /** One way of acting on leases: a function of (queue, ids, nonces, …columns). */
@@ -35,64 +36,70 @@ export function settler<Item extends LeaseItem>(
   { db, signals, meter }: Store,
   { name, columns }: Settlement<Item>,
 ): Settle<Item> {
-  async function send(queue: string, calls: Item[][]): Promise<LeaseResult[][]> {
-    const results = new Map<Item, LeaseResult>();
-    for (const items of inRounds(([] as Item[]).concat(...calls))) {
-      const ids = idArray(items.map(({ lease }) => lease.insertionId));
-      const nonces = hexArray(items.map(({ lease }) => lease.nonce));
-      // Tried again here, since the batcher would also repeat the rounds that have committed.
-      const rows = await despiteLocks(() =>
-        db.call<Row>(name, [queue, ids, nonces, ...columns(items)], items.length),
-      );
-      meter.batch(name, items.length);
-      const byTicket = new Map(rows.map((row) => [row.ticket_id, row]));
-      for (const item of items) {
-        const row = byTicket.get(item.lease.insertionId);
-        if (!row) continue;
-        results.set(item, {
-          outcome: row.applied ? "OK" : "LEASE_LOST",
-          state: row.state,
-          expiresAt: row.applied ? row.expires_at : null,
-        });
-      }
-    }
+  /** Runs one statement, for tickets that are sorted and distinct. */
+  async function run(queue: string, items: Item[], results: Map<Item, LeaseResult>): Promise<void> {
+    const ids = idArray(items.map(({ lease }) => lease.insertionId));
+    const nonces = hexArray(items.map(({ lease }) => lease.nonce));
+    const rows = await db.call<Row>(name, [queue, ids, nonces, ...columns(items)], items.length);
     signals.changed(queue);
-    return calls.map((items) => items.map((item) => results.get(item) ?? completed));
+    meter.batch(name, items.length);
+    const byTicket = new Map(rows.map((row) => [row.ticket_id, row]));
+    for (const item of items) {
+      const row = byTicket.get(item.lease.insertionId);
+      if (!row) continue;
+      results.set(item, {
+        outcome: row.applied ? "OK" : "LEASE_LOST",
+        state: row.state,
+        expiresAt: row.applied ? row.expires_at : null,
+      });
+    }
+  }
+
+  async function send(queue: string, calls: Item[][]): Promise<(LeaseResult[] | Error)[]> {
+    const results = new Map<Item, LeaseResult>();
+    const failures = new Map<Item, Error>();
+    const [first = [], ...later] = inRounds(([] as Item[]).concat(...calls));
+    await run(queue, first, results);
+    // The batcher repeats a batch that throws, and the first round has committed. So these fail only their own calls.
+    for (const items of later) {
+      await afterCommit(() => run(queue, items, results)).catch((error: Error) => {
+        for (const item of items) failures.set(item, error);
+      });
+    }
+    return calls.map((items) => {
+      const failed = failures.size > 0 && items.find((item) => failures.has(item));
+      return (failed && failures.get(failed)) || items.map((item) => results.get(item) ?? completed);
+    });
   }
 
   const batcher = new Batcher<Item[], LeaseResult[]>({
     send,
-    weigh: (items) => weightOf(items, (item) => item.text),
+    weigh: (items) => weightOf(items, ({ text, detail }) => (text?.length ?? 0) + (detail?.length ?? 0)),
   });
 
-  /** A call's repeats rejoin the batcher round by round, so that other calls get their turns in between. */
-  async function settleIn(queue: string, items: Item[]): Promise<LeaseResult[]> {
-    const rounds = inRounds([...items]);
-    if (rounds.length === 1) return batcher.add(queue, items);
+  return async (items) => {
+    const parts = byQueue(items).flatMap(inRounds);
+    if (parts.length === 1) return batcher.add(items[0]?.lease.queue ?? "", items);
+
+    // One part after another, so that a single call cannot take over the pool, and others get turns in between.
     const results = new Map<Item, LeaseResult | undefined>();
-    for (const round of rounds) {
-      const answers = await batcher.add(queue, round);
-      for (const [index, item] of round.entries()) results.set(item, answers[index]);
+    for (const part of parts) {
+      const settle = (): Promise<LeaseResult[]> => batcher.add(part[0]?.lease.queue ?? "", part);
+      const answers = await (results.size === 0 ? settle() : afterCommit(settle));
+      for (const [index, item] of part.entries()) results.set(item, answers[index]);
     }
     return items.map((item) => results.get(item) ?? completed);
-  }
-
-  return async (items) => {
-    const queue = items[0]?.lease.queue;
-    if (queue === undefined) return [];
-    if (items.every(({ lease }) => lease.queue === queue)) return settleIn(queue, items);
-
-    const byQueue = new Map<string, Item[]>();
-    for (const item of items) {
-      const part = byQueue.get(item.lease.queue) ?? [];
-      byQueue.set(item.lease.queue, part);
-      part.push(item);
-    }
-    // One queue after another, so that a single call cannot take over the pool.
-    const answers = new Map<string, Iterator<LeaseResult>>();
-    for (const [each, part] of byQueue) answers.set(each, (await settleIn(each, part)).values());
-    return items.map(({ lease }) => answers.get(lease.queue)?.next().value);
   };
+}
+
+function byQueue<Item extends LeaseItem>(items: Item[]): Item[][] {
+  const parts = new Map<string, Item[]>();
+  for (const item of items) {
+    const part = parts.get(item.lease.queue);
+    if (part) part.push(item);
+    else parts.set(item.lease.queue, [item]);
+  }
+  return [...parts.values()];
 }
 
 /** A statement wants its tickets sorted and distinct, so a ticket named twice gets its second turn in a later one. */

@@ -1,26 +1,48 @@
 import { Cron } from "croner";
+import { describeError } from "../../db/errors.ts";
 import { checkText } from "../../model/checks.ts";
 import { badInput } from "../../model/errors.ts";
 import type { Instant } from "../../model/ticket.ts";
+import { checkTimeZone } from "./time-zones.ts";
 
 export interface Timing {
   cron: string;
   timezone: string;
 }
 
+/** In crontab(5), a day must match both day fields if either starts with a star, and otherwise just one of them. */
+function needsBothDays(cron: string): boolean {
+  const fields = cron.trim().split(/\s+/);
+  const [dayOfMonth, , dayOfWeek] = fields.slice(fields.length > 5 ? 3 : 2);
+  return [dayOfMonth, dayOfWeek].some((field) => field?.startsWith("*"));
+}
+
 /** The first tick after a moment, or null when there is none. */
 export function nextTick({ cron, timezone }: Timing, after: Instant): Date | null {
-  return new Cron(cron, { timezone }).nextRun(new Date(after));
+  return new Cron(cron, { timezone, sloppyRanges: true, domAndDow: needsBothDays(cron) }).nextRun(
+    new Date(after),
+  );
+}
+
+/** Whether a step follows something other than a range or a star, as in `0/15`. Release 0.1 cannot read that. */
+export function hasStepWithoutRange(cron: string): boolean {
+  return /(^|[\s,])\w*\//.test(cron);
+}
+
+/** Why this replica cannot read a timing that is stored. Versions of Node differ in the zones that they know. */
+export function problemWithTiming(timing: Timing): string | null {
+  try {
+    nextTick(timing, Date.now());
+    return null;
+  } catch (error) {
+    return describeError(error).reason;
+  }
 }
 
 export function checkTiming(timing: Timing): void {
   checkText("cron", timing.cron);
   checkText("timezone", timing.timezone);
-  try {
-    new Intl.DateTimeFormat("en", { timeZone: timing.timezone });
-  } catch {
-    throw badInput("timezone", `${JSON.stringify(timing.timezone)} is not a time zone, such as Europe/Paris`);
-  }
+  checkTimeZone(timing.timezone);
   try {
     // croner would take a date for a job that runs once.
     if (timing.cron.includes(":")) throw new Error("it looks like a date");

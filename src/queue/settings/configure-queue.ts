@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { only } from "../../db/database.ts";
 import { despiteLocks } from "../../db/errors.ts";
 import { installed, installedRef } from "../../db/functions.ts";
-import { inTransaction, type Trx } from "../../db/transaction.ts";
+import { type Trx, transact } from "../../db/transaction.ts";
 import { checkIdentifier, within } from "../../model/checks.ts";
 import { badInput } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
@@ -77,16 +77,21 @@ async function rerank(trx: Trx, queue: Queue): Promise<void> {
   }
 }
 
-export async function updateQueue(
+async function updateQueue(
   { db, signals }: Store,
   name: string,
   change: QueueChange,
   reset: (keyof QueueSettings)[] = [],
 ): Promise<Queue> {
   checkIdentifier("name", name);
-  const queue = await inTransaction(db, (trx) => changeQueue(trx, name, change, reset));
+  const queue = await transact(db, (trx) => changeQueue(trx, name, change, reset));
   signals.changed(name);
   return queue;
+}
+
+/** This does not wait for a turn, as the other changes do: an operator pauses a queue when things go wrong. */
+export function setPaused(store: Store, name: string, paused: boolean): Promise<Queue> {
+  return despiteLocks(() => updateQueue(store, name, { paused }));
 }
 
 export function configureQueue(
@@ -104,7 +109,7 @@ export function configureQueue(
 export async function deleteQueue({ db, signals }: Store, name: string): Promise<boolean> {
   checkIdentifier("name", name);
   const statement = { name: "delete_queue", text: `select ${installed("delete_queue")}($1) as deleted` };
-  const { deleted } = only(await despiteLocks(() => db.run<{ deleted: boolean }>(statement, [name])));
+  const { deleted } = only(await db.run<{ deleted: boolean }>(statement, [name]));
   signals.changed(name);
   return deleted;
 }

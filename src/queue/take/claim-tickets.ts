@@ -1,24 +1,35 @@
 import { hexArray, integerArray, textArray } from "../../db/arrays.ts";
 import { type Arguments, placeholders } from "../../db/carpool.ts";
 import { only } from "../../db/database.ts";
+import { afterCommit, isRefusedStatement, isRolledBack, violates } from "../../db/errors.ts";
 import { installed } from "../../db/functions.ts";
-import type { Presence } from "../../model/caller.ts";
+import { fullBatch } from "../../model/batching.ts";
+import type { Caller, Presence } from "../../model/caller.ts";
 import { checkRange, checkText, type Maybe } from "../../model/checks.ts";
-import { type Claim, formatLease } from "../../model/lease.ts";
-import { checkReleases, type ReleaseItem } from "../leases/release-tickets.ts";
+import { changedNothing } from "../../model/errors.ts";
+import { type Claim, formatLease, parseLease } from "../../model/lease.ts";
+import type { ReleaseItem } from "../leases/release-tickets.ts";
 import type { Settle } from "../leases/settle.ts";
 import { randomHex } from "../random-hex.ts";
+import { digestOf } from "../requests.ts";
 import type { Store } from "../store.ts";
 import { lines } from "./lines.ts";
+import { repeatClaim } from "./repeat-claim.ts";
 import { parseServed, type TakeRow, takenFrom, takeParameters, wantedBy } from "./served-ticket.ts";
 import { checkTake, type Take, type TakeOptions } from "./take.ts";
 
 export interface ClaimOptions extends TakeOptions {
   leaseMs?: Maybe<number>;
   worker?: Maybe<string>;
+  requestId?: Maybe<string>;
 }
 
-export type ClaimTickets = (presence: Presence, options: ClaimOptions) => Promise<Claim[]>;
+interface ClaimCall extends ClaimOptions {
+  /** Sixteen hex digits that stand for the requestId. */
+  request: string | undefined;
+}
+
+export type ClaimTickets = (caller: Caller, options: ClaimOptions) => Promise<Claim[]>;
 
 /**
  * If claims are waiting on this replica, runs a create and then their claim as one statement, which saves
@@ -26,12 +37,12 @@ export type ClaimTickets = (presence: Presence, options: ClaimOptions) => Promis
  */
 export type ClaimAlong = <Created extends object>(createValues: Arguments) => Promise<Created[]> | undefined;
 
-/** The claim's first argument depends on the create, which fixes their order. */
+/** Referring to `c.ids` makes Postgres run the create first, so that the claim sees its rows. */
 const createAndClaim = {
   name: "create_and_claim",
   text: `
     select * from ${installed("create_tickets")}(${placeholders(1, 14)}) c,
-      ${installed("claim_tickets")}(case when c.ids is not null then $1 end, ${placeholders(15, 7)})`,
+      ${installed("claim_tickets")}(case when c.ids is not null then $1 end, ${placeholders(15, 8)})`,
 };
 
 interface Row extends TakeRow {
@@ -46,7 +57,7 @@ export function ticketClaimer(
     db.call("claim_tickets", values, wanted);
 
   const takeBy =
-    (run: typeof runAlone): Take<ClaimOptions, Claim> =>
+    (run: typeof runAlone): Take<ClaimCall, Claim> =>
     async (request) => {
       const { queue, calls } = request;
       const nonces = calls.map(randomHex);
@@ -57,6 +68,7 @@ export function ticketClaimer(
             hexArray(nonces),
             textArray(calls.map((call) => call.worker)),
             integerArray(calls.map((call) => call.leaseMs)),
+            hexArray(calls.map((call) => call.request)),
           ],
           wantedBy(request),
         ),
@@ -82,23 +94,37 @@ export function ticketClaimer(
 
   const lineOf = lines(signals, takeBy(runAlone));
 
-  async function claimTickets(presence: Presence, options: ClaimOptions): Promise<Claim[]> {
-    checkTake(options);
-    checkRange("leaseMs", options.leaseMs, 1);
-    checkText("worker", options.worker);
-    const taking = lineOf(options.queue, options.band).join(options, presence);
-    if (options.waitMs > 0) meter.waitingClaims(1);
-    const claims = await (options.waitMs > 0 ? taking.finally(() => meter.waitingClaims(-1)) : taking);
+  async function claim(call: ClaimCall, presence: Presence): Promise<Claim[]> {
+    const taking = lineOf(call.queue, call.band).join(call, presence);
+    if (call.waitMs > 0) meter.waitingClaims(1);
+    const claims = await (call.waitMs > 0 ? taking.finally(() => meter.waitingClaims(-1)) : taking);
     // The caller left while its statement ran. Nobody will hear of these leases, so they need not lapse.
-    if (presence.ended)
-      await release(
-        checkReleases(
-          claims.map((claim) => claim.lease),
-          0,
-        ),
-      );
+    if (presence.ended) {
+      const items = claims.map(({ lease }) => ({ lease: parseLease("", lease), delayMs: 0, unheard: true }));
+      await afterCommit(() => release(items));
+    }
     presence.throwIfEnded();
     return claims;
+  }
+
+  async function claimTickets(caller: Caller, options: ClaimOptions): Promise<Claim[]> {
+    const { queue, requestId, leaseMs, worker } = options;
+    checkTake(options);
+    checkRange("leaseMs", leaseMs, 1);
+    checkText("worker", worker);
+    const request =
+      requestId == null ? undefined : digestOf(caller, "claimTickets", queue, requestId, "hex").slice(0, 16);
+    const deadline = performance.now() + options.waitMs;
+    for (let { waitMs } = options; ; waitMs = Math.max(0, Math.ceil(deadline - performance.now()))) {
+      try {
+        return await claim({ ...options, waitMs, request }, caller.presence);
+      } catch (error) {
+        // Repeats are rare, so a call is tried first and looked up only if it is turned down.
+        if (!request || !violates(error, "leases_by_request")) throw error;
+        const claims = await repeatClaim(db, request);
+        if (claims.length > 0) return claims;
+      }
+    }
   }
 
   function claimAlong<Created extends object>(createValues: Arguments): Promise<Created[]> | undefined {
@@ -106,11 +132,18 @@ export function ticketClaimer(
     lineOf(createValues[0]).lookWith(
       takeBy((values, wanted) => {
         both = db.run<Created & Row>(createAndClaim, [...createValues, ...values.slice(1)]);
-        // A create that is refused must not fail the claims.
-        return both.catch(() => runAlone(values, wanted));
+        // A create that is refused must not fail the claims. If it may have committed, though, so may their leases.
+        return both.catch((error: unknown) => {
+          if (!isRolledBack(error) && !changedNothing(error)) throw error;
+          return runAlone(values, wanted);
+        });
       }),
     );
-    return both;
+    // Nor must a claim that is refused fail the create.
+    return both?.catch((error: unknown) => {
+      if (!isRefusedStatement(error)) throw error;
+      return db.call<Created>("create_tickets", createValues, fullBatch);
+    });
   }
 
   return { claimTickets, claimAlong };

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import { installed } from "../../db/functions.ts";
 import { type Loop, repeat } from "../../db/repeat.ts";
 import type { Log } from "../../model/log.ts";
@@ -33,6 +34,8 @@ interface Watched {
 /** Tells watchers when their ticket may have changed. One statement looks at all the watched tickets of a queue. */
 export class TicketWatches {
   readonly #queues = new Map<string, Watched>();
+  /** However many queues are watched, their reads leave the rest of the pool to other calls. */
+  readonly #limit = pLimit(2);
   readonly #store: Store;
   readonly #readPlace: PlaceReader;
   readonly #log: Log;
@@ -69,7 +72,7 @@ export class TicketWatches {
     if (watchers.length === 0) return;
     const started = performance.now();
     const ids = [...new Set(watchers.map((watcher) => watcher.insertionId))];
-    const rows = await this.#store.db.run<{ id: number; mark: string }>(statement, [ids]);
+    const rows = await this.#limit(() => this.#store.db.run<{ id: number; mark: string }>(statement, [ids]));
     const marks = new Map(rows.map(({ id, mark }) => [id, mark]));
     const places = await Promise.all(
       watchers.map(({ withPlace, insertionId }) => (withPlace ? this.#readPlace(insertionId) : undefined)),

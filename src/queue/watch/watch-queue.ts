@@ -1,27 +1,32 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Presence } from "../../model/caller.ts";
 import { checkIdentifier } from "../../model/checks.ts";
-import { TicketqError } from "../../model/errors.ts";
+import { errorFor } from "../../model/errors.ts";
 import type { Queue } from "../../model/queue.ts";
 import { Bell } from "../bell.ts";
 import { outlastOutage } from "../outlast.ts";
 import type { Backlog } from "../read-backlog.ts";
-import { readQueue } from "../read-queues.ts";
+import type { Signals } from "../signals.ts";
 import { bandStatuses } from "../stats/band-status.ts";
-import type { Store } from "../store.ts";
+
+interface QueueSources {
+  signals: Signals;
+  readQueue(name: string): Promise<Queue | undefined>;
+  readBacklog(queueId: number): Promise<Backlog>;
+}
 
 const gapMs = 250;
 
 /** The queue now, or as soon as it exists, and again when its settings, counts or breaches differ. */
 export function followQueue(
-  { db, signals, readBacklog }: Store & { readBacklog(queueId: number): Promise<Backlog> },
+  { signals, readQueue, readBacklog }: QueueSources,
   name: string,
   presence: Presence,
 ): AsyncGenerator<Queue> {
   checkIdentifier("name", name);
 
   async function look(): Promise<{ queue: Queue; news: string } | undefined> {
-    const queue = await readQueue(db, name);
+    const queue = await readQueue(name);
     if (!queue) return undefined;
     const backlog = await readBacklog(queue.id);
     const bands = bandStatuses(queue, backlog).map((band) => [band.waiting, band.breachingSla]);
@@ -34,7 +39,7 @@ export function followQueue(
     try {
       for (let told: string | undefined; ; await bell.wait()) {
         const seen = await outlastOutage(presence, look);
-        if (told && !seen) throw new TicketqError("NOT_FOUND", "The queue has been deleted.");
+        if (told && !seen) throw errorFor("QUEUE_NOT_FOUND", "The queue has been deleted.");
         if (seen && seen.news !== told) yield seen.queue;
         told = seen?.news;
         await sleep(gapMs);

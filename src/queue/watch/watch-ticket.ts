@@ -1,5 +1,5 @@
 import type { Presence } from "../../model/caller.ts";
-import { TicketqError } from "../../model/errors.ts";
+import { errorFor, type TicketqError } from "../../model/errors.ts";
 import { isFinished, type Ticket } from "../../model/ticket.ts";
 import { Bell } from "../bell.ts";
 import { outlastOutage } from "../outlast.ts";
@@ -39,7 +39,7 @@ export async function awaitTicket(
 }
 
 export const ticketNotFound = (): TicketqError =>
-  new TicketqError("NOT_FOUND", "There is no ticket with this id.");
+  errorFor("TICKET_NOT_FOUND", "There is no ticket with this id.");
 
 /** The ticket now, and again whenever it differs, until it has finished. Changes in quick succession may merge. */
 export async function* followTicket(

@@ -1,0 +1,35 @@
+-- The tickets that a queue with a rate limit has lately handed out. Grants that are close in time share a row,
+-- and all count until the last of them leaves the window.
+create table ticketq.rate_grants (
+  queue_id  integer not null references ticketq.queues on delete cascade,
+  slot_end  timestamptz not null,
+  last_at   timestamptz not null,
+  tickets   integer not null,
+  primary key (queue_id, slot_end)
+);
+
+insert into ticketq.rate_grants
+select queue_id, at, at, ceil((rate_limit -> 'count')::integer - tokens)
+from ticketq.rate_buckets join ticketq.queues on id = queue_id where (rate_limit -> 'count')::integer > tokens;
+
+-- Replicas of release 0.1 keep a token bucket through these two functions. From here on they use the same log as
+-- the others, so the limit holds while both releases run.
+do $$ begin
+  if to_regproc('ticketq.tokens_at') is null then return; end if;
+
+  create or replace function ticketq.tokens_at(q ticketq.queues, moment timestamptz) returns double precision
+  language sql as $tokens$
+    select greatest(0, (q.rate_limit -> 'count')::integer - coalesce(sum(tickets), 0)) from ticketq.rate_grants
+    where queue_id = q.id and last_at > moment - (q.rate_limit -> 'perMs')::integer * interval '1 millisecond'
+  $tokens$;
+
+  create or replace function ticketq.spend_tokens(q ticketq.queues, spent integer) returns void
+  language sql as $spend$
+    delete from ticketq.rate_grants
+    where queue_id = q.id and last_at <= clock_timestamp() - (q.rate_limit -> 'perMs')::integer * interval '1 millisecond';
+    insert into ticketq.rate_grants as g
+    select q.id, date_bin(slot, at, 'epoch') + slot, at, spent
+    from clock_timestamp() at, (select ceil((q.rate_limit -> 'perMs')::integer / 100.0) * interval '1 millisecond') s (slot)
+    on conflict (queue_id, slot_end) do update set last_at = excluded.last_at, tickets = g.tickets + excluded.tickets;
+  $spend$;
+end $$;
