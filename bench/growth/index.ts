@@ -1,6 +1,7 @@
 import { backlogs } from "./backlogs.ts";
 import { fields } from "./fields.ts";
 import { inputs } from "./inputs.ts";
+import { neighbours } from "./neighbours.ts";
 import { policies } from "./policies.ts";
 import type { Finding, Setup } from "./site.ts";
 import { steady } from "./steady.ts";
@@ -12,6 +13,7 @@ export const studies: Record<string, (setup: Setup) => Promise<Finding[]>> = {
   backlogs,
   policies,
   watchers,
+  neighbours,
   inputs,
   fields,
   tools,

@@ -30,7 +30,7 @@ function commands({ url }: Site, id: string): Actions {
     "ticketq list, 10,000 as JSON": () => ticketq(`list -q ${queue} --limit 10000 --json`),
     "ticketq stats, 1,000 queues": () => ticketq("stats"),
     "ticketq cancel, 24,000": () => ticketq(`cancel -q ${queue} --state waiting --priority 8`),
-    "ticketq requeue, 24,000": () => ticketq(`requeue -q ${queue} --state cancelled`),
+    "ticketq requeue, 24,000": () => ticketq(`requeue -q ${queue} --state cancelled --all`),
   };
 }
 
