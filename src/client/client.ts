@@ -20,6 +20,7 @@ import { streamer } from "./transport/stream.ts";
 import type { Handler } from "./work/job.ts";
 import { poolSettings, type WorkOptions } from "./work/options.ts";
 import { Pool, type WorkerPool } from "./work/pool.ts";
+import type { StartStallGuard } from "./work/stall-guard.ts";
 
 export interface ClientOptions {
   /** A GraphQL endpoint, or several replicas' in the order to try them. */
@@ -62,6 +63,14 @@ export interface Client
 
 /** It connects on the first call. */
 export function createClient(options: ClientOptions): Client {
+  return createClientWith(options, undefined);
+}
+
+/** The same, with what a platform adds to it. */
+export function createClientWith(
+  options: ClientOptions,
+  startStallGuard: StartStallGuard | undefined,
+): Client {
   checkOptions(options, ["url", "key", "timeoutMs", "heartbeatMs", "webSocket", "worker"]);
   const { url, key, timeoutMs = 30_000, heartbeatMs = 2000, webSocket = WebSocket } = options;
   checkWhole("timeoutMs", timeoutMs);
@@ -89,12 +98,17 @@ export function createClient(options: ClientOptions): Client {
     ...rawCalls(request, stream),
     work(queue, handler, workOptions = {}) {
       replicas.closed.throwIfAborted();
-      const pool = new Pool(
-        request,
-        leases,
-        handler as Handler<unknown, unknown>,
-        poolSettings(queue, workOptions, options.worker),
-      );
+      const settings = poolSettings(queue, workOptions, options.worker);
+      const { terms, concurrency, onError } = settings;
+      // A pool holds the new leases of an exchange for a moment before it lets go of the old ones.
+      const guard = startStallGuard?.({
+        urls: [url].flat(),
+        key,
+        leaseMs: terms.leaseMs,
+        capacity: 2 * concurrency,
+        onError,
+      });
+      const pool = new Pool(request, leases, handler as Handler<unknown, unknown>, settings, guard);
       pools.add(pool);
       void pool.stopped.then(() => pools.delete(pool));
       return pool;

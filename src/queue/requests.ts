@@ -65,7 +65,7 @@ export async function recallRequest(
   const survivors = tickets.map((ticket) => (ticket ? { id: ticket.id, duplicate: ticket.duplicate } : null));
   throw errorFor(
     "TICKETS_GONE",
-    "requestId was already used, and some of its tickets have been deleted or have outgrown one answer.",
+    "The call was applied before, but some of its tickets have since been deleted or have outgrown one answer.",
     { path: ["requestId"], applied: true, tickets: survivors },
   );
 }

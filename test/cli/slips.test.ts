@@ -49,6 +49,14 @@ test.each([
   expect([code, stderr]).toEqual([1, expect.stringMatching(message)]);
 });
 
+test.each([
+  ["create x --delay-ms 2592000000", /--delay-ms is too long.*Give --run-at/],
+  ["cancel nonsense", /Ticket id number 1 must be a UUID/],
+  ["list --created-before today", /--created-before must be an RFC 3339 time/],
+])("the refusal of `%s` names what was typed", async (line, message) => {
+  expect((await cliAt(replicas.a.url).run(...line.split(" "))).stderr).toMatch(message);
+});
+
 test("a misspelt queue is named", async () => {
   expect(await cliAt(replicas.a.url).run("cancel", "-q", "nosuch", "-s", "waiting", "--all")).toMatchObject(
     failure("nosuch"),

@@ -14,6 +14,7 @@ async function workOnOne(...args: string[]) {
 
 test.for<[string[], unknown]>([
   [["--", "cat"], { n: 1 }],
+  [["--", "sh", "-c", "(while echo >&2; do sleep 0.2; done) & echo left"], "left"],
   [["--", "echo", "$HOME; *"], "$HOME; *"],
   [["--", "printenv", "TICKET_NAME"], "job"],
   [["--text", "--", "echo", "9007199254740993"], "9007199254740993"],

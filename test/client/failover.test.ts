@@ -63,6 +63,31 @@ test("a call that gives up after a lost answer does not say that nothing was app
   await expect(create()).rejects.toMatchObject({ applied: false });
 });
 
+test("a drain that is aborted after a lost answer, and cannot ask again, says that it may have been applied", async () => {
+  const [queue, proxy, abort] = [newQueue(), await proxyTo(replicas.a.url), new AbortController()];
+  await replicas.a.create(queue, [{ name: "n" }]);
+  proxy.fault = "lose answer";
+  proxy.afterLoss = async () => {
+    proxy.fault = "silence";
+    setTimeout(() => abort.abort(), 100);
+  };
+  const draining = clientOf(proxy.url, { timeoutMs: 600, heartbeatMs: 50 }).drainTickets({
+    queue,
+    signal: abort.signal,
+  });
+  await expect(draining).rejects.toMatchObject({ applied: null });
+});
+
+test("a repeat that conflicts with its own first try does not say that nothing was applied", async () => {
+  const proxy = await proxyTo(replicas.a.url);
+  proxy.fault = "lose answer";
+  const put = 'mutation { putCacheEntry(key: "once", value: 1, ifVersion: "") { version } }';
+  await expect(clientOf(proxy.url).request(put, {}, { repeatable: true })).rejects.toMatchObject({
+    reason: "VERSION_MISMATCH",
+    applied: null,
+  });
+});
+
 test("a stream that cannot connect says so once, and goes on trying", async () => {
   const [queue, proxy, errors] = [newQueue(), await proxyTo(replicas.a.url), [] as unknown[]];
   await replicas.a.create(queue, [{ name: "n" }]);

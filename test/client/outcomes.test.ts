@@ -40,7 +40,7 @@ test.for<[string, () => unknown]>([
   ["Response", () => new Response("sent")],
   ["cycle", cycle],
   ["at most 1048576 bytes", () => "x".repeat(2 * 2 ** 20)],
-  ["at most 16777216 bytes", () => "x".repeat(20 * 2 ** 20)],
+  ["at most 1048576 bytes", () => "x".repeat(20 * 2 ** 20)],
   ["NaN", () => ({ mean: Number.NaN })],
   ["bigint", () => 1n],
   ["no thanks", () => ({ toJSON: () => JSON.parse("no thanks") })],
@@ -91,6 +91,8 @@ test.for<[unknown, string, RegExp | null]>([
   [new Error("outer", { cause: cycle() }), "Error: outer", /^Error: outer/],
   [new SyntaxError(), "SyntaxError", /^SyntaxError/],
   ["text", "text", null],
+  ["", "The handler threw a value that has no text.", null],
+  [new Response(null, { status: 502 }), "Response with status 502", null],
   [{ status: 503 }, '{"status":503}', null],
 ])(
   "what is thrown gets a telling message, and its stacks as the detail (%#)",
@@ -121,10 +123,9 @@ test("by default a failure is logged with its stack, and the worker is named for
   expect(ticket.failures).toMatchObject([{ worker: `${hostname()}:${process.pid}` }]);
 });
 
-test("a listener that throws keeps no ticket from being settled", async () => {
+test("a listener that throws or rejects keeps no ticket from being settled", async () => {
   const logged = consoleErrors();
-  const listener = () => JSON.parse("oops");
-  const options = { onFailure: listener, onError: listener };
+  const options = { onFailure: () => JSON.parse("oops"), onError: async () => JSON.parse("oops") };
   expect((await runOnce(thrower("no"), options)).ticket.state).toBe("FAILED");
   expect((await runOnce(cycle, options)).ticket.state).toBe("COMPLETED");
   expect(logged).toHaveLength(2);

@@ -66,6 +66,11 @@ test.for<[string, (client: Data, queue: string) => unknown]>([
   ],
   ["where.group", (client, queue) => client.request(purge, { queue, w: { group: undefined } })],
   ["queue has no value", (client) => client.drainTickets({ queue: undefined })],
+  ["limit has no value", (client, queue) => client.purgeTickets({ queue, state, limit: undefined })],
+  [
+    "inputs[1].payload",
+    (client, queue) => client.createTickets([{ name: "x" }, { name: "x", payload: Number.NaN }], { queue }),
+  ],
   ["band has no value", (client, queue) => client.drainTickets({ queue, band: undefined })],
   ["ifVersion has no value", (client) => client.removeCacheEntry("k", { ifVersion: undefined })],
   ["ifVersion has no value", (client) => client.putCacheEntry("k", 1, { ifVersion: undefined })],

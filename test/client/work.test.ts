@@ -120,23 +120,26 @@ test("a cancelled handler that never settles gives up its place after a grace", 
   expect(errors).toMatchObject([{ message: expect.stringContaining(`${ids[0]} is still running`) }]);
 });
 
-test.each(["at once", "after a promise", "after a timer"])(
-  "handlers that block the process %s, for longer than a lease in all, each run once",
-  async (when) => {
-    const { queue, client, ids } = await backlog(5);
-    const { output } = spawnNode([
-      "--import",
-      "tsx",
-      "test/fixtures/blocking-worker.ts",
-      replicas.b.url,
-      queue,
-      when,
-    ]);
-    for (const id of ids)
-      expect(await client.ticket(id, { waitMs: 30_000 })).toMatchObject({ state: "COMPLETED", attempt: 1 });
-    expect(output.stderr).toBe("");
-  },
-);
+test.each([
+  "at once",
+  "after a promise",
+  "between two timers",
+  "between two reports",
+  "after one shared promise",
+])("handlers that block the process %s, for longer than a lease in all, each run once", async (when) => {
+  const { queue, client, ids } = await backlog(5);
+  const { output } = spawnNode([
+    "--import",
+    "tsx",
+    "test/fixtures/blocking-worker.ts",
+    replicas.b.url,
+    queue,
+    when,
+  ]);
+  for (const id of ids)
+    expect(await client.ticket(id, { waitMs: 30_000 })).toMatchObject({ state: "COMPLETED", attempt: 1 });
+  expect(output.stderr).toBe("");
+});
 
 test("a claim that is refused beside a completion is reported", async () => {
   const { queue, client, id } = await backlog(1);
@@ -149,4 +152,41 @@ test("a claim that is refused beside a completion is reported", async () => {
   });
   expect(await client.result(id)).toBe("done");
   await expect.poll(() => errors[0]).toMatchObject({ inputPath: ["band"], applied: true });
+});
+
+test("a process that stays blocked loses its leases in the end", async () => {
+  const { queue, client, id } = await backlog(1);
+  const script = `import("ticketq/client").then(({ createClient }) =>
+    createClient({ url: "${replicas.b.url}" }).work("${queue}", () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0), { leaseMs: 300 }))`;
+  spawnNode(["--eval", script]);
+  await expect.poll(() => client.ticket(id)).toMatchObject({ state: "WAITING", attempt: 1 });
+});
+
+test("an outage longer than the client's timeout loses neither a result nor the tickets claimed with it", async () => {
+  const { queue, client, counts } = await backlog(6);
+  await client.configureQueue(queue, { maxAttempts: 1 });
+  const proxy = await proxyTo(replicas.b.url);
+  proxy.afterLoss = async () => Object.assign(proxy, { fault: "silence" });
+  let [runs, errors] = [0, 0];
+  function onError(): void {
+    if (++errors === 2) proxy.fault = undefined;
+  }
+  function handler(): void {
+    if (++runs === 2) proxy.fault = "lose answer";
+  }
+  clientOf(proxy.url, { timeoutMs: 300, heartbeatMs: 100 }).work(queue, handler, { concurrency: 2, onError });
+  await expect.poll(counts).toMatchObject({ completed: 6 });
+  expect(runs).toBe(6);
+});
+
+test("a stop ends soon after its grace, and says so, when no replica answers", async () => {
+  const { queue } = await backlog(1);
+  const [proxy, errors] = [await proxyTo(replicas.b.url), [] as unknown[]];
+  const handler = () => Object.assign(proxy, { fault: "silence" }).url;
+  const pool = clientOf(proxy.url, { timeoutMs: 600_000 }).work(queue, handler, {
+    onError: (error) => errors.push(error),
+  });
+  await expect.poll(() => proxy.fault).toBe("silence");
+  await pool.stop({ graceMs: 0 });
+  expect(errors).toContainEqual(expect.objectContaining({ reason: "NO_ANSWER", applied: null }));
 });

@@ -100,7 +100,8 @@ describeOnPostgres("what has committed is never run again", () => {
     await claim("waitMs: 0");
     await replica.create(queue, inputs(2, "along")).catch(() => {});
     expect(await waiting).toBe("UNAVAILABLE");
-    expect(await claim('requestId: "r"')).toEqual([{ ticket: { name: "along0" } }]);
+    const repeat = `mutation { claimTickets(queue: "${queue}", requestId: "r") { ticket { name } } }`;
+    expect(await replicas.a.call(repeat)).toEqual([{ ticket: { name: "along0" } }]);
     expect(await replicas.a.counts(queue)).toMatchObject({ claimed: 1, waiting: 1 });
   });
 

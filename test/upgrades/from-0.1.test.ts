@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { buildSchema, findBreakingChanges } from "graphql";
@@ -108,6 +108,18 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
 
     // It can also be started again, as a rollback would.
     await useEverything(await spawnOld(env), "restarted");
+  });
+
+  test("of the schedules that its file no longer lists, the upgrade removes only those that the file made", async () => {
+    const env = {
+      ...(await newDatabaseEnv()),
+      TICKETQ_CONFIG: join((await newFolderEnv()).TICKETQ_DATA_DIR, "ticketq.yaml"),
+    };
+    const entry = '{ cron: "@yearly", ticket: { name: t, payload: "\\0" } }';
+    await writeFile(env.TICKETQ_CONFIG, `schedules: { left: ${entry}, remade: ${entry} }`);
+    await schedulesOn(await spawnOld(env)).put("remade", "@monthly");
+    await writeFile(env.TICKETQ_CONFIG, "schedules:");
+    expect(await schedulesOn(await spawnReplica(env)).list()).toMatchObject([{ name: "remade" }]);
   });
 
   test("a rate limit holds across the upgrade, and over both releases together", async () => {

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
-import { type Client, createClient } from "../../client/node.ts";
-import { positive } from "./flags.ts";
+import { type Client, createClient, TicketqError } from "../../client/node.ts";
+import { flagNamed, positive } from "./flags.ts";
 
 export interface ClientFlags {
   url: string;
@@ -41,9 +41,22 @@ export async function withClient(
   const client = createClient({ url, key: flags.key || undefined, timeoutMs: flags.timeoutMs });
   try {
     await use(client);
+  } catch (error) {
+    throw inTermsOfFlags(error, flags);
   } finally {
     await client.close();
   }
+}
+
+/** The server names an argument of the API, and the user typed a flag or an id. */
+function inTermsOfFlags(error: unknown, flags: object): unknown {
+  if (!(error instanceof TicketqError) || !error.inputPath) return error;
+  const [field, index] = error.inputPath.filter((step) => step !== "input" && step !== "where");
+  if (field === "ids") return error.at([`Ticket id number ${Number(index) + 1}`]);
+  const name = field === "key" ? "ticketKey" : String(field);
+  if (!(name in flags)) return error;
+  const renamed = error.at([flagNamed(name)]);
+  return renamed.with({}, renamed.message.replace(/\brunAt\b/, flagNamed("runAt")));
 }
 
 /** For commands that also have --ticket-key: a server without keys takes any API key, and would hide the slip. */

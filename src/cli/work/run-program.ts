@@ -10,6 +10,7 @@ export class CannotStartError extends Error {}
 
 /** This is just within the time that a worker pool gives an aborted handler. */
 const killAfterMs = 4500;
+const lastOutputMs = 1000;
 const errorTailLength = 2000;
 /** So many characters always fit in a failure's detail, which would otherwise lose its end. */
 const errorDetailLength = Math.floor(limits.detailBytes / 3);
@@ -69,6 +70,13 @@ export async function runProgram(
   });
   // A program need not read its input.
   child.stdin.on("error", () => {}).end(`${JSON.stringify(ticket.payload)}\n`);
+
+  // A process that the program left running in the background may keep its output open.
+  child.once("exit", () => setTimeout(() => setImmediate(closeOutput), lastOutputMs).unref());
+  function closeOutput(): void {
+    child.stdout.destroy();
+    child.stderr.destroy();
+  }
 
   await once(child, "close");
   clearTimeout(impatience);

@@ -1,4 +1,4 @@
-import { checkOptions } from "../check-options.ts";
+import { checkOptions, refuseEmpty } from "../check-options.ts";
 import { filterToSend } from "../filter.ts";
 import {
   type BulkFields,
@@ -27,6 +27,7 @@ const once = { repeatable: false };
 
 function checked<Given extends Selection>(selection: Given, ...more: (keyof Given & string)[]): Given {
   const given = checkOptions(selection, ["queue", "state", "where", "limit", ...more]);
+  refuseEmpty(given, "limit");
   // Only leaving `where` out means all. With no value it is sent as null, which the server refuses.
   return { ...given, where: "where" in given ? filterToSend(given.where) : {} };
 }

@@ -75,7 +75,7 @@ export function createCalls(request: Request): CreateCalls {
     },
     async createTickets(inputs, options = {}) {
       checkIdentifier("queue", checkOptions(options, createOptions).queue);
-      return send(snapshot(inputs).values, options);
+      return send(snapshot(inputs, { listed: true }).values, options);
     },
   };
 }

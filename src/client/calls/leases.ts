@@ -39,7 +39,7 @@ export function leaseCalls(request: Request): LeaseCalls {
         return results.slice(end - count, end);
       });
     });
-    return async (inputs) => merger.add("", snapshot(inputs));
+    return async (inputs) => merger.add("", snapshot(inputs, { listed: true }));
   }
 
   return {

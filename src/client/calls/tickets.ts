@@ -131,7 +131,7 @@ export function ticketCalls(request: Request, stream: Stream): TicketCalls {
         "requestId",
         "signal",
       ]);
-      refuseEmpty(options, "queue", "band");
+      refuseEmpty(options, "queue", "band", "limit");
       const variables = { ...options, requestId: options.requestId ?? newRequestId() };
       return take(drain, variables, { signal }) as Promise<DrainedTicket<Payload>[]>;
     },

@@ -35,3 +35,8 @@ export function present<T>(value: T | null | undefined): T {
   if (value == null) throw errorFor("INTERNAL", "The answer is incomplete.", { applied: null });
   return value;
 }
+
+/** The error of a try that changed nothing, for a call whose earlier try may have. */
+export function afterLostAnswer(error: TicketqError): TicketqError {
+  return error.with({ applied: null }, `${error.message} An earlier try may have been applied.`);
+}

@@ -3,7 +3,7 @@ import { changedNothing, errorFor, hasCode, type TicketqError } from "../../mode
 import { limits } from "../../model/limits.ts";
 import { checkOperation } from "./check-operation.ts";
 import type { Answer, Document, Operation } from "./document.ts";
-import { errorIn, isTransient, present } from "./errors.ts";
+import { afterLostAnswer, errorIn, isTransient, present } from "./errors.ts";
 import type { Link } from "./link.ts";
 import { backoffMs, pause } from "./pause.ts";
 import type { Replicas } from "./replicas.ts";
@@ -45,11 +45,14 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
     const allowedMs = Math.min(timeoutMs, policy.timeoutMs ?? timeoutMs) + waitMs;
     const sentAt = performance.now();
     const retryUntil = (policy.since ?? sentAt) + allowedMs;
-    /** The error of the latest try that may have changed something. */
-    let doubt: TicketqError | undefined;
+    let mayHaveApplied = false;
+    const forAllTries = (error: unknown): unknown =>
+      mayHaveApplied && changedNothing(error) && !goesForEveryTry(error, operation)
+        ? afterLostAnswer(error)
+        : error;
     for (let failures = 0; ; failures++) {
       policy.signal?.throwIfAborted();
-      if (replicas.closed.aborted) throw afterDoubt(replicas.closed.reason, doubt);
+      if (replicas.closed.aborted) throw forAllTries(replicas.closed.reason);
       const link = replicas.link();
       try {
         const answer = await attempt(link, operation, sentAt + allowedMs - performance.now(), policy);
@@ -59,12 +62,12 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
         if (error) policy.onPartial?.(error);
         return present(answer.data) as Data;
       } catch (error) {
-        if (!isTransient(error) || policy.signal?.aborted) throw afterDoubt(error, doubt);
-        if (error.applied !== false) doubt = error;
+        if (!isTransient(error) || policy.signal?.aborted) throw forAllTries(error);
+        mayHaveApplied ||= error.applied !== false;
         replicas.avoid(link);
         const delayMs = failures + 1 < replicas.count ? 0 : backoffMs(failures);
-        if ((doubt && !policy.repeatable) || performance.now() + delayMs >= retryUntil)
-          throw afterDoubt(error, doubt);
+        if ((mayHaveApplied && !policy.repeatable) || performance.now() + delayMs >= retryUntil)
+          throw forAllTries(error);
         await pause(delayMs, replicas.closed, policy.signal);
         if (waitMs > 0) operation = waitingUntil(operation, sentAt + waitMs);
       }
@@ -72,11 +75,12 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
   };
 }
 
-/** A try that was turned away before it reached the database says nothing of an earlier one. */
-function afterDoubt(error: unknown, doubt: TicketqError | undefined): unknown {
-  const turnedAway = changedNothing(error) && hasCode(error, "UNAVAILABLE", "OVERLOADED", "UNAUTHENTICATED");
-  if (!doubt || !turnedAway) return error;
-  return error.with({ applied: doubt.applied }, `${error.message} An earlier try may have been applied.`);
+/** Most refusals say nothing of an earlier try. These would have met it too, or came after its requestId was looked up. */
+function goesForEveryTry(error: TicketqError, { variables }: Operation): boolean {
+  return (
+    hasCode(error, "BAD_USER_INPUT", "FORBIDDEN") ||
+    (variables.requestId != null && hasCode(error, "CONFLICT", "QUEUE_FULL"))
+  );
 }
 
 /** A new try waits only for what is left, or it would outlast the deadline. */

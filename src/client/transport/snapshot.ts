@@ -1,4 +1,5 @@
-import { badInput } from "../../model/errors.ts";
+import { prefixed } from "../../model/checks.ts";
+import { badInput, TicketqError } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
 import { maxVariableBytes, tooLarge } from "./check-operation.ts";
 import type { Weight } from "./merger.ts";
@@ -13,23 +14,23 @@ const bytesPerValue = 26;
 
 /**
  * Checks, weighs and copies inputs in one pass. They are sent later, perhaps twice under one requestId,
- * so what the caller does to them meanwhile must not show.
+ * so what the caller does to them meanwhile must not show. With `listed`, an error names its input's place among `inputs`.
  */
-export function snapshot<T extends object>(inputs: readonly T[], { useToJson = false } = {}): Snapshot<T> {
+export function snapshot<T extends object>(
+  inputs: readonly T[],
+  { useToJson = false, listed = false } = {},
+): Snapshot<T> {
   if (inputs.length > limits.listItems)
     throw badInput("inputs", `may have at most ${limits.listItems} items`, "TOO_LARGE");
   const taken: Snapshot<T> & Copying = { values: [], count: inputs.length, bytes: 0, useToJson };
-  for (const input of inputs) {
-    const fields = { ...input } as Record<string, unknown>;
-    for (const field in fields) {
-      const value = fields[field];
-      taken.bytes += field.length * bytesPerUnit + bytesPerValue;
-      if (value instanceof Date && (field === "runAt" || field === "deadline")) {
-        if (Number.isNaN(value.getTime())) throw badInput(field, "is an invalid Date");
-        fields[field] = copy(value.toISOString(), field, 0, taken);
-      } else if (value !== undefined) fields[field] = copy(value, field, 0, taken);
+  for (const [index, input] of inputs.entries()) {
+    try {
+      taken.values.push(copyFields(input, taken) as T);
+    } catch (error) {
+      throw listed && error instanceof TicketqError && error.inputPath
+        ? prefixed(error, `inputs[${index}]`)
+        : error;
     }
-    taken.values.push(fields as T);
   }
   // The estimate is generous, so only a large call pays for being measured.
   if (taken.bytes > limits.valueBytes)
@@ -41,6 +42,19 @@ export function snapshot<T extends object>(inputs: readonly T[], { useToJson = f
 interface Copying extends Weight {
   /** Whether a value that has `toJSON` is taken as what that gives. Otherwise it is refused, as it would not come back the same. */
   useToJson: boolean;
+}
+
+function copyFields(input: object, weight: Copying): object {
+  const fields: Record<string, unknown> = { ...input };
+  for (const field in fields) {
+    const value = fields[field];
+    weight.bytes += field.length * bytesPerUnit + bytesPerValue;
+    if (value instanceof Date && (field === "runAt" || field === "deadline")) {
+      if (Number.isNaN(value.getTime())) throw badInput(field, "is an invalid Date");
+      fields[field] = copy(value.toISOString(), field, 0, weight);
+    } else if (value !== undefined) fields[field] = copy(value, field, 0, weight);
+  }
+  return fields;
 }
 
 function hasToJson(value: unknown): value is { toJSON(): unknown } {

@@ -1,4 +1,5 @@
 import { errorFor, hasCode, hasReason, type TicketqError } from "../../model/errors.ts";
+import { harmless } from "../harmless.ts";
 import { checkOperation } from "./check-operation.ts";
 import type { Document, Operation } from "./document.ts";
 import { errorIn, isTransient } from "./errors.ts";
@@ -61,7 +62,7 @@ export function streamer(replicas: Replicas, timeoutMs: number): Stream {
           reportAt ??= performance.now() + timeoutMs;
           if (performance.now() >= reportAt) {
             reportAt = Number.POSITIVE_INFINITY;
-            (plan.onError ?? console.error)(error);
+            harmless(plan.onError ?? console.error)(error);
           }
         }
         await pause(backoffMs(failures), signal, replicas.closed);

@@ -1,4 +1,6 @@
 import type { Maybe } from "../../model/checks.ts";
+import { changedNothing } from "../../model/errors.ts";
+import { afterLostAnswer } from "./errors.ts";
 import type { Policy } from "./request.ts";
 
 const afterAbortMs = 5000;
@@ -21,7 +23,12 @@ export async function take<Variables extends { waitMs?: Maybe<number> }, Item>(
     return await send(variables, { ...policy, repeatable: true, waitMs: variables.waitMs, onUnanswered });
   } catch (error) {
     if (!unanswered || !policy.signal?.aborted) throw error;
-    const items = await send({ ...variables, waitMs: 0 }, { repeatable: true, timeoutMs: afterAbortMs });
+    const items = await send(
+      { ...variables, waitMs: 0 },
+      { repeatable: true, timeoutMs: afterAbortMs },
+    ).catch((failure: unknown) => {
+      throw changedNothing(failure) ? afterLostAnswer(failure) : failure;
+    });
     if (items.length === 0) throw error;
     return items;
   }

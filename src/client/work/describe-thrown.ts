@@ -25,13 +25,22 @@ function isErrorLike(value: unknown): value is ErrorLike {
   );
 }
 
+function textOf(value: unknown): string {
+  if (typeof value !== "object" || value === null) return String(value);
+  const json = JSON.stringify(value);
+  // Many built-in objects, such as a Response, have no properties of their own to show.
+  const kind = Object.prototype.toString.call(value).slice(8, -1);
+  if (json !== "{}" || kind === "Object") return json;
+  return "status" in value ? `${kind} with status ${value.status}` : kind;
+}
+
 /** Says what a handler threw, whatever it is. */
 export function describeThrown(thrown: unknown): Description {
   const seen = new Set<unknown>();
   const stacks: string[] = [];
 
   function describe(value: unknown, heading: string): string {
-    if (!isErrorLike(value)) return typeof value === "object" ? (JSON.stringify(value) ?? "") : String(value);
+    if (!isErrorLike(value)) return textOf(value);
     if (seen.has(value) || seen.size === maxErrors) return "";
     seen.add(value);
     if (typeof value.stack === "string" && value.stack) stacks.push(heading + value.stack);
@@ -49,7 +58,10 @@ export function describeThrown(thrown: unknown): Description {
     message = describe(thrown, "");
   } catch {
     // A cause that cannot be described must not hide the error itself.
-    message = stacks[0]?.split("\n", 1)[0] ?? "The handler threw a value that has no text.";
+    message = stacks[0]?.split("\n", 1)[0] ?? "";
   }
-  return { message: storableMessage(message), detail: storableDetail(stacks.join("\n")) || undefined };
+  return {
+    message: storableMessage(message || "The handler threw a value that has no text."),
+    detail: storableDetail(stacks.join("\n")) || undefined,
+  };
 }

@@ -1,6 +1,7 @@
 import { checkIdentifier, checkText } from "../../model/checks.ts";
 import { printable } from "../../model/printable.ts";
 import { checkOptions, checkWhole } from "../check-options.ts";
+import { harmless } from "../harmless.ts";
 import type { ClaimedTicket } from "../types.ts";
 import { describeThrown } from "./describe-thrown.ts";
 
@@ -49,15 +50,4 @@ function logFailure(thrown: unknown, { id, name, attempt, maxAttempts }: Claimed
   const { message, detail = message } = describeThrown(thrown);
   const heading = `ticketq: attempt ${attempt} of ${maxAttempts} failed for ticket ${id} (${name}): ${message}`;
   console.error([heading, ...detail.split("\n")].map(printable).join("\n  "));
-}
-
-/** A listener that throws must not keep a ticket from being settled. */
-function harmless<Args extends unknown[]>(listener: (...args: Args) => void): (...args: Args) => void {
-  return (...args) => {
-    try {
-      listener(...args);
-    } catch (error) {
-      console.error(error);
-    }
-  };
 }

@@ -1,4 +1,5 @@
 import { fullBatch, maySend } from "../../model/batching.ts";
+import { errorFor } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
 import { TimeSlices } from "../../model/time-slices.ts";
 import type { LeaseCalls } from "../calls/leases.ts";
@@ -11,7 +12,7 @@ import {
   ExchangeClaimsDocument,
   type WorkClaim,
 } from "../generated.ts";
-import { present } from "../transport/errors.ts";
+import { isTransient, present } from "../transport/errors.ts";
 import { fitsOneMessage } from "../transport/merger.ts";
 import { pause } from "../transport/pause.ts";
 import type { Policy, Request } from "../transport/request.ts";
@@ -21,9 +22,10 @@ import { take } from "../transport/take.ts";
 import { Holder } from "./holder.ts";
 import type { Handler, HeldJob } from "./job.ts";
 import type { PoolSettings } from "./options.ts";
+import type { StallGuard } from "./stall-guard.ts";
 
 export interface WorkerPool {
-  /** Claims no more and lets handlers finish. After `graceMs` (30,000) it aborts them and releases their tickets. */
+  /** Claims no more and lets handlers finish. After `graceMs` (30,000) it aborts them and releases their tickets, which may take five seconds more. */
   stop(options?: { graceMs?: number }): Promise<void>;
 }
 
@@ -34,6 +36,8 @@ interface Completion {
 
 const claimWaitMs = 30_000;
 const pauseAfterErrorMs = 1000;
+/** How long a stop waits for answers once its grace is over. */
+const lastAnswersMs = 5000;
 
 /** A place is free, or holds a job, or is asked for by a claim in flight. */
 export class Pool implements WorkerPool {
@@ -57,11 +61,15 @@ export class Pool implements WorkerPool {
     calls: LeaseCalls,
     handler: Handler<unknown, unknown>,
     settings: PoolSettings,
+    guard: StallGuard | undefined,
   ) {
     this.#request = request;
     this.#handler = handler;
     this.#settings = settings;
-    this.#holder = new Holder(request, calls, settings, () => this.#schedule());
+    this.#holder = new Holder(calls, settings, guard, {
+      persist: (call) => this.#persist(call),
+      onFreed: () => this.#schedule(),
+    });
     this.stopped = new Promise<void>((resolve) => {
       this.#onIdle = resolve;
     }).then(() => this.#holder.close());
@@ -72,9 +80,12 @@ export class Pool implements WorkerPool {
     const { graceMs = 30_000 } = checkOptions(options, ["graceMs"]);
     this.#stopping.abort();
     this.#schedule();
-    const impatience = setTimeout(() => void this.#abandon(), Math.min(graceMs, limits.maxInt));
+    const timers = [
+      setTimeout(() => void this.#abandon(), Math.min(graceMs, limits.maxInt)),
+      setTimeout(() => this.#giveUp(), Math.min(graceMs + lastAnswersMs, limits.maxInt)),
+    ];
     await this.stopped;
-    clearTimeout(impatience);
+    timers.forEach(clearTimeout);
   }
 
   /** Deferred, so that handlers which finish together share a message. */
@@ -97,18 +108,37 @@ export class Pool implements WorkerPool {
     return this.#settings.concurrency - this.#holder.jobs.size - this.#asked;
   }
 
+  /**
+   * Repeats a call for as long as an outage lasts, unless the pool is stopping. Giving up on a result would run its
+   * ticket again, and giving up on a claim's requestId would strand the tickets that it may have taken.
+   */
+  async #persist<T>(call: () => Promise<T>): Promise<T> {
+    const { signal } = this.#stopping;
+    for (;;) {
+      try {
+        return await call();
+      } catch (error) {
+        if (!isTransient(error) || signal.aborted) throw error;
+        this.#settings.onError(error);
+        await pause(pauseAfterErrorMs, signal);
+      }
+    }
+  }
+
   async #awaitClaims(): Promise<void> {
     const { signal } = this.#stopping;
     const limit = Math.min(this.#free, limits.listItems);
     this.#awaiting = true;
     this.#asked += limit;
-    let repeated = false;
+    const call = newClaimCall();
     try {
       const send = async (variables: AwaitClaimsVariables, policy: Policy): Promise<WorkClaim[]> =>
-        present((await this.#request(AwaitClaimsDocument, variables, policy)).claimTickets);
-      const variables = { ...this.#settings.terms, limit, waitMs: claimWaitMs, requestId: newRequestId() };
-      const policy = { checked: true, takes: true, signal, onUnanswered: () => (repeated = true) };
-      await this.#start(await take(send, variables, policy), repeated);
+        present(
+          (await this.#persist(() => this.#request(AwaitClaimsDocument, variables, policy))).claimTickets,
+        );
+      const variables = { ...this.#settings.terms, limit, waitMs: claimWaitMs, requestId: call.requestId };
+      const policy = { checked: true, takes: true, signal, onUnanswered: call.onUnanswered };
+      await this.#start(await take(send, variables, policy), call);
     } catch (error) {
       if (error !== signal.reason) this.#settings.onError(error);
       await pause(pauseAfterErrorMs, signal);
@@ -125,65 +155,61 @@ export class Pool implements WorkerPool {
     const inputs = batch.map(({ input }) => present(input.values[0]));
     const { terms, onError } = this.#settings;
     this.#exchanges++;
+    const call = newClaimCall();
     let data: ExchangeClaimsData | undefined;
-    let repeated = false;
     if (!this.#stopping.signal.aborted) {
-      const variables = { ...terms, inputs, limit: batch.length, requestId: newRequestId() };
-      const policy = {
-        repeatable: true,
-        checked: true,
-        onPartial: onError,
-        onUnanswered: () => (repeated = true),
-      };
-      data = await this.#request(ExchangeClaimsDocument, variables, policy).catch(
-        (error) => void onError(error),
-      );
+      const variables = { ...terms, inputs, limit: batch.length, requestId: call.requestId };
+      const policy = { repeatable: true, checked: true, onPartial: onError, onUnanswered: call.onUnanswered };
+      const send = (): Promise<ExchangeClaimsData> =>
+        this.#request(ExchangeClaimsDocument, variables, policy);
+      data = await this.#persist(send).catch((error) => void onError(error));
     }
-    const starting = this.#start(data?.claimTickets ?? [], repeated);
+    const starting = this.#start(data?.claimTickets ?? [], call);
     const results = data?.completeTickets;
     if (results)
       for (const [index, { job }] of batch.entries()) this.#holder.checkCompleted(job, results[index]);
     // As calls of their own, so that a refused result touches only its own ticket.
     else await Promise.all(batch.map(({ job }, index) => this.#holder.complete(job, present(inputs[index]))));
     await starting;
-    for (const { job } of batch) this.#holder.jobs.delete(job);
+    for (const { job } of batch) this.#holder.drop(job);
     this.#exchanges--;
     this.#schedule();
   }
 
-  /** Leases that a repeated claim gives have been running since its first try, so they are renewed at once. */
-  async #start(claims: WorkClaim[], repeated: boolean): Promise<void> {
+  async #start(claims: WorkClaim[], { sentAt, repeated }: ClaimCall): Promise<void> {
+    if (claims.length === 0) return;
     if (this.#stopping.signal.aborted) return this.#holder.release(claims.map(({ lease }) => lease));
     const now = performance.now();
-    for (const claim of claims) {
-      const job = this.#holder.hold(claim, now);
-      this.#starts.run(() => {
-        if (job.lost) this.#holder.jobs.delete(job);
-        else void this.#run(job);
-      });
-    }
+    const jobs = claims.map((claim) => this.#holder.hold(claim, now));
+    // These leases may have been running for a while, so a handler starts only if its lease can be renewed.
+    if (repeated || this.#holder.hasStalledSince(sentAt)) await this.#holder.renew(jobs);
+    for (const job of jobs) this.#starts.run(() => void (job.lost ? this.#holder.drop(job) : this.#run(job)));
     // This comes after the last of them, and sends the results that were held back for it.
-    if (claims.length > 0) this.#starts.run(() => this.#schedule());
-    if (repeated) this.#holder.renewAll();
+    this.#starts.run(() => this.#schedule());
   }
 
   async #run(job: HeldJob): Promise<void> {
     try {
       const result = await this.#handler(job.ticket, job);
       job.handled = true;
-      this.#holder.renewIfLate();
-      if (job.lost) this.#holder.jobs.delete(job);
+      if (job.lost) this.#holder.drop(job);
       else this.#completions.push({ job, input: this.#holder.completionOf(job, result) });
     } catch (thrown) {
       job.handled = true;
-      this.#holder.renewIfLate();
       if (!job.lost) {
         this.#settings.onFailure(thrown, job.ticket);
         await this.#holder.fail(job, thrown);
       }
-      this.#holder.jobs.delete(job);
+      this.#holder.drop(job);
     }
     this.#schedule();
+  }
+
+  #giveUp(): void {
+    const message =
+      "The worker stopped before its last calls were answered. Any lease that they left will lapse.";
+    this.#settings.onError(errorFor("NO_ANSWER", message, { applied: null }));
+    this.#onIdle();
   }
 
   /** A handler that ignores its signal is left running, but no longer holds up the stop. */
@@ -193,12 +219,33 @@ export class Pool implements WorkerPool {
     this.#asked += running.length;
     for (const job of running) {
       job.lose("The worker is stopping.");
-      this.#holder.jobs.delete(job);
+      this.#holder.drop(job);
     }
     await this.#holder.release(running.map((job) => job.lease));
     this.#asked -= running.length;
     this.#schedule();
   }
+}
+
+/** One claim, with all its tries. */
+interface ClaimCall {
+  requestId: string;
+  sentAt: number;
+  /** Whether a try may have taken tickets and lost its answer. */
+  repeated: boolean;
+  onUnanswered(): void;
+}
+
+function newClaimCall(): ClaimCall {
+  const call: ClaimCall = {
+    requestId: newRequestId(),
+    sentAt: performance.now(),
+    repeated: false,
+    onUnanswered() {
+      call.repeated = true;
+    },
+  };
+  return call;
 }
 
 function takeBatch(completions: Completion[]): Completion[] {

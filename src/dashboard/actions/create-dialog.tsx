@@ -27,7 +27,11 @@ export function CreateDialog({ queue, onClose }: { queue: string; onClose(): voi
         delayMs: Number(field("delay")) * 1000 || undefined,
       };
       const { id, duplicate } = await client.createTicket(input, { queue: field("queue") });
-      announce(duplicate ? `Ticket ${id} already has this key, so none was added.` : `Created ticket ${id}.`);
+      announce(
+        duplicate
+          ? `Ticket ${id} already has this key, so none was added. It is now at least as urgent as this one.`
+          : `Created ticket ${id}.`,
+      );
       refreshAll();
       onClose();
     } catch (failure) {

@@ -32,6 +32,7 @@ export function hasStepWithoutRange(cron: string): boolean {
 /** Why this replica cannot read a timing that is stored. Versions of Node differ in the zones that they know. */
 export function problemWithTiming(timing: Timing): string | null {
   try {
+    new Intl.DateTimeFormat("en", { timeZone: timing.timezone });
     nextTick(timing, Date.now());
     return null;
   } catch (error) {

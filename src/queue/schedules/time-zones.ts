@@ -26,8 +26,11 @@ export function checkTimeZone(timezone: string): void {
   const name = timezone.toUpperCase();
   const meaning = Object.entries(usualMeanings).find(([names]) => names.split(" ").includes(name))?.[1];
   if (meaning || (/^[A-Z]{3}$/.test(name) && !unambiguous.includes(name))) {
-    const advice = `Name a place, such as ${meaning ?? "Europe/Paris"}`;
-    throw badInput("timezone", `${JSON.stringify(timezone)} is an ambiguous abbreviation. ${advice}`);
+    const advice = meaning ? `Name a place, such as ${meaning}` : "Name a place, in the form Europe/Paris";
+    throw badInput(
+      "timezone",
+      `${JSON.stringify(timezone)} is an abbreviation, and those are ambiguous. ${advice}`,
+    );
   }
   try {
     new Intl.DateTimeFormat("en", { timeZone: timezone });

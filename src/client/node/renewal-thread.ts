@@ -1,0 +1,101 @@
+// biome-ignore lint/style/noRestrictedImports: only the entry for Node loads this file
+import { Worker } from "node:worker_threads";
+import { limits } from "../../model/limits.ts";
+import { ExtendLeasesDocument } from "../generated.ts";
+import type { StallGuard, StallGuardSettings } from "../work/stall-guard.ts";
+
+/** The room for one lease, and for the zero bytes that end it. */
+const slotBytes = 40 + limits.identifierLength;
+
+/** A process that stays blocked for this many lease lengths is taken for hung, and its leases may lapse. */
+const hungAfterLeases = 10;
+
+/**
+ * The thread's program. It is text, so that it survives any bundler. It looks at each pool's shared memory six times
+ * in a lease, and when the beats there have stopped, it renews the leases there over HTTP.
+ */
+const program = `
+  const { parentPort } = require("node:worker_threads");
+  const timers = new Map();
+
+  async function renew({ urls, key, leaseMs, slots }) {
+    const leases = Buffer.from(slots).toString("latin1").match(/[^\\0]+/g) ?? [];
+    const body = JSON.stringify({ query: ${JSON.stringify(ExtendLeasesDocument)}, variables: { inputs: leases.map((lease) => ({ lease })) } });
+    const headers = { "content-type": "application/json", ...(key && { authorization: "Bearer " + key }) };
+    for (const url of leases.length > 0 ? urls : []) {
+      const signal = AbortSignal.timeout(Math.ceil(leaseMs / 6));
+      const answer = await fetch(url, { method: "POST", headers, body, signal, redirect: "error" })
+        .then((response) => response.json())
+        .catch(() => undefined);
+      if (answer?.data?.extendLeases) return;
+    }
+  }
+
+  parentPort.on("message", ({ id, pool }) => {
+    if (!pool) {
+      clearInterval(timers.get(id));
+      timers.delete(id);
+      return;
+    }
+    let [beats, silentLooks] = [0, 0];
+    const look = () => {
+      silentLooks = beats === Atomics.load(pool.beats, 0) ? silentLooks + 1 : 0;
+      beats = Atomics.load(pool.beats, 0);
+      // A running pool beats at every second look.
+      if (silentLooks >= 3 && silentLooks <= 6 * ${hungAfterLeases}) renew(pool);
+    };
+    timers.set(id, setInterval(look, pool.leaseMs / 6));
+  });
+`;
+
+/** One thread serves all the pools of a process. It never keeps the process alive. */
+let thread: Worker | undefined;
+let pools = 0;
+let lastId = 0;
+
+/** Handlers that block one after another, each after an `await`, give the main thread no turn in between. */
+export function startRenewalThread({
+  urls,
+  key,
+  leaseMs,
+  capacity,
+  onError,
+}: StallGuardSettings): StallGuard {
+  const slotCount = Math.min(capacity, limits.listItems);
+  const memory = new SharedArrayBuffer(slotCount * slotBytes);
+  const slots = Buffer.from(memory);
+  const beats = new Int32Array(new SharedArrayBuffer(4));
+  const freeOffsets = Array.from({ length: slotCount }, (_, index) => index * slotBytes);
+  const offsets = new Map<string, number>();
+  const id = ++lastId;
+
+  thread ??= new Worker(program, { eval: true, execArgv: [] });
+  const worker = thread.setMaxListeners(0).on("error", onError);
+  worker.unref();
+  const httpUrls = urls.map((url) => url.replace(/^ws/, "http"));
+  worker.postMessage({ id, pool: { urls: httpUrls, key, leaseMs, slots: memory, beats } });
+  pools++;
+
+  return {
+    add(lease) {
+      const offset = freeOffsets.pop();
+      if (offset === undefined) return;
+      offsets.set(lease, offset);
+      slots.write(lease, offset, slotBytes - 1, "latin1");
+    },
+    delete(lease) {
+      const offset = offsets.get(lease);
+      if (offset === undefined) return;
+      offsets.delete(lease);
+      freeOffsets.push(offset);
+      slots.fill(0, offset, offset + slotBytes);
+    },
+    beat: () => void Atomics.add(beats, 0, 1),
+    close() {
+      worker.off("error", onError).postMessage({ id });
+      if (--pools > 0) return;
+      thread = undefined;
+      void worker.terminate();
+    },
+  };
+}

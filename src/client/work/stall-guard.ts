@@ -1,0 +1,19 @@
+/** Keeps a pool's leases alive while its process is blocked and cannot renew them itself. */
+export interface StallGuard {
+  add(lease: string): void;
+  delete(lease: string): void;
+  /** Tells it that the process is not blocked. */
+  beat(): void;
+  close(): void;
+}
+
+export interface StallGuardSettings {
+  urls: string[];
+  key: string | undefined;
+  leaseMs: number;
+  /** The most leases held at once. */
+  capacity: number;
+  onError(error: unknown): void;
+}
+
+export type StartStallGuard = (settings: StallGuardSettings) => StallGuard;
