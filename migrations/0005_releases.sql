@@ -30,8 +30,9 @@ do $$ begin
 
   -- A 0.1 replica goes on serving when its registration is refused, as one that was frozen meanwhile would.
   -- Every move of a ticket asks for the time, so this stops it. 0.1 answers this SQLSTATE with UNAVAILABLE.
+  -- It has its owner's rights, since the replica's role may have been granted only the tables of its day.
   create or replace function ticketq.clock() returns timestamptz
-  language plpgsql volatile as $clock$
+  language plpgsql volatile security definer set search_path = pg_catalog, pg_temp as $clock$
   begin
     if (select oldest_release from ticketq.compatibility) <> '0.1.0' then
       raise cannot_connect_now using message = 'Release 0.1 of ticketq is too old for this database.';

@@ -18,13 +18,13 @@ do $$ begin
   if to_regproc('ticketq.tokens_at') is null then return; end if;
 
   create or replace function ticketq.tokens_at(q ticketq.queues, moment timestamptz) returns double precision
-  language sql as $tokens$
+  language sql security definer set search_path = pg_catalog, pg_temp as $tokens$
     select greatest(0, (q.rate_limit -> 'count')::integer - coalesce(sum(tickets), 0)) from ticketq.rate_grants
     where queue_id = q.id and last_at > moment - (q.rate_limit -> 'perMs')::integer * interval '1 millisecond'
   $tokens$;
 
   create or replace function ticketq.spend_tokens(q ticketq.queues, spent integer) returns void
-  language sql as $spend$
+  language sql security definer set search_path = pg_catalog, pg_temp as $spend$
     delete from ticketq.rate_grants
     where queue_id = q.id and last_at <= clock_timestamp() - (q.rate_limit -> 'perMs')::integer * interval '1 millisecond';
     insert into ticketq.rate_grants as g

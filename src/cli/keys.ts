@@ -60,7 +60,7 @@ async function create(
   name: string,
   { roles, queues, expiresAt, json }: NewKeyFlags,
 ): Promise<void> {
-  const created = await client.createApiKey({ name, roles, queues, expiresAt });
+  const created = await client.createApiKey({ name, roles, expiresAt, ...(queues && { queues }) });
   note(`Created the key ${created.apiKey.id}. Its secret is shown this once.`);
   await (json ? printJson(created) : print(created.secret));
 }

@@ -5,6 +5,7 @@ import { hasCode } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
 import { type CallFunction, type Connection, carpool } from "./carpool.ts";
 import { connectionError, describeError, isRefusedStatement, isStalePlan, statementError } from "./errors.ts";
+import { fairShare, type InTurn } from "./fair-share.ts";
 import { prepareSession } from "./session.ts";
 import type { Tables } from "./tables.ts";
 import { types } from "./types.ts";
@@ -20,6 +21,10 @@ export interface Database {
   /** Runs one statement in a transaction of its own, and answers after the commit. */
   run<Row extends object>(statement: Statement, values?: unknown[]): Promise<Row[]>;
   call: CallFunction;
+  /** For reads and changes whose cost grows with what is stored. */
+  inTurn: InTurn;
+  /** For the reads that answer a repeated call or start a subscription, which must not wait behind those. */
+  lookUp: InTurn;
   kysely: Kysely<Tables>;
   pool: pg.Pool;
   embedded: boolean;
@@ -94,6 +99,9 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
       }
     },
     call: carpool(checkOut),
+    // Few, whatever the pool, since each may read 16 MiB before its size is known.
+    inTurn: fairShare(Math.min(3, Math.ceil(pool.options.max / 3))),
+    lookUp: fairShare(Math.min(2, Math.ceil(pool.options.max / 5))),
     kysely: new Kysely<Tables>({
       dialect,
       plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],

@@ -10,13 +10,11 @@ export type InTurn = <T>(caller: Caller, work: () => Promise<T>) => Promise<T>;
 interface Share {
   running: number;
   /** Each starts one call's work. */
-  waiting: (() => void)[];
+  waiting: Set<() => void>;
 }
 
-/** Keeps expensive calls to a part of the pool, so that creates, claims and settling never wait behind them. */
-export function fairShare(poolSize: number): InTurn {
-  // Three at most, whatever the pool, since each may read 16 MiB before its size is known.
-  const places = Math.max(1, Math.min(3, Math.floor(poolSize / 2)));
+/** Keeps a kind of call to a few of the pool's connections, so that creates, claims and settling never wait behind it. */
+export function fairShare(places: number): InTurn {
   // One key cannot have them all, so another key's call usually starts at once.
   const placesPerKey = Math.max(1, places - 1);
   /** By key, with the one that was served longest ago first. */
@@ -26,8 +24,9 @@ export function fairShare(poolSize: number): InTurn {
   function startNext(): void {
     if (running === places) return;
     for (const [key, share] of shares) {
-      const start = share.running < placesPerKey && share.waiting.shift();
-      if (!start) continue;
+      const [start] = share.waiting;
+      if (!start || share.running === placesPerKey) continue;
+      share.waiting.delete(start);
       running++;
       share.running++;
       shares.delete(key);
@@ -38,18 +37,32 @@ export function fairShare(poolSize: number): InTurn {
   }
 
   async function takeTurn<T>({ grant, presence }: Caller, work: () => Promise<T>): Promise<T> {
-    const share = shares.get(grant.id) ?? { running: 0, waiting: [] };
+    presence.throwIfEnded();
+    const share = shares.get(grant.id) ?? { running: 0, waiting: new Set() };
     shares.set(grant.id, share);
-    await new Promise<void>((resolve) => {
-      share.waiting.push(resolve);
+    const forgetIfIdle = (): void => {
+      if (share.running + share.waiting.size === 0) shares.delete(grant.id);
+    };
+    await new Promise<void>((resolve, reject) => {
+      // A call whose caller has left no longer counts in the memory budget, so it must not stay here.
+      const stopListening = presence.onEnd((reason) => {
+        share.waiting.delete(start);
+        forgetIfIdle();
+        reject(reason);
+      });
+      const start = (): void => {
+        stopListening();
+        resolve();
+      };
+      share.waiting.add(start);
       startNext();
     });
     try {
-      presence.throwIfEnded();
       return await work();
     } finally {
       running--;
-      if (--share.running === 0 && share.waiting.length === 0) shares.delete(grant.id);
+      share.running--;
+      forgetIfIdle();
       startNext();
     }
   }

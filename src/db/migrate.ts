@@ -10,8 +10,19 @@ import { limitIdling } from "./transaction.ts";
 /** Replicas of every release take turns by this lock. */
 const begin = "begin; select pg_advisory_xact_lock(hashtextextended('migrations', 7100));";
 
-/** While a migration waits for a user's open transaction, the running replicas' calls queue up behind it. */
-const limitLockWaits = "set local lock_timeout = '500ms';";
+/**
+ * While a migration waits for a user's open transaction, the running replicas' calls queue up behind it, so it
+ * gives up soon. Postgres cancels an autovacuum only for a longer wait. The tables to be altered are therefore first
+ * locked in a mode that stops vacuums and nothing else.
+ */
+function limitLockWaits(text: string): string {
+  const altered = [...text.matchAll(/^alter table (ticketq\.\w+)/gm)].map(
+    ([, table]) =>
+      `if to_regclass('${table}') is not null then lock ${table} in share update exclusive mode; end if;`,
+  );
+  const stopVacuums = `set local lock_timeout = '5s';\ndo $$ begin ${altered.join(" ")} end $$;\n`;
+  return `${altered.length > 0 ? stopVacuums : ""}set local lock_timeout = '500ms';\n`;
+}
 
 /** The schema and the migrator's own table. A role that owns an existing schema needs no right to create one. */
 const bookkeeping = `do $$ begin
@@ -80,9 +91,9 @@ async function migrateUp(connection: Kysely<Tables>): Promise<void> {
 }
 
 async function runStep(connection: Kysely<Tables>, name: string, text: string): Promise<void> {
-  await sql.raw(`savepoint step; ${limitLockWaits}`).execute(connection);
+  await sql`savepoint step`.execute(connection);
   try {
-    await sql.raw(text).execute(connection);
+    await sql.raw(limitLockWaits(text) + text).execute(connection);
   } catch (error) {
     // In a failed transaction the migrator's own unlock would fail too, and hide this error.
     await sql`rollback to step`.execute(connection);
@@ -107,7 +118,7 @@ end $$;`;
       name === functionsStep
         ? installScript()
         : `insert into ticketq.migrations values ('${name}', ${now});\n\n${await readMigration(name)}`;
-    return `-- ${name}\n${begin}\n${limitLockWaits}\n${previous ? check : bookkeeping}\n${text}commit;\n`;
+    return `-- ${name}\n${begin}\n${limitLockWaits(text)}${previous ? check : bookkeeping}\n${text}commit;\n`;
   });
   return (await Promise.all(steps)).join("\n");
 }

@@ -22,5 +22,5 @@ export interface Context extends Caller {
 /** Runs a read or change whose cost grows with what is stored, in the part of the pool that those share. */
 export function inTurn<T>(context: Context, work: (db: Engine["db"]) => Promise<T>): Promise<T> {
   const { engine } = context.services;
-  return engine.inTurn(context, () => work(engine.db));
+  return engine.db.inTurn(context, () => work(engine.db));
 }

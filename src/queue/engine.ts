@@ -1,4 +1,3 @@
-import { fairShare, type InTurn } from "../db/fair-share.ts";
 import type { Log } from "../model/log.ts";
 import type { Queue } from "../model/queue.ts";
 import type { Failure } from "../model/ticket.ts";
@@ -28,7 +27,6 @@ export interface Engine extends Store {
   failTickets: Settle<FailItem>;
   extendLeases: Settle<ExtendItem>;
   releaseTickets: Settle<ReleaseItem>;
-  inTurn: InTurn;
   readQueue(name: string): Promise<Queue | undefined>;
   readTicket: TicketReader;
   readFailures(insertionId: number): Promise<Failure[]>;
@@ -52,7 +50,6 @@ export function createEngine(store: Store, log: Log): Engine {
     failTickets: settler(store, failure),
     extendLeases: settler(store, extension),
     releaseTickets,
-    inTurn: fairShare(store.db.pool.options.max),
     readQueue: queueReader(store.db),
     readTicket,
     readFailures: failureReader(store.db),

@@ -24,9 +24,9 @@ export async function readTickets(
  * The most that the answer to a repeated call may hold. Its payloads fitted in one answer the first time, when
  * failures did not count either, but its results may have grown since.
  */
-export const repeatBytes = 2 * limits.answerBytes;
+const repeatBytes = 2 * limits.answerBytes;
 
-/** The tickets that answer a repeated create or drain, by insertion id. Those that do not fit are left out. */
+/** The tickets that answer a repeated call, by insertion id. Those that do not fit are left out. */
 export async function readRepeated(db: Database, ids: number[]): Promise<Map<number, StoredTicket>> {
   const tickets = await readTickets(db, [...new Set(ids)], repeatBytes, { countingFailures: false });
   return new Map(tickets.map((ticket) => [ticket.insertionId, ticket]));

@@ -8,10 +8,11 @@ import { errorFor } from "../model/errors.ts";
 import type { Ticket } from "../model/ticket.ts";
 import { readRepeated } from "./read-tickets.ts";
 
-/** A call that carries a requestId, as `ticketq.requests` stores it. */
+/** A call that carries a requestId. `ticketq.requests` stores its digest and fingerprint. */
 export interface Request {
   digest: string;
   fingerprint: string;
+  caller: Caller;
 }
 
 /** A requestId belongs to one API key, operation and queue. */
@@ -36,6 +37,7 @@ export function identifyRequest(
   return {
     digest: digestOf(caller, operation, queue, requestId, "base64"),
     fingerprint: hash("sha256", describeArguments(), "base64"),
+    caller,
   };
 }
 
@@ -56,7 +58,7 @@ export async function recallRequest(
       path: ["requestId"],
     });
   }
-  const found = await afterCommit(() => readRepeated(db, first.ids));
+  const found = await afterCommit(() => db.lookUp(request.caller, () => readRepeated(db, first.ids)));
   const tickets = first.ids.map((id, index) => {
     const ticket = found.get(id);
     return ticket && { ...ticket, duplicate: first.duplicates?.[index] ?? false };
@@ -74,7 +76,7 @@ export async function recallRequest(
 export async function rememberEmptyRequest(db: Database, request: Request): Promise<Ticket[]> {
   await db.kysely
     .insertInto("requests")
-    .values({ ...request, ticketIds: [] })
+    .values({ digest: request.digest, fingerprint: request.fingerprint, ticketIds: [] })
     .onConflict((conflict) => conflict.doNothing())
     .execute();
   return (await recallRequest(db, request)) ?? [];

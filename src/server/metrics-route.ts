@@ -82,7 +82,7 @@ export function metricsRoute(
       Number(listener.healthy),
     );
     gauge("resident_memory_bytes", "The replica's resident memory.").set(process.memoryUsage.rss());
-    const reachable = await engine
+    const reachable = await engine.db
       .inTurn({ grant, presence: new Presence() }, () => readDatabase(engine, gauge))
       .then(takesWrites, () => false);
     gauge("database_up", "1 if the database answered this scrape and takes writes.").set(Number(reachable));

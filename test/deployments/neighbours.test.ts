@@ -53,6 +53,23 @@ describeOnPostgres("one caller does not hurt the rest", () => {
     },
   );
 
+  test("calls whose callers left while they waited for a turn are not kept", async () => {
+    const env = await newDatabaseEnv();
+    const replica = await spawnReplica({ ...env, ...smallHeap });
+    const run = await openTransaction(env.DATABASE_URL);
+    await run("lock ticketq.schedules");
+    const held = times(2, () => replica.call("{ schedules { name } }"));
+    await untilBlocked(env.DATABASE_URL, 3);
+    const put =
+      'mutation ($payload: JSON) { putSchedule(name: "s", cron: "@daily", ticket: { name: "t", payload: $payload }) { name } }';
+    const payload = "x".repeat(1_000_000);
+    for (let round = 0; round < 40; round++)
+      await times(5, () => replica.call(put, { payload }, AbortSignal.timeout(120)).catch(() => {}));
+    expect(await statusOf(replica, "/healthz")).toBe(200);
+    await run("commit");
+    expect(await held).toEqual([[], []]);
+  });
+
   test("an answer may not hold every queue's whole history", async () => {
     const env = await newDatabaseEnv();
     const replica = await spawnReplica({ ...env, ...smallHeap });

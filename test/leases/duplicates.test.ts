@@ -74,6 +74,32 @@ describeOnPostgres("a duplicate", () => {
     },
   );
 
+  test("from SQL adds nothing to a bounded queue, so it commits under repeatable read", async () => {
+    const queue = await queueWith(replicas.a, { maxSize: 1 }, [{ ...keyed, delayMs: hourMs }]);
+    const run = await openTransaction(replicas.databaseUrl, "repeatable read");
+    await run(fromSql, [queue, -1, hourMs]);
+    await run("commit");
+    expect(await replicas.a.list(queue, "SCHEDULED", "priority")).toEqual([{ priority: -1 }]);
+  });
+
+  test("from SQL locks the holder before the keys of the transaction's new tickets, as the API does", async () => {
+    const queue = newQueue();
+    const id = Number.parseInt((await create(queue, { priority: 5 })).id.slice(-12), 16);
+    const [user, other] = [
+      await openTransaction(replicas.databaseUrl),
+      await openTransaction(replicas.databaseUrl),
+    ];
+    await user(fromSql, [queue, 1, null]);
+    await user("select ticketq.create_ticket('new', queue => $1, key => 'new')", [queue]);
+    await other("select from ticketq.waiting where ticket_id = $1 for update", [id]);
+    const committed = user("commit");
+    await untilBlocked(replicas.databaseUrl);
+    await other("select ticketq.take_keys(q, '{0}', '{new}') from ticketq.queues q where name = $1", [queue]);
+    await other("rollback");
+    await committed;
+    expect(names(await replicas.a.list(queue))).toEqual(["new", "keyed"]);
+  });
+
   test("waits for whoever is finishing the holder without taking the key first, which would deadlock", async () => {
     const queue = newQueue();
     const first = await create(queue, { priority: 5 });

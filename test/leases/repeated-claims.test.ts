@@ -50,6 +50,15 @@ test("waiting tries share the ticket that comes, and its create succeeds", async
   expect([one.length, two]).toEqual([1, one]);
 });
 
+test("a waiting repeat finds the lease that its first try has just taken, before its own wait ends", async () => {
+  const socket = replicas.a.socket();
+  for (let round = 0; round < 3; round++) {
+    const queue = await queueWith(replicas.a, {}, inputs(1, "t", { delayMs: 300 }));
+    const [first, repeat] = await times(2, () => socket.call(claimText(queue, "r", "waitMs: 800")));
+    expect(repeat).toEqual(first);
+  }
+});
+
 test("a worker whose connection is cut on a claim's answer still runs every ticket once", async () => {
   const queue = await queueWith(replicas.a, { maxAttempts: 1 }, inputs(150));
   const proxy = await proxyTo(replicas.b.url);
@@ -69,6 +78,15 @@ describeOnPostgres("a claim's requestId", () => {
     const queue = await queueWith(replicas.a, {}, inputs(1));
     expect(await clientOf(replicas.a.url).claimTickets({ queue })).toHaveLength(1);
     expect(await replicas.sql("select from ticketq.requests")).toEqual([]);
+  });
+
+  test("may be repeated many times at once without a deadlock", async () => {
+    const queue = await queueWith(replicas.a, {}, inputs(16, "t", { payload: "x".repeat(50_000) }));
+    const first = await claim(replicas.a, queue, "r", "limit: 16");
+    const repeats = await times(24, (n) => claim(n % 2 ? replicas.a : replicas.b, queue, "r", "limit: 16"));
+    for (const repeat of repeats) expect(leasesOf(repeat)).toEqual(leasesOf(first));
+    const deadlocks = "select deadlocks::integer from pg_stat_database where datname = current_database()";
+    expect(await replicas.sql(deadlocks)).toEqual([{ deadlocks: 0 }]);
   });
 
   test("keeps the replica that lost its caller from releasing what a repeat was given", async () => {

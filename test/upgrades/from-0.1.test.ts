@@ -122,6 +122,20 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     expect(await schedulesOn(await spawnReplica(env)).list()).toMatchObject([{ name: "remade" }]);
   });
 
+  test("its replica goes on working with a role that was granted only the tables of its day", async () => {
+    const env = await newDatabaseEnv();
+    const role = new URL(env.DATABASE_URL).pathname.slice(1);
+    await spawnNode([mainOf(firstRelease), "migrate"], env).exited;
+    await query(
+      env.DATABASE_URL,
+      `create role ${role} login password 'p'; grant usage on schema ticketq to ${role};
+      grant all on all tables in schema ticketq to ${role}; grant all on all sequences in schema ticketq to ${role}`,
+    );
+    await spawnReplica(env);
+    const DATABASE_URL = Object.assign(new URL(env.DATABASE_URL), { username: role, password: "p" }).href;
+    await useEverything(await spawnOld({ DATABASE_URL }), "q");
+  });
+
   test("a rate limit holds across the upgrade, and over both releases together", async () => {
     const env = await newDatabaseEnv();
     const old = await spawnOld(env);

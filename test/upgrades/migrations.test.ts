@@ -1,7 +1,8 @@
 import pg from "pg";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { functionsStep, migrationNames } from "../../src/db/migration-status.ts";
 import { describeOnPostgres, query } from "../support/databases.ts";
+import { postgresBindir, startPostgres } from "../support/postgres-cluster.ts";
 import { command, runCommand, spawnNode, spawnReplica } from "../support/processes.ts";
 import { laterRelease } from "../support/releases.ts";
 import { messages, newDatabaseEnv } from "../support/replica-processes.ts";
@@ -138,6 +139,26 @@ describeOnPostgres("migrations", () => {
       "needs ticketq 0.3.0 or later, since it has held novelties",
     );
     await expect(spawnReplica(env)).rejects.toThrow("needs ticketq 0.3.0 or later");
+  });
+
+  test.skipIf(!postgresBindir())("a migration does not wait out an autovacuum", async () => {
+    const cluster = await startPostgres({
+      autovacuum_naptime: "1",
+      autovacuum_vacuum_cost_delay: "100",
+      autovacuum_vacuum_cost_limit: "1",
+    });
+    onTestFinished(cluster.stop);
+    const env = { DATABASE_URL: cluster.url };
+    await query(
+      cluster.url,
+      "create schema ticketq; create table ticketq.slow as select generate_series(1, 500000)",
+    );
+    const vacuuming = "select from pg_locks where relation = 'ticketq.slow'::regclass";
+    await expect.poll(() => query(cluster.url, vacuuming)).toHaveLength(1);
+    const main = await laterRelease("0.3.0", {
+      "0999_slow.sql": () => "alter table ticketq.slow add later text;\n",
+    });
+    expect(await spawnNode([main, "migrate"], env).exited).toMatchObject({ code: 0, stderr: "" });
   });
 
   test("a database that no release made is refused", async () => {

@@ -6,14 +6,6 @@ as $$
 declare
   q ticketq.queues := ticketq.lock_queue(queue);
   held bigint[] := ticketq.hold_tickets(q, ids, states);
-  changed record;
 begin
-  with updated as (
-    update ticketq.tickets set priority = new_priority where id = any(held) and priority <> new_priority returning id, secret
-  )
-  select array_agg(id order by id) as ids, array_agg(secret order by id) as secrets into changed from updated;
-
-  perform ticketq.rerank_tickets(q, changed.ids);
-  perform ticketq.log_move(q, 'REPRIORITIZED', null, null, changed.ids, changed.secrets, null, null);
-  return ticketq.bulk_result(ids, changed.ids);
+  return ticketq.bulk_result(ids, ticketq.set_priorities(q, held, array_fill(new_priority, array[cardinality(held)])));
 end $$;

@@ -7,33 +7,26 @@ language plpgsql as $$
 declare
   asked record := ticketq.more_urgent(holder_ids, priorities, due_ats);
   held bigint[];
-  raised record;
-  due bigint[];
+  earlier record;
 begin
   if asked.ids is null then return; end if;
   held := ticketq.hold_tickets(q, asked.ids, '{SCHEDULED,WAITING,CLAIMED}');
-  holder_ids := asked.ids;
-  priorities := asked.priorities;
-  due_ats := asked.due_ats;
 
-  with updated as (
-    update ticketq.tickets set priority = priorities[width_bucket(id, holder_ids)]
-    where id = any(held) and priority > priorities[width_bucket(id, holder_ids)] returning id, secret
-  )
-  select array_agg(id order by id) as ids, array_agg(secret order by id) as secrets into raised from updated;
+  perform ticketq.set_priorities(q, held, array(
+    select least(priority, asked.priorities[width_bucket(id, asked.ids)]) from ticketq.tickets where id = any(held) order by id));
 
   with brought_forward as (
-    update ticketq.scheduled s set run_at = due_ats[width_bucket(ticket_id, holder_ids)]
-    where ticket_id = any(held) and run_at > due_ats[width_bucket(ticket_id, holder_ids)]
+    update ticketq.scheduled s set run_at = asked.due_ats[width_bucket(ticket_id, asked.ids)]
+    where ticket_id = any(held) and run_at > asked.due_ats[width_bucket(ticket_id, asked.ids)]
       and run_at = (select first_due_at from ticketq.tickets where id = s.ticket_id)
     returning ticket_id
   ), bodies as (
-    update ticketq.tickets set first_due_at = due_ats[width_bucket(id, holder_ids)]
+    update ticketq.tickets set first_due_at = asked.due_ats[width_bucket(id, asked.ids)]
     where id = any(array(select ticket_id from brought_forward)) returning id, first_due_at
   )
-  select array_agg(id) into due from bodies where first_due_at <= ticketq.clock();
+  select array_agg(id) as ids, array_agg(id) filter (where first_due_at <= ticketq.clock()) as due_now into earlier from bodies;
 
-  perform ticketq.rerank_tickets(q, held);
-  perform ticketq.log_move(q, 'REPRIORITIZED', null, null, raised.ids, raised.secrets, null, null);
-  perform ticketq.move_tickets(q, 'DUE', due, 'WAITING');
+  -- Under AGING, a ticket's place depends on its first due time.
+  perform ticketq.rerank_tickets(q, earlier.ids);
+  perform ticketq.move_tickets(q, 'DUE', earlier.due_now, 'WAITING');
 end $$;

@@ -7,6 +7,7 @@ declare
   batch record;
   bounded boolean;
   holders json;
+  q ticketq.queues;
 begin
   if not exists (select from ticketq.arrivals where id = new.id) then return null; end if;
 
@@ -32,13 +33,21 @@ begin
     if current_setting('transaction_isolation') <> 'read committed' then
       -- This snapshot is old. The row lock fails it if the settings have changed since; counts cannot be checked so.
       perform ticketq.lock_queue(batch.queue, create_missing => true);
-      select num_nonnulls(max_size, group_concurrency) > 0 into bounded from ticketq.queues where name = batch.queue collate "C" for share;
+      select group_concurrency is not null or (max_size is not null and batch.ids is not null) into bounded
+      from ticketq.queues where name = batch.queue collate "C" for share;
       if bounded then
         perform ticketq.refuse('BAD_USER_INPUT', 'INVALID_REQUEST',
           format('queue %s has maxSize or groupConcurrency, so create_ticket needs READ COMMITTED.', batch.queue));
       end if;
     end if;
 
+    if batch.holder_ids is not null then
+      -- As everywhere, the limit lock comes first, then state rows, and then the keys that the create takes.
+      q := ticketq.lock_queue(batch.queue, create_missing => true);
+      if q.max_size is not null then perform ticketq.lock_limits(q); end if;
+      perform ticketq.hold_tickets(q, (ticketq.more_urgent(batch.holder_ids, batch.holder_priorities, batch.holder_due_ats)).ids,
+        '{SCHEDULED,WAITING,CLAIMED}');
+    end if;
     if batch.ids is not null then
       select created.holders into holders
       from ticketq.create_tickets(batch.queue, batch.secrets, batch.names, batch.priorities, batch.payloads, batch.keys,
@@ -49,7 +58,7 @@ begin
       end if;
     end if;
     if batch.holder_ids is not null then
-      perform ticketq.expedite_holders(ticketq.lock_queue(batch.queue), batch.holder_ids, batch.holder_priorities, batch.holder_due_ats);
+      perform ticketq.expedite_holders(q, batch.holder_ids, batch.holder_priorities, batch.holder_due_ats);
     end if;
     perform pg_notify('ticketq', 'sql queue ' || batch.queue);
   end loop;

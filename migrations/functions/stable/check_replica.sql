@@ -1,7 +1,7 @@
 -- Refuses to register or renew a replica that is too old for the database. It is a trigger so that it also
 -- binds release 0.1, which would not read the oldest release for itself.
 create or replace function ticketq.check_replica() returns trigger
-language plpgsql as $$
+language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 declare
   allowed ticketq.compatibility;
 begin

@@ -34,7 +34,9 @@ begin
   perform ticketq.check_payload(payload);
 
   if key is not null then
-    select t.id, t.secret, t.name, t.key, t.group_name, t.payload, t.priority > priority or t.first_due_at > ticketq.clock() as may_change
+    select t.id, t.secret, t.name, t.key, t.group_name, t.payload,
+      t.priority > priority or t.first_due_at > greatest(run_at, ticketq.clock() + coalesce(delay_ms, 0) * interval '1 millisecond')
+      as may_change
     into ticket from ticketq.tickets t
     where t.id = (
       select k.ticket_id from ticketq.keys k

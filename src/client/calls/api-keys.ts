@@ -1,4 +1,4 @@
-import { checkOptions } from "../check-options.ts";
+import { checkOptions, refuseEmpty } from "../check-options.ts";
 import {
   ApiKeysDocument,
   CreateApiKeyDocument,
@@ -32,7 +32,7 @@ export function apiKeyCalls(request: Request): ApiKeyCalls {
   return {
     apiKeys: async () => (await request(ApiKeysDocument, {}, { repeatable: true })).apiKeys,
     async createApiKey(input) {
-      checkOptions(input, ["name", "roles", "queues", "expiresAt"]);
+      refuseEmpty(checkOptions(input, ["name", "roles", "queues", "expiresAt"]), "queues");
       return present((await request(CreateApiKeyDocument, input, once)).createApiKey);
     },
     revokeApiKey: async (id) => present((await request(RevokeApiKeyDocument, { id }, once)).revokeApiKey),

@@ -33,7 +33,7 @@ builder.queryField("eventCursor", (t) =>
     description:
       "The present end of a queue's events. Read it, then subscribe after it, and nothing falls in between.",
     args: { queue: t.arg(queueArg) },
-    resolve: (_, { queue }, { services }) => eventCursor(services.engine.feeds, queue),
+    resolve: (_, { queue }, context) => eventCursor(context.services.engine.db, context, queue),
   }),
 );
 
@@ -43,7 +43,7 @@ builder.subscriptionField("ticketEvents", (t) =>
       "Every change made through any replica or from SQL, once each, in one order for all subscribers. It starts now, or after a cursor; one older than the log (24 hours by default) is CURSOR_EXPIRED.",
     type: TicketEventType,
     args: { queue: t.arg(queueArg), kinds: t.arg({ type: [TicketEventKind] }), after: t.arg.string() },
-    subscribe: (_, args, { services, presence }) => followEvents(services.engine.feeds, args, presence),
+    subscribe: (_, args, context) => followEvents(context.services.engine, args, context),
     resolve: (event: TicketEvent) => event,
   }),
 );

@@ -55,7 +55,8 @@ export class Feed {
   pageAfter(queueId: number, position: number): Promise<LogPage> {
     const holdsNext = (page: LogPage): boolean => {
       const index = position + 1 - (page.events[0]?.position ?? 0);
-      return page.queueId === queueId && index >= 0 && index < page.events.length;
+      // A subscriber who came before the queue did has no id for it yet.
+      return (queueId === 0 || page.queueId === queueId) && index >= 0 && index < page.events.length;
     };
     return this.#inOrder(async () => {
       const known = this.#olderPages.find(holdsNext);
@@ -118,11 +119,6 @@ export class Feeds {
     const limit = pLimit(2);
     this.#sources = { signals, readTicket, readLog: (queue, after) => limit(readLog, db, queue, after) };
     this.#log = log;
-  }
-
-  /** Where a queue's log starts and ends now. */
-  bounds(queue: string): Promise<LogPage> {
-    return this.#sources.readLog(queue, null);
   }
 
   /** Calls the listener whenever the queue has new events, until `leave` is called. */

@@ -1,11 +1,12 @@
-import type { Presence } from "../../model/caller.ts";
+import type { Database } from "../../db/database.ts";
+import type { Caller, Presence } from "../../model/caller.ts";
 import { checkIdentifier, type Maybe } from "../../model/checks.ts";
 import { errorFor } from "../../model/errors.ts";
 import type { EventKind, Ticket } from "../../model/ticket.ts";
 import { Bell } from "../bell.ts";
 import { decodeCursor, encodeCursor, isWhole } from "../cursors.ts";
 import type { Feeds } from "./feeds.ts";
-import type { LoggedEvent, LogPage } from "./read-log.ts";
+import { type LoggedEvent, type LogPage, readLog } from "./read-log.ts";
 
 export interface TicketEvent extends LoggedEvent {
   queue: string;
@@ -30,26 +31,29 @@ interface Bookmark {
 const cursorAt = (queue: string, queueId: number, position: number): string =>
   encodeCursor(`events ${queue}`, [queueId, position]);
 
-export async function eventCursor(feeds: Feeds, queue: string): Promise<string> {
+const readBounds = (db: Database, caller: Caller, queue: string): Promise<LogPage> =>
+  db.lookUp(caller, () => readLog(db, queue, null));
+
+export async function eventCursor(db: Database, caller: Caller, queue: string): Promise<string> {
   checkIdentifier("queue", queue);
-  const { queueId, head } = await feeds.bounds(queue);
+  const { queueId, head } = await readBounds(db, caller, queue);
   return cursorAt(queue, queueId, head);
 }
 
 /** Checks the arguments and fixes the starting point before it returns; the events follow. */
 export async function followEvents(
-  feeds: Feeds,
+  { db, feeds }: { db: Database; feeds: Feeds },
   { queue, kinds, after }: FollowOptions,
-  presence: Presence,
+  caller: Caller,
 ): Promise<AsyncGenerator<TicketEvent>> {
   checkIdentifier("queue", queue);
   const given = after == null ? undefined : decodeCursor(`events ${queue}`, after, [isWhole, isWhole]);
-  const bounds = await feeds.bounds(queue);
+  const bounds = await readBounds(db, caller, queue);
   const bookmark = { queueId: given?.[0] ?? bounds.queueId, position: given?.[1] ?? bounds.head };
   checkBookmark(bookmark, kinds, bounds);
   // A list may name a kind any number of times, and every event is looked for in it.
   const distinctKinds = kinds && [...new Set(kinds)];
-  return follow(feeds, queue, distinctKinds, bookmark, presence);
+  return follow(feeds, queue, distinctKinds, bookmark, caller.presence);
 }
 
 function checkBookmark(bookmark: Bookmark, kinds: Maybe<EventKind[]>, page: LogPage): void {

@@ -1,5 +1,5 @@
 import { Cron } from "croner";
-import { describeError } from "../../db/errors.ts";
+import { LRUCache } from "lru-cache";
 import { checkText } from "../../model/checks.ts";
 import { badInput } from "../../model/errors.ts";
 import type { Instant } from "../../model/ticket.ts";
@@ -29,15 +29,22 @@ export function hasStepWithoutRange(cron: string): boolean {
   return /(^|[\s,])\w*\//.test(cron);
 }
 
-/** Why this replica cannot read a timing that is stored. Versions of Node differ in the zones that they know. */
-export function problemWithTiming(timing: Timing): string | null {
-  try {
-    new Intl.DateTimeFormat("en", { timeZone: timing.timezone });
-    nextTick(timing, Date.now());
-    return null;
-  } catch (error) {
-    return describeError(error).reason;
-  }
+/** Asking about a zone is slow, and a list of schedules asks about the same few many times. */
+const zoneProblems = new LRUCache<string, { problem: string | null }>({
+  max: 1000,
+  memoMethod(timeZone) {
+    try {
+      new Intl.DateTimeFormat("en", { timeZone });
+      return { problem: null };
+    } catch {
+      return { problem: `This replica's Node does not know the time zone ${JSON.stringify(timeZone)}.` };
+    }
+  },
+});
+
+/** Why this replica cannot read a stored schedule. Versions of Node differ in the zones that they know. */
+export function problemWithTiming({ timezone }: Timing): string | null {
+  return zoneProblems.memo(timezone).problem;
 }
 
 export function checkTiming(timing: Timing): void {

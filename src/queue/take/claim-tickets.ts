@@ -94,10 +94,28 @@ export function ticketClaimer(
 
   const lineOf = lines(signals, takeBy(runAlone));
 
+  /** How many tries of each request are waiting here. There are two when a connection went silent. */
+  const waitingTries = new Map<string | undefined, number>();
+
+  async function counted({ queue, request }: ClaimCall, taking: Promise<Claim[]>): Promise<Claim[]> {
+    meter.waitingClaims(1);
+    waitingTries.set(request, (waitingTries.get(request) ?? 0) + 1);
+    try {
+      const claims = await taking;
+      // A line is not woken by its own take, and the other try has to find these leases before its wait ends.
+      if (request && claims.length > 0 && waitingTries.get(request) !== 1) signals.changed(queue);
+      return claims;
+    } finally {
+      meter.waitingClaims(-1);
+      const others = (waitingTries.get(request) ?? 1) - 1;
+      if (others > 0) waitingTries.set(request, others);
+      else waitingTries.delete(request);
+    }
+  }
+
   async function claim(call: ClaimCall, presence: Presence): Promise<Claim[]> {
     const taking = lineOf(call.queue, call.band).join(call, presence);
-    if (call.waitMs > 0) meter.waitingClaims(1);
-    const claims = await (call.waitMs > 0 ? taking.finally(() => meter.waitingClaims(-1)) : taking);
+    const claims = await (call.waitMs > 0 ? counted(call, taking) : taking);
     // The caller left while its statement ran. Nobody will hear of these leases, so they need not lapse.
     if (presence.ended) {
       const items = claims.map(({ lease }) => ({ lease: parseLease("", lease), delayMs: 0, unheard: true }));
@@ -121,7 +139,7 @@ export function ticketClaimer(
       } catch (error) {
         // Repeats are rare, so a call is tried first and looked up only if it is turned down.
         if (!request || !violates(error, "leases_by_request")) throw error;
-        const claims = await repeatClaim(db, request);
+        const claims = await db.lookUp(caller, () => repeatClaim(db, request));
         if (claims.length > 0) return claims;
       }
     }
