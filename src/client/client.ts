@@ -13,7 +13,7 @@ import { type SettingsCalls, settingsCalls } from "./calls/settings.ts";
 import { type StatsCalls, statsCalls } from "./calls/stats.ts";
 import { type TicketCalls, ticketCalls } from "./calls/tickets.ts";
 import { checkOptions, checkWhole } from "./check-options.ts";
-import type { SocketClass } from "./transport/link.ts";
+import type { SocketClass } from "./transport/connection.ts";
 import { Replicas } from "./transport/replicas.ts";
 import { requester } from "./transport/request.ts";
 import { streamer } from "./transport/stream.ts";

@@ -1,4 +1,3 @@
-// biome-ignore lint/style/noRestrictedImports: only Node loads this entry
 import { hostname } from "node:os";
 import { WebSocket } from "ws";
 import { type Client, type ClientOptions, createClientWith } from "./client.ts";

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import { Batcher } from "../db/batcher.ts";
-import { type Database, only } from "../db/database.ts";
+import { type Database, onlyRow } from "../db/database.ts";
 import { installed } from "../db/functions.ts";
 import { checkText, type Maybe } from "../model/checks.ts";
 import { jsonText } from "../model/json-text.ts";
@@ -74,7 +74,7 @@ export class Cache {
   ): Promise<{ new_version: string; existed: boolean }> {
     checkText("key", key);
     checkText("ifVersion", ifVersion || null);
-    const row = only(
+    const row = onlyRow(
       await this.#limitWrites(() =>
         this.#db.run<{ new_version: string; existed: boolean }>(write, [key, text, ifVersion]),
       ),

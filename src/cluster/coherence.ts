@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { type Database, only } from "../db/database.ts";
+import { type Database, onlyRow } from "../db/database.ts";
 import { afterCommit } from "../db/errors.ts";
 import type { Listener } from "../db/listener.ts";
 
@@ -81,7 +81,7 @@ export class Coherence {
     let epoch: number | null = null;
     for (let pauseMs = 1; performance.now() < deadline; pauseMs = Math.min(2 * pauseMs, 50)) {
       await setTimeout(pauseMs);
-      const row: { epoch: number; lagging: boolean } = only(
+      const row: { epoch: number; lagging: boolean } = onlyRow(
         await afterCommit(() => this.#db.run(findLaggards, [epoch])),
       );
       if (!row.lagging) return;

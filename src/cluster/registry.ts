@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
 import type { Database } from "../db/database.ts";
 import type { Listener } from "../db/listener.ts";
+import { type PeriodicTask, runPeriodically } from "../db/periodic.ts";
 import { release } from "../db/release.ts";
-import { type Loop, repeat } from "../db/repeat.ts";
 import { hasReason } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
 import type { Instant } from "../model/ticket.ts";
@@ -43,7 +43,7 @@ export class Registry {
   readonly #log: Log;
   #others = new Map<string, Replica>();
   #startedAt: Date | undefined;
-  #loop: Loop | undefined;
+  #loop: PeriodicTask | undefined;
 
   constructor(db: Database, listener: Listener, coherence: Coherence, log: Log) {
     this.#coherence = coherence;
@@ -60,7 +60,7 @@ export class Registry {
     if (this.#db.embedded) await this.#db.kysely.deleteFrom("replicas").execute();
     await this.#db.run(forgetDead);
     await this.#renew(address);
-    this.#loop = repeat("renew replica", renewEveryMs, this.#log, () =>
+    this.#loop = runPeriodically("renew replica", renewEveryMs, this.#log, () =>
       this.#renew(address).catch((error: unknown) => {
         if (!hasReason(error, "RELEASE_TOO_OLD")) throw error;
         onTooOld(error.message);

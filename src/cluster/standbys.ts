@@ -1,4 +1,4 @@
-import { type Database, only } from "../db/database.ts";
+import { type Database, onlyRow } from "../db/database.ts";
 
 // A role without pg_read_all_stats sees each standby's row, but with a null state.
 const statement = {
@@ -9,5 +9,5 @@ const statement = {
 };
 
 export async function synchronousStandbys(db: Database): Promise<number | null> {
-  return only(await db.run<{ standbys: number | null }>(statement)).standbys;
+  return onlyRow(await db.run<{ standbys: number | null }>(statement)).standbys;
 }

@@ -1,5 +1,5 @@
 import { maySend } from "../model/batching.ts";
-import { despiteLocks, isRolledBack } from "./errors.ts";
+import { isRolledBack, retryOnLockConflict } from "./errors.ts";
 
 export interface BatcherOptions<Call, Answer> {
   /** Runs calls in one statement, and answers each in order. An Error fails that call alone. */
@@ -32,7 +32,7 @@ export async function isolating<Call>(
   fail: (call: Call, error: unknown) => void,
 ): Promise<void> {
   try {
-    await despiteLocks(() => work(calls));
+    await retryOnLockConflict(() => work(calls));
   } catch (error) {
     if (calls.length > 1 && isRolledBack(error)) {
       await isolating(calls.slice(0, calls.length >> 1), work, fail);

@@ -126,7 +126,7 @@ function send(
 }
 
 /** The row of a statement that always gives exactly one. */
-export function only<Row>(rows: Row[]): Row {
+export function onlyRow<Row>(rows: Row[]): Row {
   const [row] = rows;
   if (row === undefined) throw new Error("The statement gave no row.");
   return row;

@@ -25,7 +25,7 @@ export function isRolledBack(error: unknown): boolean {
 /** Runs what follows a commit. Its errors say that the change was applied, so nothing takes them for a rollback. */
 export async function afterCommit<T>(work: () => Promise<T>): Promise<T> {
   try {
-    return await despiteLocks(work);
+    return await retryOnLockConflict(work);
   } catch (cause) {
     const reason = cause instanceof TicketqError ? cause.reason : "INTERNAL";
     throw errorFor(reason, "The call failed after some or all of it had been applied.", {
@@ -36,18 +36,18 @@ export async function afterCommit<T>(work: () => Promise<T>): Promise<T> {
 }
 
 /** Runs work again when it was undone to break a deadlock, or met a queue that is being reconfigured. */
-export async function despiteLocks<T>(work: () => Promise<T>, pauseMs = 25): Promise<T> {
+export async function retryOnLockConflict<T>(work: () => Promise<T>, pauseMs = 25): Promise<T> {
   for (;;) {
     try {
       return await work();
     } catch (error) {
-      if (!isLockFailure(error)) throw error;
+      if (!isLockConflict(error)) throw error;
       await sleep(pauseMs);
     }
   }
 }
 
-export function isLockFailure(error: unknown): boolean {
+export function isLockConflict(error: unknown): boolean {
   return hasState(error, "40P01", "55P03");
 }
 
@@ -77,7 +77,7 @@ export function statementError(cause: unknown): unknown {
     const message = "The database is unavailable. A write may or may not have been applied.";
     return errorFor("DATABASE_UNAVAILABLE", message, { applied: null, cause });
   }
-  // This is how ticketq.refuse raises an error.
+  // This is how ticketq.raise_error raises an error.
   if (cause.code === "TQ000" && isErrorCode(cause.hint))
     return new TicketqError(cause.hint, cause.message, { ...JSON.parse(cause.detail ?? "{}"), cause });
   return cause;

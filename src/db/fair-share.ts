@@ -1,5 +1,5 @@
 import type { Caller } from "../model/caller.ts";
-import { despiteLocks } from "./errors.ts";
+import { retryOnLockConflict } from "./errors.ts";
 
 /**
  * Runs work that may hold a connection for long, once it is the turn of the caller's key. The work is run again
@@ -36,8 +36,8 @@ export function fairShare(places: number): InTurn {
     }
   }
 
-  async function takeTurn<T>({ grant, presence }: Caller, work: () => Promise<T>): Promise<T> {
-    presence.throwIfEnded();
+  async function takeTurn<T>({ grant, cancellation }: Caller, work: () => Promise<T>): Promise<T> {
+    cancellation.throwIfAborted();
     const share = shares.get(grant.id) ?? { running: 0, waiting: new Set() };
     shares.set(grant.id, share);
     const forgetIfIdle = (): void => {
@@ -45,7 +45,7 @@ export function fairShare(places: number): InTurn {
     };
     await new Promise<void>((resolve, reject) => {
       // A call whose caller has left no longer counts in the memory budget, so it must not stay here.
-      const stopListening = presence.onEnd((reason) => {
+      const stopListening = cancellation.onAbort((reason) => {
         share.waiting.delete(start);
         forgetIfIdle();
         reject(reason);
@@ -68,5 +68,5 @@ export function fairShare(places: number): InTurn {
   }
 
   // A call that waits for a queue to be reconfigured gives up its place meanwhile.
-  return (caller, work) => despiteLocks(() => takeTurn(caller, work));
+  return (caller, work) => retryOnLockConflict(() => takeTurn(caller, work));
 }

@@ -11,11 +11,16 @@ import { release } from "./release.ts";
 
 const folder = fileURLToPath(new URL("../../migrations/functions/", import.meta.url));
 
+/** These come last, in this order. A view needs the functions that it calls, and read_tickets returns a view's rows. */
+const lateStages = ["views/", "tickets/read_tickets.sql", "stable/"];
+const stageOf = (path: string): number => lateStages.findIndex((start) => path.startsWith(start));
+
 // The order and the text are the same on every platform, and so is the checksum.
 const paths = readdirSync(folder, { recursive: true, encoding: "utf8" })
   .filter((path) => path.endsWith(".sql"))
   .map((path) => path.replaceAll(sep, "/"))
-  .sort();
+  .sort()
+  .sort((a, b) => stageOf(a) - stageOf(b));
 const source = paths
   .map((path) => readFileSync(join(folder, path), "utf8").replaceAll("\r\n", "\n"))
   .join("\n");

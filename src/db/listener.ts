@@ -4,7 +4,7 @@ import type { Log } from "../model/log.ts";
 import type { Database } from "./database.ts";
 import { describeError } from "./errors.ts";
 import { connectionTo } from "./open-database.ts";
-import { type Loop, repeat } from "./repeat.ts";
+import { type PeriodicTask, runPeriodically } from "./periodic.ts";
 import { isDirect } from "./session.ts";
 
 const probeEveryMs = 2000;
@@ -24,7 +24,7 @@ export class Listener {
   readonly #db: Database;
   readonly #log: Log;
   #client: pg.Client | undefined;
-  #loop: Loop | undefined;
+  #loop: PeriodicTask | undefined;
   #heard = false;
   #reported: boolean | undefined;
 
@@ -47,7 +47,7 @@ export class Listener {
 
   /** With `trusted`, it listens even through a pooler, which the user has said keeps a session for each client. */
   start(url: string, trusted: boolean): void {
-    this.#loop = repeat("listen", probeEveryMs, this.#log, () => this.#probe(url, trusted));
+    this.#loop = runPeriodically("listen", probeEveryMs, this.#log, () => this.#probe(url, trusted));
   }
 
   async stop(): Promise<void> {

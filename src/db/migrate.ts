@@ -1,7 +1,7 @@
 import { type Kysely, type Migration, Migrator, sql } from "kysely";
 import type { Log } from "../model/log.ts";
 import type { Database } from "./database.ts";
-import { describeError, despiteLocks, isLockFailure } from "./errors.ts";
+import { describeError, isLockConflict, retryOnLockConflict } from "./errors.ts";
 import { installScript } from "./functions.ts";
 import { functionsStep, migrationNames, migrationStatus, readMigration } from "./migration-status.ts";
 import type { Tables } from "./tables.ts";
@@ -39,12 +39,12 @@ export async function migrate(db: Database, log: Log): Promise<string[]> {
   let waiting = false;
   const attempt = (): Promise<string | undefined> =>
     applyNext(db).catch((error: unknown) => {
-      if (isLockFailure(error) && !waiting) log.warn({}, "a migration waits for an open transaction to end");
+      if (isLockConflict(error) && !waiting) log.warn({}, "a migration waits for an open transaction to end");
       waiting = true;
       throw error;
     });
   while ((await migrationStatus(db.kysely)).pending.length > 0) {
-    const name = await despiteLocks(attempt, 2000);
+    const name = await retryOnLockConflict(attempt, 2000);
     if (name) applied.push(name);
   }
   return applied;
@@ -97,7 +97,7 @@ async function runStep(connection: Kysely<Tables>, name: string, text: string): 
   } catch (error) {
     // In a failed transaction the migrator's own unlock would fail too, and hide this error.
     await sql`rollback to step`.execute(connection);
-    if (isLockFailure(error)) throw error;
+    if (isLockConflict(error)) throw error;
     throw new Error(`Migration ${name} failed: ${describeError(error).reason}`);
   }
 }

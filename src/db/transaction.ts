@@ -1,6 +1,6 @@
 import { type Kysely, sql, type Transaction } from "kysely";
 import type { Database } from "./database.ts";
-import { despiteLocks } from "./errors.ts";
+import { retryOnLockConflict } from "./errors.ts";
 import type { Tables } from "./tables.ts";
 
 export type Trx = Transaction<Tables>;
@@ -15,7 +15,7 @@ export function transact<T>(db: Database, work: (trx: Trx) => Promise<T>): Promi
 
 /** The same, but it starts again after a lock conflict. */
 export function inTransaction<T>(db: Database, work: (trx: Trx) => Promise<T>): Promise<T> {
-  return despiteLocks(() => transact(db, work));
+  return retryOnLockConflict(() => transact(db, work));
 }
 
 /** A replica that freezes inside this transaction must not keep its locks. */

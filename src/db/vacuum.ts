@@ -10,7 +10,7 @@ const hotTables = ["waiting", "leases", "changes", "scheduled", "keys", "rate_gr
 const dutyCycle = 0.05;
 
 /** Makes the chore that vacuums. The embedded database has no autovacuum and no checkpointer: this is both. */
-export function vacuumChore(db: Database, log: Log): () => Promise<void> {
+export function vacuumTask(db: Database, log: Log): () => Promise<void> {
   const backoffs = new Backoffs(log, "a table cannot be vacuumed");
   let restUntil = 0;
   let checkpointedAt = "0/0";

@@ -1,21 +1,21 @@
 import { GraphQLDirective, type GraphQLSchema, specifiedDirectives } from "graphql";
+import { guard } from "./access/guard.ts";
 import { builder } from "./builder.ts";
-import { guard } from "./guard.ts";
 import "./scalars.ts";
-import "./entities/api-key.ts";
-import "./entities/bulk.ts";
-import "./entities/cache.ts";
-import "./entities/cluster.ts";
-import "./entities/create.ts";
-import "./entities/drain.ts";
-import "./entities/event.ts";
-import "./entities/lease.ts";
-import "./entities/queue.ts";
-import "./entities/queue-settings.ts";
-import "./entities/queue-stats.ts";
-import "./entities/schedule.ts";
-import "./entities/ticket-list.ts";
-import "./entities/viewer.ts";
+import "./access/api-key.ts";
+import "./bulk/bulk.ts";
+import "./cluster/cache.ts";
+import "./cluster/cluster.ts";
+import "./create/create.ts";
+import "./dequeue/drain.ts";
+import "./events/event.ts";
+import "./leases/lease.ts";
+import "./queues/queue.ts";
+import "./queues/queue-settings.ts";
+import "./queues/queue-stats.ts";
+import "./schedules/schedule.ts";
+import "./tickets/ticket-list.ts";
+import "./access/viewer.ts";
 
 // graphql-js allows @deprecated on a directive, which nothing here needs. Clients that do not know that location,
 // such as Python's graphql-core, cannot read a schema that mentions it.

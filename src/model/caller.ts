@@ -1,30 +1,30 @@
 import type { Grant } from "./access.ts";
 
-/** Tells when a caller has left. Lighter than an AbortSignal, which costs more than a whole create. */
-export class Presence {
+/** Tells a call that it must end, as when its caller has left. An AbortSignal would cost more than a whole create. */
+export class Cancellation {
   /** Why the call must end, once it must. */
-  ended: Error | undefined;
+  reason: Error | undefined;
   #listeners: Set<(reason: Error) => void> | undefined;
 
-  end(reason: Error): void {
-    if (this.ended) return;
-    this.ended = reason;
+  abort(reason: Error): void {
+    if (this.reason) return;
+    this.reason = reason;
     for (const listener of this.#listeners ?? []) listener(reason);
   }
 
   /** Gives the function that stops listening. */
-  onEnd(listener: (reason: Error) => void): () => void {
+  onAbort(listener: (reason: Error) => void): () => void {
     this.#listeners ??= new Set();
     this.#listeners.add(listener);
     return () => this.#listeners?.delete(listener);
   }
 
-  throwIfEnded(): void {
-    if (this.ended) throw this.ended;
+  throwIfAborted(): void {
+    if (this.reason) throw this.reason;
   }
 }
 
 export interface Caller {
   grant: Grant;
-  presence: Presence;
+  cancellation: Cancellation;
 }

@@ -2,21 +2,21 @@ import type { Log } from "../model/log.ts";
 import type { Queue } from "../model/queue.ts";
 import type { Failure } from "../model/ticket.ts";
 import { type CreateTickets, ticketCreator } from "./create/create-tickets.ts";
+import { type ClaimTickets, ticketClaimer } from "./dequeue/claim-tickets.ts";
+import { type DrainTickets, ticketDrainer } from "./dequeue/drain-tickets.ts";
+import type { Store } from "./dispatch/store.ts";
 import { Feeds } from "./events/feeds.ts";
 import { completion } from "./leases/complete-tickets.ts";
 import { type ExtendItem, extension } from "./leases/extend-leases.ts";
 import { type FailItem, failure } from "./leases/fail-tickets.ts";
 import { type ReleaseItem, release } from "./leases/release-tickets.ts";
 import { type LeaseItem, type Settle, settler } from "./leases/settle.ts";
-import { type Backlog, backlogReader } from "./read-backlog.ts";
-import { failureReader } from "./read-failures.ts";
-import { queueReader } from "./read-queues.ts";
-import { type TicketReader, ticketReader } from "./read-tickets.ts";
-import { type PlaceReader, placeReader } from "./stats/read-places.ts";
-import type { Store } from "./store.ts";
-import { type ClaimTickets, ticketClaimer } from "./take/claim-tickets.ts";
-import { type DrainTickets, ticketDrainer } from "./take/drain-tickets.ts";
-import { TicketWatches } from "./watch/ticket-watches.ts";
+import { type Backlog, backlogReader } from "./queues/read-backlog.ts";
+import { queueReader } from "./queues/read-queues.ts";
+import { failureReader } from "./tickets/read-failures.ts";
+import { type PositionReader, positionReader } from "./tickets/read-positions.ts";
+import { type TicketReader, ticketReader } from "./tickets/read-tickets.ts";
+import { TicketWatches } from "./tickets/ticket-watches.ts";
 
 /** The operations that keep state on a replica: their batches, waiting callers and feeds. The rest need only the store. */
 export interface Engine extends Store {
@@ -31,7 +31,7 @@ export interface Engine extends Store {
   readTicket: TicketReader;
   readFailures(insertionId: number): Promise<Failure[]>;
   readBacklog(queueId: number): Promise<Backlog>;
-  readPlace: PlaceReader;
+  readPosition: PositionReader;
   feeds: Feeds;
   watches: TicketWatches;
 }
@@ -39,7 +39,7 @@ export interface Engine extends Store {
 export function createEngine(store: Store, log: Log): Engine {
   const releaseTickets = settler(store, release);
   const readTicket = ticketReader(store.db);
-  const readPlace = placeReader(store.db);
+  const readPosition = positionReader(store.db);
   const { claimTickets, claimAlong } = ticketClaimer(store, releaseTickets);
   return {
     ...store,
@@ -54,8 +54,8 @@ export function createEngine(store: Store, log: Log): Engine {
     readTicket,
     readFailures: failureReader(store.db),
     readBacklog: backlogReader(store.db),
-    readPlace,
+    readPosition,
     feeds: new Feeds(store, readTicket, log),
-    watches: new TicketWatches(store, readPlace, log),
+    watches: new TicketWatches(store, readPosition, log),
   };
 }

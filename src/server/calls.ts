@@ -3,11 +3,11 @@ import type { Context, Services } from "../graphql/context.ts";
 import type { Executor, Results } from "../graphql/execution/executor.ts";
 import type { Operation } from "../graphql/execution/prepare.ts";
 import type { Variables } from "../graphql/execution/runner.ts";
-import type { Presence } from "../model/caller.ts";
+import type { Cancellation } from "../model/caller.ts";
 import { errorFor, hasCode } from "../model/errors.ts";
-import { Roster } from "../model/roster.ts";
-import { Budget } from "./budget.ts";
-import type { Credentials, Gate } from "./gate.ts";
+import { InFlightMap } from "../model/in-flight-map.ts";
+import type { Authenticator, Credentials } from "./authenticator.ts";
+import { MemoryBudget } from "./memory-budget.ts";
 import type { Metrics } from "./metrics.ts";
 
 export const stopping = errorFor(
@@ -20,13 +20,13 @@ const sendWithinMs = 12_000;
 /** Admits and runs the operations of every transport, and knows which are still in progress. */
 export class Calls {
   readonly executor: Executor;
-  readonly gate: Gate;
-  readonly budget = new Budget();
+  readonly authenticator: Authenticator;
+  readonly budget = new MemoryBudget();
   closing = false;
   readonly #services: Services;
   readonly #metrics: Metrics;
-  readonly #running = new Roster<number, [Presence, Credentials]>();
-  readonly #subscriptions = new Map<Presence, Credentials>();
+  readonly #running = new InFlightMap<number, [Cancellation, Credentials]>();
+  readonly #subscriptions = new Map<Cancellation, Credentials>();
   #started = 0;
   #onOpen = (): void => {};
   /** Until the replica has started, calls wait on this. */
@@ -35,9 +35,9 @@ export class Calls {
   });
   #onIdle: (() => void) | undefined;
 
-  constructor(executor: Executor, gate: Gate, services: Services, metrics: Metrics) {
+  constructor(executor: Executor, authenticator: Authenticator, services: Services, metrics: Metrics) {
     this.executor = executor;
-    this.gate = gate;
+    this.authenticator = authenticator;
     this.#services = services;
     this.#metrics = metrics;
   }
@@ -51,25 +51,25 @@ export class Calls {
     this.#onOpen();
   }
 
-  /** The transport ends the presence when its caller leaves, or has had all the results. */
+  /** The transport ends the cancellation when its caller leaves, or has had all the results. */
   async run(
     operation: Operation,
     variables: Variables,
     credentials: Credentials,
-    presence: Presence,
+    cancellation: Cancellation,
   ): Promise<Results> {
     const startedAt = performance.now();
     let results: Results;
     const number = this.#started++;
-    this.#running.set(number, [presence, credentials]);
+    this.#running.set(number, [cancellation, credentials]);
     try {
       if (this.opening) await this.opening;
       if (this.closing) throw stopping;
-      const admitted = this.gate.admit(credentials);
+      const admitted = this.authenticator.admit(credentials);
       const context: Context = {
         services: this.#services,
         grant: admitted instanceof Promise ? await admitted : admitted,
-        presence,
+        cancellation,
         statisticsRows: 0,
       };
       results = await this.executor.run(operation, variables, context);
@@ -81,9 +81,9 @@ export class Calls {
     this.#running.delete(number);
     if (this.#running.size === 0) this.#onIdle?.();
 
-    if (Symbol.asyncIterator in results && !presence.ended) {
-      this.#subscriptions.set(presence, credentials);
-      presence.onEnd(() => this.#subscriptions.delete(presence));
+    if (Symbol.asyncIterator in results && !cancellation.reason) {
+      this.#subscriptions.set(cancellation, credentials);
+      cancellation.onAbort(() => this.#subscriptions.delete(cancellation));
     }
     this.#metrics.operation(
       operation.field,
@@ -99,11 +99,11 @@ export class Calls {
     // Those admitted during the read are judged by a newer keyring than this one.
     const open = [...this.#running.values(), ...this.#subscriptions];
     const keyring = await this.#services.apiKeys.keyring();
-    for (const [presence, credentials] of open) {
+    for (const [cancellation, credentials] of open) {
       try {
-        this.gate.judge(credentials, keyring);
+        this.authenticator.judge(credentials, keyring);
       } catch (error) {
-        if (hasCode(error, "UNAUTHENTICATED", "FORBIDDEN")) presence.end(error);
+        if (hasCode(error, "UNAUTHENTICATED", "FORBIDDEN")) cancellation.abort(error);
       }
     }
   }
@@ -112,7 +112,7 @@ export class Calls {
   async finish(): Promise<void> {
     this.closing = true;
     this.open();
-    this.#services.engine.signals.endWaits();
+    this.#services.engine.notifier.endWaits();
     if (this.#running.size > 0)
       await new Promise<void>((resolve) => {
         this.#onIdle = resolve;

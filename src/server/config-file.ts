@@ -2,8 +2,8 @@ import { readFile } from "node:fs/promises";
 import { LineCounter, parseDocument, visit } from "yaml";
 import type { Log } from "../model/log.ts";
 import { exactNumber } from "../model/numbers.ts";
-import { applyDeclarations, parseDeclarations } from "../queue/settings/declare.ts";
-import type { Store } from "../queue/store.ts";
+import type { Store } from "../queue/dispatch/store.ts";
+import { applyDeclarations, parseDeclarations } from "../queue/queues/declare.ts";
 
 /** Reads the YAML file and applies it. Any mistake in it is an error that names the file and the key. */
 export async function applyConfigFile(store: Store, path: string, log: Log): Promise<void> {

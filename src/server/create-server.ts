@@ -9,17 +9,17 @@ import { Registry } from "../cluster/registry.ts";
 import { describeError } from "../db/errors.ts";
 import { Listener } from "../db/listener.ts";
 import { openDatabase } from "../db/open-database.ts";
+import { runPeriodically } from "../db/periodic.ts";
 import { release } from "../db/release.ts";
-import { repeat } from "../db/repeat.ts";
 import { createExecutor } from "../graphql/execution/executor.ts";
 import type { Log } from "../model/log.ts";
-import { startChores } from "../queue/chores/start-chores.ts";
 import { createEngine } from "../queue/engine.ts";
-import { Signals } from "../queue/signals.ts";
+import { startMaintenance } from "../queue/maintenance/start-maintenance.ts";
+import { Notifier } from "../queue/waiting/notifier.ts";
+import { Authenticator, isLoopback } from "./authenticator.ts";
 import { Calls } from "./calls.ts";
 import { applyConfigFile } from "./config-file.ts";
 import { dashboardRoute } from "./dashboard.ts";
-import { Gate, isLoopback } from "./gate.ts";
 import { httpTransport } from "./http.ts";
 import { closeHttpServer, httpServer } from "./http-server.ts";
 import { Metrics } from "./metrics.ts";
@@ -89,20 +89,20 @@ async function start(
   if (directDatabaseUrl) listener.start(directDatabaseUrl, directDatabaseUrl !== databaseUrl);
   onStop(() => listener.stop());
 
-  const signals = new Signals(listener);
-  onStop(() => signals.stop());
+  const notifier = new Notifier(listener);
+  onStop(() => notifier.stop());
   const coherence = new Coherence(db, listener);
   const apiKeys = new ApiKeys(db, coherence);
-  const gate = new Gate(settings, apiKeys);
-  await gate.checkHasKey();
+  const authenticator = new Authenticator(settings, apiKeys);
+  await authenticator.checkHasKey();
 
   const metrics = new Metrics();
-  const engine = createEngine({ db, signals, meter: metrics }, log);
+  const engine = createEngine({ db, notifier, meter: metrics }, log);
   const registry = new Registry(db, listener, coherence, log);
   const services = { engine, registry, apiKeys, cache: new Cache(db, coherence) };
-  const calls = new Calls(createExecutor(report), gate, services, metrics);
+  const calls = new Calls(createExecutor(report), authenticator, services, metrics);
   apiKeys.onChange(() => calls.recheck());
-  onStop(repeat("expire keys", 500, log, () => calls.recheck()).stop);
+  onStop(runPeriodically("expire keys", 500, log, () => calls.recheck()).stop);
   const http = httpTransport(calls, settings.corsOrigins);
   const webSockets = webSocketTransport(calls, report);
 
@@ -114,8 +114,8 @@ async function start(
   };
   const server = httpServer(router(routes, dashboardRoute()), webSockets);
   await once(server.listen(settings.port, settings.host), "listening");
-  let stopChores = async (): Promise<void> => {};
-  onStop(() => stopChores());
+  let stopMaintenance = async (): Promise<void> => {};
+  onStop(() => stopMaintenance());
   onStop(() => registry.leave());
   onStop(async () => {
     await calls.finish();
@@ -131,7 +131,7 @@ async function start(
     close();
   });
   if (settings.config) await applyConfigFile(engine, settings.config, log);
-  stopChores = startChores(engine, settings.eventRetentionSeconds, log);
+  stopMaintenance = startMaintenance(engine, settings.eventRetentionSeconds, log);
   calls.open();
   return `http://${host}:${port}/graphql`;
 }

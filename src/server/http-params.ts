@@ -8,7 +8,7 @@ import { toGraphQLError } from "../graphql/execution/public-errors.ts";
 import { errorFor, TicketqError } from "../model/errors.ts";
 import { limits } from "../model/limits.ts";
 import { markInexactNumbers } from "../model/numbers.ts";
-import type { Share } from "./budget.ts";
+import type { Share } from "./memory-budget.ts";
 
 export function refusal(status: number, message: string, headers?: Record<string, string>): GraphQLError {
   const error = toGraphQLError(errorFor(status === 413 ? "TOO_LARGE" : "INVALID_REQUEST", message));

@@ -4,13 +4,13 @@ import { GraphQLError } from "graphql";
 import { createYoga, type GraphQLParams, type Plugin, processRegularResult } from "graphql-yoga";
 import { LRUCache } from "lru-cache";
 import { callerLeft, type Results } from "../graphql/execution/executor.ts";
-import { Presence } from "../model/caller.ts";
+import { Cancellation } from "../model/caller.ts";
 import type { ErrorCode } from "../model/errors.ts";
-import { stallMs } from "./budget.ts";
+import type { Credentials } from "./authenticator.ts";
 import { type Calls, stopping } from "./calls.ts";
-import type { Credentials } from "./gate.ts";
 import { graphiql, renderGraphiQL } from "./graphiql.ts";
 import { declaredBytes, readParams, refusal } from "./http-params.ts";
+import { stallMs } from "./memory-budget.ts";
 
 interface Exchange {
   req: IncomingMessage;
@@ -44,7 +44,7 @@ function withStatus(error: GraphQLError): GraphQLError {
 
 /** GraphQL over HTTP and SSE. Yoga speaks the protocols and serves GraphiQL; `calls` runs the operations. */
 export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTransport {
-  const streams = new Set<Presence>();
+  const streams = new Set<Cancellation>();
 
   async function run(
     { query = "", operationName, variables }: GraphQLParams,
@@ -55,16 +55,16 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
     if (operation.type === "mutation" && req.method === "GET") {
       return { errors: [refusal(405, "A mutation must be sent by POST.", { allow: "POST" })] };
     }
-    const presence = new Presence();
-    if (operation.type === "subscription") streams.add(presence);
+    const cancellation = new Cancellation();
+    if (operation.type === "subscription") streams.add(cancellation);
     const leave = (): void => {
-      streams.delete(presence);
-      presence.end(callerLeft);
+      streams.delete(cancellation);
+      cancellation.abort(callerLeft);
     };
     if (res.closed) leave();
     else res.once("close", leave);
 
-    const results = await calls.run(operation, variables, credentials, presence);
+    const results = await calls.run(operation, variables, credentials, cancellation);
     if ("errors" in results && !("data" in results) && operation.type !== "subscription")
       results.errors?.forEach(withStatus);
     return results;
@@ -84,8 +84,8 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
       const { req, res } = serverContext;
       // Before the body is read, so that a stranger costs no memory.
       try {
-        serverContext.credentials = calls.gate.credentials(req.headers);
-        await calls.gate.admit(serverContext.credentials);
+        serverContext.credentials = calls.authenticator.credentials(req.headers);
+        await calls.authenticator.admit(serverContext.credentials);
         if (res.closed) throw callerLeft;
         const share = calls.budget.hold(serverContext.credentials.keyHash, declaredBytes(req));
         res.once("close", share.release);
@@ -132,7 +132,7 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
   return {
     handle: (req, res) => void yoga.requestListener(req, res),
     close() {
-      for (const presence of streams) presence.end(stopping);
+      for (const cancellation of streams) cancellation.abort(stopping);
     },
   };
 }

@@ -1,14 +1,14 @@
 import type { RequestListener } from "node:http";
 import { Gauge, Registry } from "prom-client";
-import { only } from "../db/database.ts";
+import { onlyRow } from "../db/database.ts";
 import { healthCheck } from "../db/health.ts";
 import type { Listener } from "../db/listener.ts";
 import { type Grant, hasRole } from "../model/access.ts";
-import { Presence } from "../model/caller.ts";
+import { Cancellation } from "../model/caller.ts";
 import { type ErrorCode, errorFor } from "../model/errors.ts";
 import type { Engine } from "../queue/engine.ts";
-import { readQueues } from "../queue/read-queues.ts";
-import { bandStatuses, oldestWaitOf } from "../queue/stats/band-status.ts";
+import { bandStatuses, oldestWaitOf } from "../queue/queues/band-status.ts";
+import { readQueues } from "../queue/queues/read-queues.ts";
 import type { Calls } from "./calls.ts";
 import { statusOf } from "./http.ts";
 import type { Metrics } from "./metrics.ts";
@@ -30,7 +30,7 @@ async function readDatabase(engine: Engine, gauge: MakeGauge): Promise<void> {
   const backlogs = await Promise.all(
     queues.map(async (queue) => ({ queue, backlog: await engine.readBacklog(queue.id) })),
   );
-  const { seconds } = only(await engine.db.run<{ seconds: number }>(oldestTransaction));
+  const { seconds } = onlyRow(await engine.db.run<{ seconds: number }>(oldestTransaction));
   gauge(
     "oldest_transaction_seconds",
     "Age of the oldest open transaction, which keeps dead rows in the line.",
@@ -83,7 +83,7 @@ export function metricsRoute(
     );
     gauge("resident_memory_bytes", "The replica's resident memory.").set(process.memoryUsage.rss());
     const reachable = await engine.db
-      .inTurn({ grant, presence: new Presence() }, () => readDatabase(engine, gauge))
+      .inTurn({ grant, cancellation: new Cancellation() }, () => readDatabase(engine, gauge))
       .then(takesWrites, () => false);
     gauge("database_up", "1 if the database answered this scrape and takes writes.").set(Number(reachable));
     return Registry.merge([metrics.registry, registry]).metrics();
@@ -91,7 +91,7 @@ export function metricsRoute(
 
   return async (request, response) => {
     try {
-      const grant = await calls.gate.admit(calls.gate.credentials(request.headers));
+      const grant = await calls.authenticator.admit(calls.authenticator.credentials(request.headers));
       if (!hasRole(grant, ["VIEWER"]) || grant.queues) {
         throw errorFor("MISSING_ROLE", "Metrics need a VIEWER or ADMIN key with no queue list.");
       }

@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import type { WebSocket } from "ws";
 import type { SerializedResult } from "../graphql/execution/shared-results.ts";
-import { type Budget, stallMs } from "./budget.ts";
+import { type MemoryBudget, stallMs } from "./memory-budget.ts";
 
 /** Past this much unsent, the connection's operations wait, and it is not read from. */
 const highWaterBytes = 256 * 1024;
@@ -22,7 +22,7 @@ export interface Sender {
 export function socketSender(
   ws: WebSocket,
   socket: Socket,
-  budget: Budget,
+  budget: MemoryBudget,
   keyOf: () => string | undefined,
 ): Sender {
   let corked = false;

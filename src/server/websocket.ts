@@ -6,13 +6,13 @@ import { type WebSocket, WebSocketServer } from "ws";
 import { callerLeft, type Results } from "../graphql/execution/executor.ts";
 import type { Operation } from "../graphql/execution/prepare.ts";
 import { schema } from "../graphql/schema.ts";
-import { Presence } from "../model/caller.ts";
+import { Cancellation } from "../model/caller.ts";
 import { errorFor, hasCode } from "../model/errors.ts";
+import { InFlightMap } from "../model/in-flight-map.ts";
 import { limits } from "../model/limits.ts";
 import { markInexactNumbers } from "../model/numbers.ts";
-import { Roster } from "../model/roster.ts";
+import type { Credentials } from "./authenticator.ts";
 import type { Calls } from "./calls.ts";
-import type { Credentials } from "./gate.ts";
 import { socketIntake } from "./socket-intake.ts";
 import { type Sender, socketSender } from "./socket-sender.ts";
 
@@ -21,7 +21,7 @@ interface Connection {
   credentials: Credentials;
   admitted: boolean;
   sender: Sender;
-  operations: Roster<string, { presence: Presence; payload: object; release(): void }>;
+  operations: InFlightMap<string, { cancellation: Cancellation; payload: object; release(): void }>;
   /** The size of the message being handled. */
   messageBytes: number;
 }
@@ -31,7 +31,7 @@ interface Call {
   sender: Sender;
   operation: Operation;
   credentials: Credentials;
-  presence: Presence;
+  cancellation: Cancellation;
 }
 
 export interface WebSocketTransport {
@@ -50,8 +50,8 @@ const pingEveryMs = 30_000;
 /** GraphQL over WebSocket. graphql-ws speaks the protocol; `calls` runs the operations. */
 export function webSocketTransport(calls: Calls, report: (error: unknown) => void): WebSocketTransport {
   const run = ({ contextValue, variableValues }: ExecutionArgs): Promise<Results> => {
-    const { operation, credentials, presence } = contextValue as Call;
-    return calls.run(operation, variableValues, credentials, presence);
+    const { operation, credentials, cancellation } = contextValue as Call;
+    return calls.run(operation, variableValues, credentials, cancellation);
   };
 
   /** graphql-ws would serialise a result again for each subscriber, so they are sent from here, and it sees only the end. */
@@ -79,12 +79,12 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
   const protocol = makeServer<Record<string, unknown> | undefined, Connection>({
     async onConnect({ connectionParams, extra }) {
       const { headers } = extra.request;
-      extra.credentials = calls.gate.credentials(
+      extra.credentials = calls.authenticator.credentials(
         headers,
         connectionParams?.authorization ?? connectionParams?.Authorization,
       );
       try {
-        await calls.gate.admit(extra.credentials);
+        await calls.authenticator.admit(extra.credentials);
       } catch (error) {
         // During an outage the connection stands, and each operation gets the error.
         if (hasCode(error, "UNAUTHENTICATED", "FORBIDDEN")) return false;
@@ -96,11 +96,11 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       const { query, operationName, variables } = payload;
       const operation = calls.executor.prepare(query, operationName);
       if (Array.isArray(operation)) return operation;
-      const presence = new Presence();
+      const cancellation = new Cancellation();
       try {
         if (extra.operations.size >= maxOperations) throw tooManyOperations;
         const { release } = calls.budget.hold(extra.credentials.keyHash, extra.messageBytes);
-        extra.operations.set(id, { presence, payload, release });
+        extra.operations.set(id, { cancellation, payload, release });
       } catch (error) {
         return [calls.executor.errorOf(error)];
       }
@@ -109,7 +109,7 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
         sender: extra.sender,
         operation,
         credentials: extra.credentials,
-        presence,
+        cancellation,
       };
       return {
         schema,
@@ -131,7 +131,7 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
     const operation = operations.get(id);
     if (!operation) return;
     operations.delete(id);
-    operation.presence.end(callerLeft);
+    operation.cancellation.abort(callerLeft);
     operation.release();
   }
 
@@ -140,10 +140,10 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
   function serve(ws: WebSocket, socket: Duplex, request: IncomingMessage): void {
     const connection: Connection = {
       request,
-      credentials: calls.gate.credentials(request.headers),
+      credentials: calls.authenticator.credentials(request.headers),
       admitted: false,
       sender: socketSender(ws, request.socket, calls.budget, () => connection.credentials.keyHash),
-      operations: new Roster(),
+      operations: new InFlightMap(),
       messageBytes: 0,
     };
     watchIntake(ws, socket, () => connection.admitted);

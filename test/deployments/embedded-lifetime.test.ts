@@ -2,7 +2,7 @@ import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { openDatabase } from "../../src/db/open-database.ts";
-import { vacuumChore } from "../../src/db/vacuum.ts";
+import { vacuumTask } from "../../src/db/vacuum.ts";
 import { createFolder } from "../support/databases.ts";
 
 const spendTransactionIds = `
@@ -28,7 +28,7 @@ test("the embedded database freezes before its transaction ids run out", async (
 
   await db.pool.query(spendTransactionIds);
   expect(await age()).toBeGreaterThan(100_000);
-  await vacuumChore(db)();
+  await vacuumTask(db)();
   expect(await age()).toBeLessThan(100);
   expect((await db.pool.query("select count(*) from spent")).rows).toEqual([{ count: 110_000 }]);
 });

@@ -64,7 +64,8 @@ describeOnPostgres("migrations", () => {
     await run("select ticketq.create_ticket('open')");
 
     const next = await laterRelease("0.3.0", {
-      "functions/basics/refuse.sql": (text) => text.replace("message = message", "message = 'Reworded.'"),
+      "functions/tickets/raise_error.sql": (text) =>
+        text.replace("message = message", "message = 'Reworded.'"),
     });
     const reader = await openTransaction(env.DATABASE_URL);
     await reader("select from ticketq.ticket_details");

@@ -7,7 +7,7 @@ declare
   exact boolean;
 begin
   if octet_length(payload::text) > 1048576 then
-    perform ticketq.refuse('BAD_USER_INPUT', 'TOO_LARGE', 'payload may be at most 1048576 bytes of JSON.', '["payload"]');
+    perform ticketq.raise_error('BAD_USER_INPUT', 'TOO_LARGE', 'payload may be at most 1048576 bytes of JSON.', '["payload"]');
   end if;
   bare := regexp_replace(regexp_replace(payload::text, '\\.', '', 'g'), '"[^"]*"', '', 'g');
 
@@ -16,7 +16,7 @@ begin
       select sum(case when bracket in ('[', '{') then 1 else -1 end) over (order by n) as depth
       from string_to_table(regexp_replace(bare, '[^][{}]+', '', 'g'), null) with ordinality b (bracket, n)) depths
   ) then
-    perform ticketq.refuse('BAD_USER_INPUT', 'TOO_LARGE', 'payload may be at most 100 levels deep.', '["payload"]');
+    perform ticketq.raise_error('BAD_USER_INPUT', 'TOO_LARGE', 'payload may be at most 100 levels deep.', '["payload"]');
   end if;
 
   for numeral in
@@ -28,7 +28,7 @@ begin
       exact := false;
     end;
     if not exact then
-      perform ticketq.refuse('BAD_USER_INPUT', 'INVALID_VALUE',
+      perform ticketq.raise_error('BAD_USER_INPUT', 'INVALID_VALUE',
         'payload has a number that would be rounded; send it as a string.', '["payload"]');
     end if;
   end loop;

@@ -11,6 +11,6 @@ begin
       null;  -- jsonb cannot hold it, so the texts had to match
     end;
   end if;
-  perform ticketq.refuse('CONFLICT', 'KEY_IN_USE',
+  perform ticketq.raise_error('CONFLICT', 'KEY_IN_USE',
     format('key %s belongs to an unfinished ticket with another name, group or payload.', to_json(held.key)), path);
 end $$;

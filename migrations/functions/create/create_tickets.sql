@@ -29,14 +29,14 @@ begin
     due_ats := array(
       select greatest(at, run_at, at + delay * interval '1 millisecond') from unnest(keys, run_ats, delays) n (key, run_at, delay));
     if expedite then perform ticketq.lock_holders(q, keys, priorities, due_ats); end if;
-    holder_ids := nullif(ticketq.take_keys(q, new_ids, keys), new_ids);
+    holder_ids := nullif(ticketq.acquire_keys(q, new_ids, keys), new_ids);
   end if;
   if holder_ids is not null then
     earlier_ids := array(select nullif(holder, id) from unnest(holder_ids, new_ids) n (holder, id));
   end if;
   perform ticketq.remember_requests(digests, fingerprints, call_sizes, coalesce(holder_ids, new_ids), earlier_ids);
   if q.max_size is not null then
-    perform ticketq.check_room(q,
+    perform ticketq.check_capacity(q,
       array(select coalesce(priority, 0::smallint) from unnest(priorities, new_ids, earlier_ids) n (priority, id, earlier) where earlier is null),
       one_call => coalesce(cardinality(call_sizes), 1) = 1);
   end if;
@@ -58,7 +58,7 @@ begin
     returning t.id, t.secret, t.first_due_at, t.rank, t.bytes, t.priority, t.band, t.group_name
   ), in_line as (
     insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, parked, group_name)
-    select id, rank, at, q.id, 0, bytes, band, ticketq.parked_at_first(q, group_name), group_name
+    select id, rank, at, q.id, 0, bytes, band, ticketq.starts_parked(q, group_name), group_name
     from body where first_due_at = at
   )
   select array_agg(id) as ids, array_agg(secret) as secrets, array_agg(band) filter (where q.bands <> '[]') as bands,
@@ -67,7 +67,7 @@ begin
   into added from body;
 
   -- One CREATED row keeps the events in input order; a silent move then corrects the counts.
-  perform ticketq.log_move(q, 'CREATED', null, 'WAITING', added.ids, added.secrets, added.bands, added.groups,
+  perform ticketq.record_move(q, 'CREATED', null, 'WAITING', added.ids, added.secrets, added.bands, added.groups,
     first_rank => added.first_rank, first_id => added.first_id);
   if added.any_delayed then
     with later as (
@@ -76,7 +76,7 @@ begin
       insert into ticketq.scheduled (ticket_id, run_at, queue_id, attempt) select id, first_due_at, q.id, 0 from later
     )
     select array_agg(id) as ids, array_agg(band) as bands, array_agg(group_name) as groups into delayed from later;
-    perform ticketq.log_move(q, null, 'WAITING', 'SCHEDULED', delayed.ids, null, delayed.bands, delayed.groups);
+    perform ticketq.record_move(q, null, 'WAITING', 'SCHEDULED', delayed.ids, null, delayed.bands, delayed.groups);
   end if;
 
   if holder_ids is not null then

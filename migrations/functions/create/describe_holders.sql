@@ -17,7 +17,7 @@ begin
   cross join lateral (select * from ticketq.ticket_rows where insertion_id = wanted.id offset 0) d;
 
   if progress_bytes > 32 * 1048576 then
-    perform ticketq.refuse('BAD_USER_INPUT', 'TOO_LARGE',
+    perform ticketq.raise_error('BAD_USER_INPUT', 'TOO_LARGE',
       'inputs have the keys of tickets whose progress would not fit in one answer. Send fewer at a time.', '["inputs"]');
   end if;
   return holders;

@@ -26,8 +26,8 @@ begin
     array_agg(group_name) filter (where q.group_concurrency is not null) as groups
   into done from ended;
 
-  if done.keys is not null then perform ticketq.free_keys(q, done.keys); end if;
-  perform ticketq.log_move(q, 'COMPLETED', 'CLAIMED', 'COMPLETED', done.ids, done.secrets, null, done.groups);
+  if done.keys is not null then perform ticketq.release_keys(q, done.keys); end if;
+  perform ticketq.record_move(q, 'COMPLETED', 'CLAIMED', 'COMPLETED', done.ids, done.secrets, null, done.groups);
 
   if cardinality(done.ids) is distinct from cardinality(ids) then
     -- The outcome keeps the nonce, so this also finds a completion that is being repeated.

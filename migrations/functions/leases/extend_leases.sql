@@ -7,7 +7,7 @@ set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cach
 as $$
 declare
   q ticketq.queues := (select queues from ticketq.queues where name = queue collate "C");
-  held bigint[] := ticketq.hold_leases(q, ids, nonces);
+  held bigint[] := ticketq.lock_leases(q, ids, nonces);
   reports json[] := given_progress;
   now timestamptz := ticketq.clock();
 begin

@@ -6,7 +6,7 @@ set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cach
 as $$
 declare
   q ticketq.queues := ticketq.lock_queue(queue);
-  held bigint[] := ticketq.hold_leases(q, ids, nonces);
+  held bigint[] := ticketq.lock_leases(q, ids, nonces);
 begin
   perform ticketq.end_attempts(q, held, ids, messages, retries, delays, details);
   return query select * from ticketq.lease_results(q, ids, held);

@@ -8,7 +8,7 @@ set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cach
 as $$
 declare
   q ticketq.queues := ticketq.lock_queue(queue);
-  held bigint[] := ticketq.hold_leases(q, ids, nonces);
+  held bigint[] := ticketq.lock_leases(q, ids, nonces);
   now timestamptz := ticketq.clock();
   next record;
 begin

@@ -36,7 +36,7 @@ begin
       select group_concurrency is not null or (max_size is not null and batch.ids is not null) into bounded
       from ticketq.queues where name = batch.queue collate "C" for share;
       if bounded then
-        perform ticketq.refuse('BAD_USER_INPUT', 'INVALID_REQUEST',
+        perform ticketq.raise_error('BAD_USER_INPUT', 'INVALID_REQUEST',
           format('queue %s has maxSize or groupConcurrency, so create_ticket needs READ COMMITTED.', batch.queue));
       end if;
     end if;
@@ -45,7 +45,7 @@ begin
       -- As everywhere, the limit lock comes first, then state rows, and then the keys that the create takes.
       q := ticketq.lock_queue(batch.queue, create_missing => true);
       if q.max_size is not null then perform ticketq.lock_limits(q); end if;
-      perform ticketq.hold_tickets(q, (ticketq.more_urgent(batch.holder_ids, batch.holder_priorities, batch.holder_due_ats)).ids,
+      perform ticketq.lock_tickets(q, (ticketq.more_urgent(batch.holder_ids, batch.holder_priorities, batch.holder_due_ats)).ids,
         '{SCHEDULED,WAITING,CLAIMED}');
     end if;
     if batch.ids is not null then

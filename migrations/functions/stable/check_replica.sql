@@ -8,7 +8,7 @@ begin
   perform pg_advisory_xact_lock_shared(hashtextextended('releases', 7104));
   select * into allowed from ticketq.compatibility;
   if ticketq.release_number(new.version) < ticketq.release_number(allowed.oldest_release) then
-    perform ticketq.refuse('CONFLICT', 'RELEASE_TOO_OLD', format(
+    perform ticketq.raise_error('CONFLICT', 'RELEASE_TOO_OLD', format(
       'This database needs ticketq %s or later, since %s. This replica is %s.', allowed.oldest_release, allowed.because, new.version));
   end if;
   return new;

@@ -28,7 +28,7 @@ declare
   holder_uuid uuid;
 begin
   if problem is not null then
-    perform ticketq.refuse('BAD_USER_INPUT', 'INVALID_VALUE', problem || '.', json_build_array(split_part(problem, ' ', 1)));
+    perform ticketq.raise_error('BAD_USER_INPUT', 'INVALID_VALUE', problem || '.', json_build_array(split_part(problem, ' ', 1)));
   end if;
   if json_typeof(payload) = 'null' then payload := null; end if;
   perform ticketq.check_payload(payload);

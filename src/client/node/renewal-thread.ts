@@ -1,4 +1,3 @@
-// biome-ignore lint/style/noRestrictedImports: only the entry for Node loads this file
 import { Worker } from "node:worker_threads";
 import { limits } from "../../model/limits.ts";
 import { ExtendLeasesDocument } from "../generated.ts";

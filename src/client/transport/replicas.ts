@@ -1,15 +1,15 @@
 import { badInput, errorFor } from "../../model/errors.ts";
-import { Link, type LinkOptions } from "./link.ts";
+import { Connection, type ConnectionOptions } from "./connection.ts";
 
 /** Keeps to one replica, so that calls can merge there, until it fails. */
 export class Replicas {
   readonly #urls: string[];
-  readonly #options: LinkOptions;
-  readonly #links: (Link | undefined)[] = [];
+  readonly #options: ConnectionOptions;
+  readonly #connections: (Connection | undefined)[] = [];
   readonly #closing = new AbortController();
   #current = 0;
 
-  constructor(urls: string[], options: LinkOptions) {
+  constructor(urls: string[], options: ConnectionOptions) {
     if (urls.length === 0) throw badInput("url", "must name a replica");
     this.#urls = urls.map(socketUrl);
     this.#options = options;
@@ -23,24 +23,24 @@ export class Replicas {
     return this.#closing.signal;
   }
 
-  link(): Link {
+  connection(): Connection {
     this.closed.throwIfAborted();
-    const known = this.#links[this.#current];
+    const known = this.#connections[this.#current];
     if (known && !known.dead) return known;
-    const link = new Link(this.#urls[this.#current] ?? "", this.#options);
-    this.#links[this.#current] = link;
-    return link;
+    const connection = new Connection(this.#urls[this.#current] ?? "", this.#options);
+    this.#connections[this.#current] = connection;
+    return connection;
   }
 
-  /** Moves on once, however many calls failed there. A live link stays open for the calls still on it. */
-  avoid(link: Link): void {
-    if (this.#links[this.#current] === link) this.#current = (this.#current + 1) % this.count;
+  /** Moves on once, however many calls failed there. A live connection stays open for the calls still on it. */
+  avoid(connection: Connection): void {
+    if (this.#connections[this.#current] === connection) this.#current = (this.#current + 1) % this.count;
   }
 
   close(): void {
     const reason = errorFor("CLIENT_CLOSED", "The client is closed.");
     this.#closing.abort(reason);
-    for (const link of this.#links) link?.close(reason);
+    for (const connection of this.#connections) connection?.close(reason);
   }
 }
 

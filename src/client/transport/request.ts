@@ -2,9 +2,9 @@ import type { Maybe } from "../../model/checks.ts";
 import { changedNothing, errorFor, hasCode, type TicketqError } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
 import { checkOperation } from "./check-operation.ts";
+import type { Connection } from "./connection.ts";
 import type { Answer, Document, Operation } from "./document.ts";
 import { afterLostAnswer, errorIn, isTransient, present } from "./errors.ts";
-import type { Link } from "./link.ts";
 import { backoffMs, pause } from "./pause.ts";
 import type { Replicas } from "./replicas.ts";
 
@@ -53,9 +53,9 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
     for (let failures = 0; ; failures++) {
       policy.signal?.throwIfAborted();
       if (replicas.closed.aborted) throw forAllTries(replicas.closed.reason);
-      const link = replicas.link();
+      const connection = replicas.connection();
       try {
-        const answer = await attempt(link, operation, sentAt + allowedMs - performance.now(), policy);
+        const answer = await attempt(connection, operation, sentAt + allowedMs - performance.now(), policy);
         const error = errorIn(answer);
         if (error && error.applied !== false) policy.onUnanswered?.();
         if (error && (!policy.onPartial || !answer.data || isTransient(error))) throw error;
@@ -64,7 +64,7 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
       } catch (error) {
         if (!isTransient(error) || policy.signal?.aborted) throw forAllTries(error);
         mayHaveApplied ||= error.applied !== false;
-        replicas.avoid(link);
+        replicas.avoid(connection);
         const delayMs = failures + 1 < replicas.count ? 0 : backoffMs(failures);
         if ((mayHaveApplied && !policy.repeatable) || performance.now() + delayMs >= retryUntil)
           throw forAllTries(error);
@@ -88,25 +88,30 @@ function waitingUntil({ query, variables }: Operation, time: number): Operation 
   return { query, variables: { ...variables, waitMs: Math.max(0, Math.ceil(time - performance.now())) } };
 }
 
-function attempt(link: Link, operation: Operation, timeoutMs: number, policy: Policy): Promise<Answer> {
+function attempt(
+  connection: Connection,
+  operation: Operation,
+  timeoutMs: number,
+  policy: Policy,
+): Promise<Answer> {
   const { signal, takes } = policy;
   return new Promise((resolve, reject) => {
     const cleanUp = (): void => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", abort);
     };
-    const fail = (error: TicketqError | undefined, mayHaveActed = link.connected): void => {
+    const fail = (error: TicketqError | undefined, mayHaveActed = connection.connected): void => {
       cleanUp();
-      link.forget(id);
+      connection.forget(id);
       if (mayHaveActed) policy.onUnanswered?.();
       reject(signal?.aborted ? signal.reason : error?.with({ applied: mayHaveActed ? null : false }));
     };
-    const abort = (): void => (takes ? link.withdraw(id) : fail(undefined));
+    const abort = (): void => (takes ? connection.withdraw(id) : fail(undefined));
     const unanswered = (): void => fail(errorFor("NO_ANSWER", "No answer came in time."));
-    const id = link.open(operation, {
+    const id = connection.open(operation, {
       next(answer) {
         cleanUp();
-        link.answered(id);
+        connection.answered(id);
         resolve(answer);
       },
       end(error) {

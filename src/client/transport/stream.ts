@@ -92,17 +92,17 @@ async function* subscribeOnce(
   signal: AbortSignal,
 ): AsyncGenerator<unknown> {
   if (signal.aborted) return;
-  const link = replicas.link();
+  const connection = replicas.connection();
   const buffer: unknown[] = [];
   let ending: { error?: TicketqError } | undefined;
   let wake = (): void => {};
   const end = (error?: TicketqError): void => {
     ending ??= { error };
-    link.forget(id);
-    if (hasCode(error, "UNAVAILABLE")) replicas.avoid(link);
+    connection.forget(id);
+    if (hasCode(error, "UNAVAILABLE")) replicas.avoid(connection);
     wake();
   };
-  const id = link.open(operation, {
+  const id = connection.open(operation, {
     end,
     next(answer) {
       if (answer.errors?.length) return end(errorIn(answer));
@@ -127,6 +127,6 @@ async function* subscribeOnce(
     }
   } finally {
     signal.removeEventListener("abort", abort);
-    link.forget(id);
+    connection.forget(id);
   }
 }

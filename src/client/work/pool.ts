@@ -19,8 +19,8 @@ import type { Policy, Request } from "../transport/request.ts";
 import { newRequestId } from "../transport/request-id.ts";
 import type { Snapshot } from "../transport/snapshot.ts";
 import { take } from "../transport/take.ts";
-import { Holder } from "./holder.ts";
 import type { Handler, HeldJob } from "./job.ts";
+import { LeaseKeeper } from "./lease-keeper.ts";
 import type { PoolSettings } from "./options.ts";
 import type { StallGuard } from "./stall-guard.ts";
 
@@ -44,7 +44,7 @@ export class Pool implements WorkerPool {
   readonly #request: Request;
   readonly #handler: Handler<unknown, unknown>;
   readonly #settings: PoolSettings;
-  readonly #holder: Holder;
+  readonly #leases: LeaseKeeper;
   readonly #stopping = new AbortController();
   readonly #completions: Completion[] = [];
   /** Starts the handlers one by one, so that results and renewals get out between those that block. */
@@ -66,13 +66,13 @@ export class Pool implements WorkerPool {
     this.#request = request;
     this.#handler = handler;
     this.#settings = settings;
-    this.#holder = new Holder(calls, settings, guard, {
+    this.#leases = new LeaseKeeper(calls, settings, guard, {
       persist: (call) => this.#persist(call),
       onFreed: () => this.#schedule(),
     });
     this.stopped = new Promise<void>((resolve) => {
       this.#onIdle = resolve;
-    }).then(() => this.#holder.close());
+    }).then(() => this.#leases.close());
     this.#schedule();
   }
 
@@ -100,12 +100,12 @@ export class Pool implements WorkerPool {
         void this.#exchange();
       if (!this.#stopping.signal.aborted) {
         if (!this.#awaiting && this.#free > 0) void this.#awaitClaims();
-      } else if (this.#holder.jobs.size === 0 && this.#asked === 0) this.#onIdle();
+      } else if (this.#leases.jobs.size === 0 && this.#asked === 0) this.#onIdle();
     });
   }
 
   get #free(): number {
-    return this.#settings.concurrency - this.#holder.jobs.size - this.#asked;
+    return this.#settings.concurrency - this.#leases.jobs.size - this.#asked;
   }
 
   /**
@@ -167,23 +167,23 @@ export class Pool implements WorkerPool {
     const starting = this.#start(data?.claimTickets ?? [], call);
     const results = data?.completeTickets;
     if (results)
-      for (const [index, { job }] of batch.entries()) this.#holder.checkCompleted(job, results[index]);
+      for (const [index, { job }] of batch.entries()) this.#leases.checkCompleted(job, results[index]);
     // As calls of their own, so that a refused result touches only its own ticket.
-    else await Promise.all(batch.map(({ job }, index) => this.#holder.complete(job, present(inputs[index]))));
+    else await Promise.all(batch.map(({ job }, index) => this.#leases.complete(job, present(inputs[index]))));
     await starting;
-    for (const { job } of batch) this.#holder.drop(job);
+    for (const { job } of batch) this.#leases.drop(job);
     this.#exchanges--;
     this.#schedule();
   }
 
   async #start(claims: WorkClaim[], { sentAt, repeated }: ClaimCall): Promise<void> {
     if (claims.length === 0) return;
-    if (this.#stopping.signal.aborted) return this.#holder.release(claims.map(({ lease }) => lease));
+    if (this.#stopping.signal.aborted) return this.#leases.release(claims.map(({ lease }) => lease));
     const now = performance.now();
-    const jobs = claims.map((claim) => this.#holder.hold(claim, now));
+    const jobs = claims.map((claim) => this.#leases.hold(claim, now));
     // These leases may have been running for a while, so a handler starts only if its lease can be renewed.
-    if (repeated || this.#holder.hasStalledSince(sentAt)) await this.#holder.renew(jobs);
-    for (const job of jobs) this.#starts.run(() => void (job.lost ? this.#holder.drop(job) : this.#run(job)));
+    if (repeated || this.#leases.hasStalledSince(sentAt)) await this.#leases.renew(jobs);
+    for (const job of jobs) this.#starts.run(() => void (job.lost ? this.#leases.drop(job) : this.#run(job)));
     // This comes after the last of them, and sends the results that were held back for it.
     this.#starts.run(() => this.#schedule());
   }
@@ -192,15 +192,15 @@ export class Pool implements WorkerPool {
     try {
       const result = await this.#handler(job.ticket, job);
       job.handled = true;
-      if (job.lost) this.#holder.drop(job);
-      else this.#completions.push({ job, input: this.#holder.completionOf(job, result) });
+      if (job.lost) this.#leases.drop(job);
+      else this.#completions.push({ job, input: this.#leases.completionOf(job, result) });
     } catch (thrown) {
       job.handled = true;
       if (!job.lost) {
         this.#settings.onFailure(thrown, job.ticket);
-        await this.#holder.fail(job, thrown);
+        await this.#leases.fail(job, thrown);
       }
-      this.#holder.drop(job);
+      this.#leases.drop(job);
     }
     this.#schedule();
   }
@@ -214,14 +214,14 @@ export class Pool implements WorkerPool {
 
   /** A handler that ignores its signal is left running, but no longer holds up the stop. */
   async #abandon(): Promise<void> {
-    const running = [...this.#holder.jobs].filter((job) => !job.handled);
+    const running = [...this.#leases.jobs].filter((job) => !job.handled);
     // Counted as asked for, so that the pool is not idle before the release is answered.
     this.#asked += running.length;
     for (const job of running) {
       job.lose("The worker is stopping.");
-      this.#holder.drop(job);
+      this.#leases.drop(job);
     }
-    await this.#holder.release(running.map((job) => job.lease));
+    await this.#leases.release(running.map((job) => job.lease));
     this.#asked -= running.length;
     this.#schedule();
   }

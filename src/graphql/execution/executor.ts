@@ -63,8 +63,8 @@ export function createExecutor(report: (error: unknown) => void): Executor {
     if (!(Symbol.asyncIterator in source)) return masked(source, operation, variables);
     const events = source[Symbol.asyncIterator]();
     const done = { done: true, value: undefined } as const;
-    // A generator that is parked on an await ignores return(); ending the presence wakes it.
-    context.presence.onEnd(() => void events.return?.().catch(() => {}));
+    // A generator that is parked on an await ignores return(); ending the cancellation wakes it.
+    context.cancellation.onAbort(() => void events.return?.().catch(() => {}));
     const selection = selectionOf(operation, variables);
     const since = performance.now();
 
@@ -84,7 +84,7 @@ export function createExecutor(report: (error: unknown) => void): Executor {
           const { value: event, done: ended } = await events.next();
           // One commit can make millions of results, and working through them must not hold up other calls.
           if (!slices.hasTime()) await slices.turn();
-          context.presence.throwIfEnded();
+          context.cancellation.throwIfAborted();
           if (ended) return done;
           let result = isShared(event)
             ? shared.get(`${selection} ${event.identity}`, since, () => run(event))
@@ -93,7 +93,7 @@ export function createExecutor(report: (error: unknown) => void): Executor {
             result = await result;
             if (!slices.hasTime()) await slices.turn();
           }
-          context.presence.throwIfEnded();
+          context.cancellation.throwIfAborted();
           return { value: result };
         } catch (error) {
           over = true;
@@ -101,7 +101,7 @@ export function createExecutor(report: (error: unknown) => void): Executor {
         }
       },
       async return() {
-        context.presence.end(callerLeft);
+        context.cancellation.abort(callerLeft);
         return done;
       },
     };

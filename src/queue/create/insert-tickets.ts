@@ -7,20 +7,20 @@ import {
   textArray,
 } from "../../db/arrays.ts";
 import type { Arguments } from "../../db/carpool.ts";
-import { only } from "../../db/database.ts";
-import type { Presence } from "../../model/caller.ts";
+import { onlyRow } from "../../db/database.ts";
+import type { Cancellation } from "../../model/caller.ts";
 import type { Instant, Ticket } from "../../model/ticket.ts";
 import { formatTicketId } from "../../model/ticket-id.ts";
-import { randomSecret } from "../random-hex.ts";
-import type { Request } from "../requests.ts";
-import type { Store } from "../store.ts";
-import type { ClaimAlong } from "../take/claim-tickets.ts";
-import type { Draft } from "./draft.ts";
+import type { ClaimAlong } from "../dequeue/claim-tickets.ts";
+import { randomSecret } from "../dispatch/random-hex.ts";
+import type { Request } from "../dispatch/request-ids.ts";
+import type { Store } from "../dispatch/store.ts";
+import type { CheckedInput } from "./check-input.ts";
 
 export interface CreateCall {
-  drafts: Draft[];
+  drafts: CheckedInput[];
   request: Request | undefined;
-  presence: Presence;
+  cancellation: Cancellation;
 }
 
 interface Row {
@@ -40,7 +40,7 @@ export async function insertTickets(
   queue: string,
   calls: CreateCall[],
 ): Promise<Ticket[][]> {
-  const drafts = ([] as Draft[]).concat(...calls.map((call) => call.drafts));
+  const drafts = ([] as CheckedInput[]).concat(...calls.map((call) => call.drafts));
   const secrets = drafts.map(randomSecret);
   const values: Arguments = [
     queue,
@@ -60,8 +60,8 @@ export async function insertTickets(
   ];
   // Keys are locked before the limit lock that a claim may want, which is the wrong order.
   const along = drafts.every(({ input }) => input.key == null) && claimAlong<Row>(values);
-  const row = only(await (along || store.db.call<Row>("create_tickets", values, drafts.length)));
-  store.signals.changed(queue);
+  const row = onlyRow(await (along || store.db.call<Row>("create_tickets", values, drafts.length)));
+  store.notifier.changed(queue);
   store.meter.batch("create_tickets", drafts.length);
 
   const tickets = drafts.map((draft, index): Ticket => {
@@ -77,7 +77,7 @@ export async function insertTickets(
   });
 }
 
-function newTicket(queue: string, { input }: Draft, secret: string, row: Row, index: number): Ticket {
+function newTicket(queue: string, { input }: CheckedInput, secret: string, row: Row, index: number): Ticket {
   const insertionId = row.ids[index] ?? 0;
   const runAt = Math.max(row.created_at + (input.delayMs ?? 0), input.runAt ?? 0);
   return {

@@ -1,14 +1,14 @@
-import type { Presence } from "../../model/caller.ts";
+import type { Cancellation } from "../../model/caller.ts";
 import { hasCode } from "../../model/errors.ts";
 import type { Ticket } from "../../model/ticket.ts";
-import { Bell } from "../bell.ts";
-import type { Signals } from "../signals.ts";
-import type { Draft } from "./draft.ts";
+import type { Notifier } from "../waiting/notifier.ts";
+import { Wakeup } from "../waiting/wakeup.ts";
+import type { CheckedInput } from "./check-input.ts";
 
 interface Producer {
   /** Of its tickets, least urgent first. */
   priorities: number[];
-  bell: Bell;
+  wakeup: Wakeup;
   /** Set while it is this producer's turn; called with whether it got in. */
   endTurn?: ((admitted: boolean) => void) | undefined;
 }
@@ -30,34 +30,34 @@ function fitsWherever(easier: Producer, harder: Producer): boolean {
 /** Holds producers while their queue is full, first come first served, and without a connection. */
 export class WaitingRooms {
   readonly #rooms = new Map<string, Room>();
-  readonly #signals: Signals;
+  readonly #notifier: Notifier;
 
-  constructor(signals: Signals) {
-    this.#signals = signals;
+  constructor(notifier: Notifier) {
+    this.#notifier = notifier;
   }
 
   /** Tries again on each turn, and once more when the time is up. */
   async wait(
     queue: string,
-    drafts: Draft[],
+    drafts: CheckedInput[],
     waitMs: number,
-    presence: Presence,
+    cancellation: Cancellation,
     attempt: () => Promise<Ticket[]>,
   ): Promise<Ticket[]> {
     const deadline = performance.now() + waitMs;
     const priorities = drafts.map(({ input }) => input.priority ?? 0).sort((a, b) => b - a);
-    const producer: Producer = { priorities, bell: new Bell(presence) };
+    const producer: Producer = { priorities, wakeup: new Wakeup(cancellation) };
     const room = this.#rooms.get(queue) ?? this.#open(queue);
     room.producers.add(producer);
     // Room may have been made since the first attempt.
     void this.#call(room);
     try {
       for (;;) {
-        await producer.bell.wait(Math.max(0, Math.ceil(deadline - performance.now())));
+        await producer.wakeup.wait(Math.max(0, Math.ceil(deadline - performance.now())));
         try {
           return await attempt();
         } catch (error) {
-          if (!hasCode(error, "QUEUE_FULL") || performance.now() >= deadline || this.#signals.closing)
+          if (!hasCode(error, "QUEUE_FULL") || performance.now() >= deadline || this.#notifier.closing)
             throw error;
           producer.endTurn?.(false);
         }
@@ -73,7 +73,7 @@ export class WaitingRooms {
   }
 
   #open(queue: string): Room {
-    const unwatch = this.#signals.watch(queue, () => void this.#call(room));
+    const unwatch = this.#notifier.watch(queue, () => void this.#call(room));
     const room: Room = { producers: new Set(), unwatch, calling: false, changed: false };
     this.#rooms.set(queue, room);
     return room;
@@ -91,7 +91,7 @@ export class WaitingRooms {
         if (refused.some((other) => fitsWherever(other, producer))) continue;
         const admitted = await new Promise<boolean>((resolve) => {
           producer.endTurn = resolve;
-          producer.bell.ring();
+          producer.wakeup.wake();
         });
         if (!admitted) refused.push(producer);
         // Room that was made meanwhile belongs to the front of the line.

@@ -1,14 +1,14 @@
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
-import { type Loop, repeat } from "../../db/repeat.ts";
-import { Presence } from "../../model/caller.ts";
+import { type PeriodicTask, runPeriodically } from "../../db/periodic.ts";
+import { Cancellation } from "../../model/caller.ts";
 import { errorFor } from "../../model/errors.ts";
 import type { Log } from "../../model/log.ts";
 import type { Ticket } from "../../model/ticket.ts";
-import { outlastOutage } from "../outlast.ts";
-import type { TicketReader } from "../read-tickets.ts";
-import { pollMs, type Signals } from "../signals.ts";
-import type { Store } from "../store.ts";
+import type { Store } from "../dispatch/store.ts";
+import type { TicketReader } from "../tickets/read-tickets.ts";
+import { type Notifier, pollMs } from "../waiting/notifier.ts";
+import { retryWhileUnavailable } from "../waiting/outlast.ts";
 import { type LoggedEvent, type LogPage, readLog } from "./read-log.ts";
 
 /** A subscriber further behind than this is served from older pages. */
@@ -18,7 +18,7 @@ const keptEvents = 20_000;
 const ticketsReadAhead = 64;
 
 interface FeedSources {
-  signals: Signals;
+  notifier: Notifier;
   readTicket: TicketReader;
   readLog(queue: string, after: number | null): Promise<LogPage>;
 }
@@ -30,10 +30,10 @@ export class Feed {
   readonly listeners = new Set<() => void>();
   readonly #sources: FeedSources;
   readonly #queue: string;
-  readonly #loop: Loop;
+  readonly #loop: PeriodicTask;
   readonly #unwatch: () => void;
   /** Ends when the last subscriber has left. */
-  readonly #presence = new Presence();
+  readonly #cancellation = new Cancellation();
   readonly #olderPages = new LRUCache<number, LogPage>({
     maxSize: 2 * keptEvents,
     sizeCalculation: (page) => Math.max(page.events.length, 500),
@@ -47,8 +47,8 @@ export class Feed {
   constructor(sources: FeedSources, queue: string, log: Log) {
     this.#sources = sources;
     this.#queue = queue;
-    this.#loop = repeat("follow events", pollMs, log, () => this.#readRecent());
-    this.#unwatch = sources.signals.watch(queue, () => this.#loop.wake());
+    this.#loop = runPeriodically("follow events", pollMs, log, () => this.#readRecent());
+    this.#unwatch = sources.notifier.watch(queue, () => this.#loop.wake());
   }
 
   /** A page that holds the event after a position, if there is one. It may start earlier. */
@@ -61,7 +61,9 @@ export class Feed {
     return this.#inOrder(async () => {
       const known = this.#olderPages.find(holdsNext);
       if (known) return known;
-      const page = await outlastOutage(this.#presence, () => this.#sources.readLog(this.#queue, position));
+      const page = await retryWhileUnavailable(this.#cancellation, () =>
+        this.#sources.readLog(this.#queue, position),
+      );
       this.#olderPages.set(position, page);
       return page;
     });
@@ -73,7 +75,7 @@ export class Feed {
     if (event && !this.#tickets.has(event)) {
       const unread = events.slice(index, index + ticketsReadAhead).filter((each) => !this.#tickets.has(each));
       const reads = unread.map((each) => {
-        const read = outlastOutage(this.#presence, () => this.#sources.readTicket(each.ticketId));
+        const read = retryWhileUnavailable(this.#cancellation, () => this.#sources.readTicket(each.ticketId));
         this.#tickets.set(each, read);
         return read;
       });
@@ -89,7 +91,7 @@ export class Feed {
 
   stop(): void {
     this.#unwatch();
-    this.#presence.end(errorFor("CONNECTION_LOST", "The feed has no subscribers."));
+    this.#cancellation.abort(errorFor("CONNECTION_LOST", "The feed has no subscribers."));
     this.#olderPages.clear();
     void this.#loop.stop();
   }
@@ -114,10 +116,10 @@ export class Feeds {
   readonly #sources: FeedSources;
   readonly #log: Log;
 
-  constructor({ db, signals }: Store, readTicket: TicketReader, log: Log) {
+  constructor({ db, notifier }: Store, readTicket: TicketReader, log: Log) {
     // However many queues are watched, their reads leave the rest of the pool to other calls.
     const limit = pLimit(2);
-    this.#sources = { signals, readTicket, readLog: (queue, after) => limit(readLog, db, queue, after) };
+    this.#sources = { notifier, readTicket, readLog: (queue, after) => limit(readLog, db, queue, after) };
     this.#log = log;
   }
 

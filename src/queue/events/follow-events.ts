@@ -1,10 +1,10 @@
 import type { Database } from "../../db/database.ts";
-import type { Caller, Presence } from "../../model/caller.ts";
+import type { Caller, Cancellation } from "../../model/caller.ts";
 import { checkIdentifier, type Maybe } from "../../model/checks.ts";
 import { errorFor } from "../../model/errors.ts";
 import type { EventKind, Ticket } from "../../model/ticket.ts";
-import { Bell } from "../bell.ts";
-import { decodeCursor, encodeCursor, isWhole } from "../cursors.ts";
+import { decodeCursor, encodeCursor, isWhole } from "../tickets/cursors.ts";
+import { Wakeup } from "../waiting/wakeup.ts";
 import type { Feeds } from "./feeds.ts";
 import { type LoggedEvent, type LogPage, readLog } from "./read-log.ts";
 
@@ -53,7 +53,7 @@ export async function followEvents(
   checkBookmark(bookmark, kinds, bounds);
   // A list may name a kind any number of times, and every event is looked for in it.
   const distinctKinds = kinds && [...new Set(kinds)];
-  return follow(feeds, queue, distinctKinds, bookmark, caller.presence);
+  return follow(feeds, queue, distinctKinds, bookmark, caller.cancellation);
 }
 
 function checkBookmark(bookmark: Bookmark, kinds: Maybe<EventKind[]>, page: LogPage): void {
@@ -80,10 +80,10 @@ async function* follow(
   queue: string,
   kinds: Maybe<EventKind[]>,
   bookmark: Bookmark,
-  presence: Presence,
+  cancellation: Cancellation,
 ): AsyncGenerator<TicketEvent> {
-  const bell = new Bell(presence);
-  const { feed, leave } = feeds.join(queue, bell.ring);
+  const wakeup = new Wakeup(cancellation);
+  const { feed, leave } = feeds.join(queue, wakeup.wake);
 
   async function nextEvents(): Promise<LoggedEvent[]> {
     let page = feed.recent;
@@ -98,9 +98,9 @@ async function* follow(
 
   try {
     for (;;) {
-      presence.throwIfEnded();
+      cancellation.throwIfAborted();
       const events = await nextEvents();
-      if (events.length === 0) await bell.wait();
+      if (events.length === 0) await wakeup.wait();
       const wanted = kinds ? events.filter((event) => kinds.includes(event.kind)) : events;
       for (const [index, { position, kind, at, ticketId }] of wanted.entries()) {
         yield {

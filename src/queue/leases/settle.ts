@@ -3,8 +3,8 @@ import { Batcher } from "../../db/batcher.ts";
 import { afterCommit } from "../../db/errors.ts";
 import type { Lease, LeaseResult } from "../../model/lease.ts";
 import type { Instant, TicketState } from "../../model/ticket.ts";
-import type { Store } from "../store.ts";
-import { weightOf } from "../weight.ts";
+import { weightOf } from "../create/weight.ts";
+import type { Store } from "../dispatch/store.ts";
 
 export interface LeaseItem {
   lease: Lease;
@@ -33,7 +33,7 @@ const completed: LeaseResult = { outcome: "OK", state: "COMPLETED", expiresAt: n
 
 /** Batches the items of concurrent calls by queue, and answers each call in its own order. */
 export function settler<Item extends LeaseItem>(
-  { db, signals, meter }: Store,
+  { db, notifier, meter }: Store,
   { name, columns }: Settlement<Item>,
 ): Settle<Item> {
   /** Runs one statement, for tickets that are sorted and distinct. */
@@ -41,7 +41,7 @@ export function settler<Item extends LeaseItem>(
     const ids = idArray(items.map(({ lease }) => lease.insertionId));
     const nonces = hexArray(items.map(({ lease }) => lease.nonce));
     const rows = await db.call<Row>(name, [queue, ids, nonces, ...columns(items)], items.length);
-    signals.changed(queue);
+    notifier.changed(queue);
     meter.batch(name, items.length);
     const byTicket = new Map(rows.map((row) => [row.ticket_id, row]));
     for (const item of items) {

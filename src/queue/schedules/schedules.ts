@@ -1,12 +1,12 @@
 import { type Kysely, sql } from "kysely";
-import { type Database, only } from "../../db/database.ts";
+import { type Database, onlyRow } from "../../db/database.ts";
 import { installedRef } from "../../db/functions.ts";
 import type { Tables } from "../../db/tables.ts";
 import { covers, type Grant } from "../../model/access.ts";
 import { checkIdentifier, within } from "../../model/checks.ts";
 import { errorFor } from "../../model/errors.ts";
 import type { Instant, TicketInput } from "../../model/ticket.ts";
-import { type Draft, draftTicket } from "../create/draft.ts";
+import { type CheckedInput, checkInput } from "../create/check-input.ts";
 import { checkTiming, hasStepWithoutRange, nextTick, type Timing } from "./cron.ts";
 
 export type TicketTemplate = Pick<TicketInput, "name" | "payload" | "key" | "group"> & { priority: number };
@@ -27,11 +27,11 @@ const columns = sql`name, queue, cron, timezone, next_run_at, last_run_at,
 
 const requireSteps = sql`${installedRef("require_release")}('0.2.0', 'a cron step without a range')`;
 
-export function checkSchedule(input: ScheduleInput): Draft {
+export function checkSchedule(input: ScheduleInput): CheckedInput {
   checkIdentifier("name", input.name);
   checkIdentifier("queue", input.queue);
   checkTiming(input);
-  return within("ticket", () => draftTicket(input.ticket));
+  return within("ticket", () => checkInput(input.ticket));
 }
 
 /** Creates or replaces a schedule. One whose timing stays the same keeps its next tick, even an overdue one. */
@@ -43,7 +43,7 @@ export async function putSchedule(
 ): Promise<Schedule> {
   const { name, queue, cron, timezone, ticket } = input;
   const { payloadText } = checkSchedule(input);
-  const { now } = only((await sql<{ now: Instant }>`select now()`.execute(kysely)).rows);
+  const { now } = onlyRow((await sql<{ now: Instant }>`select now()`.execute(kysely)).rows);
   const { rows } = await sql<Schedule>`
     insert into ticketq.schedules as s (name, queue, cron, timezone, ticket_name, priority, payload, key, group_name, next_run_at, made_by_api)
     values (${sql.join([name, queue, cron, timezone, ticket.name, ticket.priority, payloadText, ticket.key, ticket.group, nextTick(input, now), origin === "api"])})

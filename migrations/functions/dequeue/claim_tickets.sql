@@ -1,0 +1,55 @@
+-- Leases tickets to several calls at once: call n gets the next limits[n] of them, fenced by nonces[n].
+-- If a call's request has leases already, nothing is claimed, and the server answers that call with those.
+create or replace function ticketq.claim_tickets(
+  queue text, limits integer[], max_bytes integer, band_name text, given_credits integer[],
+  nonces bigint[], workers text[], lease_lengths integer[], requests bigint[] default null
+) returns table (tickets text, at timestamptz, cut_short boolean, credits integer[], retry_in_ms double precision,
+  default_lease_ms integer)
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
+set plan_cache_mode = force_generic_plan
+as $$
+declare
+  q ticketq.queues := ticketq.lock_queue(queue);
+  first_places integer[];
+  wanted integer := 0;
+  line record;
+  served record;
+begin
+  if requests is not null and exists (select from ticketq.leases where request = any(requests)) then
+    raise unique_violation using message = 'This claim is a repeat.', constraint = 'leases_by_request';
+  end if;
+
+  for n in 1 .. cardinality(limits) loop
+    first_places[n] := wanted + 1;
+    wanted := wanted + limits[n];
+  end loop;
+
+  line := ticketq.dequeue(q, wanted, max_bytes, true, band_name, given_credits);
+  at := ticketq.clock();
+  cut_short := line.cut_short;
+  credits := line.credits;
+  retry_in_ms := line.retry_in_ms;
+  default_lease_ms := q.lease_ms;
+
+  if line.ids is not null then
+    served := ticketq.read_dequeued(q, line.ids, line.run_ats, line.attempts, at);
+    tickets := served.tickets;
+
+    insert into ticketq.leases (ticket_id, secret, nonce, run_at, expires_at, queue_id, attempt, lease_ms, worker, key, group_name,
+      request, request_place)
+    select id, secret, nonces[call], run_at, at + coalesce(lease_lengths[call], q.lease_ms) * interval '1 millisecond', q.id,
+      attempt + 1, coalesce(lease_lengths[call], q.lease_ms), workers[call], key, group_name,
+      requests[call], place - first_places[call]
+    from (
+      select unnest(line.ids) as id, unnest(line.run_ats) as run_at, unnest(line.attempts) as attempt,
+        unnest(served.secrets) as secret, unnest(served.keys) as key, unnest(served.groups) as group_name,
+        generate_series(1, cardinality(line.ids)) as place,
+        width_bucket(generate_series(1, cardinality(line.ids)), first_places) as call
+    ) taken;
+
+    perform ticketq.record_move(q, 'CLAIMED', 'WAITING', 'CLAIMED', line.ids, served.secrets, served.bands, served.groups, served.waited_ms);
+    if q.rate_limit is not null then perform ticketq.record_grant(q, cardinality(line.ids)); end if;
+  end if;
+  return next;
+end $$;

@@ -1,0 +1,29 @@
+-- Records that tickets moved from one state to another. Every move ends here, which keeps events,
+-- counts and parked groups right by construction.
+create or replace function ticketq.record_move(
+  q ticketq.queues, kind ticketq.event_kind, source ticketq.state, target ticketq.state,
+  ids bigint[], secrets bigint[], bands smallint[], groups text[], waited_ms double precision default null,
+  first_rank double precision default '-infinity', first_id bigint default 0
+) returns void
+language plpgsql as $$
+begin
+  if coalesce(cardinality(ids), 0) = 0 then return; end if;
+  -- A subscriber reads whole rows, and one SQL transaction may create any number of tickets.
+  if kind = 'CREATED' and cardinality(ids) > 10000 then
+    for n in 1 .. cardinality(ids) by 10000 loop
+      perform ticketq.record_move(q, kind, source, target, ids[n : n + 9999], secrets[n : n + 9999], bands[n : n + 9999],
+        groups[n : n + 9999], null, first_rank, first_id);
+    end loop;
+    return;
+  end if;
+  if array_remove(groups, null) = '{}' then groups := null; end if;
+
+  insert into ticketq.changes (at, waited_ms, first_rank, first_id, queue_id, size, kind, source, target, ticket_ids, secrets, bands, groups)
+  values (ticketq.clock(), waited_ms, first_rank, first_id, q.id, cardinality(ids), kind, source, target,
+    case when kind is not null then ids end, case when kind is not null then secrets end,
+    case when 0 <> any(bands) then bands end, groups);
+
+  if q.group_concurrency is not null and groups is not null and target is distinct from 'CLAIMED' then
+    perform ticketq.unpark_groups(q, groups);
+  end if;
+end $$;

@@ -1,0 +1,64 @@
+-- Numbers a queue's committed changes and folds them into its totals. Sequence values commit out of
+-- order, so a reader that followed them would skip events; positions given here, under a lock, do not.
+create or replace function ticketq.sequence_events(queue integer) returns void
+language plpgsql
+set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
+set plan_cache_mode = force_generic_plan
+as $$
+declare
+  last_position bigint;
+  emptied text[];
+begin
+  if not exists (select from ticketq.changes where queue_id = queue) then return; end if;
+  select head into last_position from ticketq.logs where queue_id = queue for update;
+  if not found then return; end if;
+
+  with taken as (
+    delete from ticketq.changes c where queue_id = queue returning c as change, c.*
+  ), numbered as (
+    insert into ticketq.events (position, at, queue_id, kind, ticket_ids, secrets)
+    select last_position + sum(size) over (order by id), at, queue, kind, ticket_ids, secrets
+    from taken where kind is not null
+    returning position
+  ), advanced as (
+    update ticketq.logs set head = coalesce((select max(position) from numbered), head) where queue_id = queue
+  ), totalled as (
+    insert into ticketq.totals as t (queue_id, state, band, tickets, floor_rank, floor_id)
+    select queue, sums.state, sums.band, sums.tickets, coalesce(first.rank, 'infinity'), coalesce(first.ticket_id, 9223372036854775807)
+    from (select d.state, d.band, sum(d.tickets) as tickets from taken, ticketq.deltas(taken.change) d group by 1, 2) sums
+    left join lateral (
+      select rank, ticket_id from ticketq.waiting
+      where sums.state = 'WAITING' and queue_id = queue and band = sums.band
+        and (rank, ticket_id) >= (select * from ticketq.scan_start(queue, sums.band))
+      order by rank, ticket_id limit 1
+    ) first on true
+    on conflict (queue_id, state, band) do update
+    set tickets = t.tickets + excluded.tickets, floor_rank = excluded.floor_rank, floor_id = excluded.floor_id
+  ), charted as (
+    insert into ticketq.minutes as m (queue_id, at, band, created, served, completed, failed, waited_ms)
+    select queue, date_bin('1 minute', at, 'epoch'), coalesce(part.band, 0),
+      coalesce(sum(part.tickets) filter (where kind = 'CREATED'), 0),
+      coalesce(sum(part.tickets) filter (where kind in ('CLAIMED', 'DRAINED')), 0),
+      coalesce(sum(part.tickets) filter (where kind = 'COMPLETED'), 0),
+      coalesce(sum(part.tickets) filter (where kind = 'FAILED'), 0),
+      coalesce(sum(waited_ms * part.tickets / size), 0)
+    from taken cross join lateral (
+      select null, size where bands is null union all select b, count(*) from unnest(bands) b group by b
+    ) part (band, tickets)
+    where kind is not null group by 2, 3
+    on conflict (queue_id, at, band) do update set
+      created = m.created + excluded.created, served = m.served + excluded.served,
+      completed = m.completed + excluded.completed, failed = m.failed + excluded.failed,
+      waited_ms = m.waited_ms + excluded.waited_ms
+  ), grouped as (
+    -- The view shares this statement's snapshot, so it still shows exactly the rows taken.
+    insert into ticketq.group_totals as g (queue_id, group_name, waiting)
+    select queue, group_name, sum(waiting) from ticketq.group_deltas where queue_id = queue
+    group by group_name having sum(waiting) <> 0
+    on conflict (queue_id, group_name) do update set waiting = g.waiting + excluded.waiting
+    returning group_name, waiting
+  )
+  select array_agg(group_name) into emptied from grouped where waiting = 0;
+
+  delete from ticketq.group_totals where queue_id = queue and group_name = any(emptied);
+end $$;

@@ -1,5 +1,0 @@
--- Under a group limit a grouped ticket joins the line parked; log_move then lets the group's first ones through.
-create or replace function ticketq.parked_at_first(q ticketq.queues, group_name text) returns boolean
-language sql immutable as $$
-  select case when q.group_concurrency is not null then group_name is not null end
-$$;

@@ -1,0 +1,53 @@
+-- Moves tickets, whose state rows the caller has locked, to another state; a null target deletes them.
+-- They keep their attempt and run_at, so a caller that changes those updates the old row first.
+create or replace function ticketq.move_tickets(q ticketq.queues, kind ticketq.event_kind, ids bigint[], target ticketq.state)
+returns void
+language plpgsql as $$
+declare
+  part record;
+begin
+  if coalesce(cardinality(ids), 0) = 0 then return; end if;
+  for part in
+    with from_scheduled as (
+      delete from ticketq.scheduled where ticket_id = any(ids) returning ticket_id, attempt, run_at
+    ), from_waiting as (
+      delete from ticketq.waiting where ctid = any((select ticketq.waiting_ctids(ids))::tid[]) returning ticket_id, attempt, run_at
+    ), from_leases as (
+      delete from ticketq.leases where ticket_id = any(ids) returning ticket_id, attempt, run_at, progress
+    ), from_outcomes as (
+      delete from ticketq.outcomes where ticket_id = any(ids) returning ticket_id, attempt, run_at, state
+    ), lifted as materialized (
+      select s.*, t.* from (
+        select *, null::json as progress, 'SCHEDULED'::ticketq.state as source from from_scheduled
+        union all select *, null, 'WAITING' from from_waiting
+        union all select *, 'CLAIMED' from from_leases
+        union all select ticket_id, attempt, run_at, null, state from from_outcomes
+      ) s cross join lateral (
+        select secret, band, rank, bytes, key, group_name from ticketq.tickets where id = s.ticket_id offset 0
+      ) t
+    ), to_scheduled as (
+      insert into ticketq.scheduled (ticket_id, run_at, queue_id, attempt)
+      select ticket_id, run_at, q.id, attempt from lifted where target = 'SCHEDULED'
+    ), to_waiting as (
+      insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, parked, group_name)
+      select ticket_id, rank, run_at, q.id, attempt, bytes, band, ticketq.starts_parked(q, group_name), group_name
+      from lifted where target = 'WAITING'
+    ), to_outcomes as (
+      insert into ticketq.outcomes (ticket_id, run_at, finished_at, queue_id, attempt, state, progress)
+      select ticket_id, run_at, (select ticketq.clock()), q.id, attempt, target, progress from lifted where target >= 'COMPLETED'
+    )
+    select source, array_agg(ticket_id) as ids, array_agg(secret) as secrets, array_agg(band) as bands,
+      array_agg(group_name) as groups, array_agg(key) as keys, min(rank) as first_rank, min(ticket_id) as first_id
+    from (select * from lifted order by source, ticket_id) sorted group by source
+  loop
+    if part.source < 'COMPLETED' and (target is null or target >= 'COMPLETED') then
+      perform ticketq.release_keys(q, part.keys);
+    end if;
+    if target is null then
+      delete from ticketq.tickets where id = any(part.ids);
+      delete from ticketq.failures where ticket_id = any(part.ids);
+    end if;
+    perform ticketq.record_move(q, kind, part.source, target, part.ids, part.secrets, part.bands, part.groups,
+      first_rank => part.first_rank, first_id => part.first_id);
+  end loop;
+end $$;

@@ -1,0 +1,33 @@
+-- The place in line of those tickets that wait with at most 100,000 ahead, and their band's recent rate of
+-- service. Each band is scanned once, as far as its last wanted ticket, however many are asked for.
+create or replace function ticketq.read_positions(ids bigint[])
+returns table (id bigint, "position" bigint, served_per_ms double precision)
+language plpgsql stable
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_custom_plan
+as $$
+declare
+  line record;
+  rate double precision;
+begin
+  for line in
+    select queue_id, band, array_agg(ticket_id order by ticket_id) as ids
+    from ticketq.waiting where ctid = any((select ticketq.waiting_ctids(ids))::tid[]) group by queue_id, band
+  loop
+    select sum(served) / greatest(1000, date_part('epoch', now() - min(at)) * 1000) into rate from (
+      select at, served from ticketq.minutes
+      where queue_id = line.queue_id and band = line.band and at > now() - interval '10 minutes' and served > 0
+      union all
+      select date_bin('1 minute', at, 'epoch'), -d.tickets from ticketq.changes c, ticketq.deltas(c) d
+      where queue_id = line.queue_id and kind in ('CLAIMED', 'DRAINED') and (d.state, d.band) = ('WAITING', line.band)
+    ) recent;
+
+    return query
+    select ahead.ticket_id, ahead.place, rate from (
+      select ticket_id, row_number() over (order by rank, ticket_id rows unbounded preceding) as place from ticketq.waiting
+      where queue_id = line.queue_id and band = line.band
+        and (rank, ticket_id) >= (select * from ticketq.scan_start(line.queue_id, line.band))
+      order by rank, ticket_id limit 100001
+    ) ahead
+    where ahead.ticket_id = any(line.ids) limit cardinality(line.ids);
+  end loop;
+end $$;

@@ -1,0 +1,17 @@
+-- Gives locked tickets new priorities, and moves them in line. `ids` is sorted, and `priorities` has one for each.
+-- It gives the ids of those whose priority changed.
+create or replace function ticketq.set_priorities(q ticketq.queues, ids bigint[], priorities smallint[]) returns bigint[]
+language plpgsql as $$
+declare
+  changed record;
+begin
+  with updated as (
+    update ticketq.tickets set priority = priorities[width_bucket(id, ids)]
+    where id = any(ids) and priority <> priorities[width_bucket(id, ids)] returning id, secret
+  )
+  select array_agg(id order by id) as ids, array_agg(secret order by id) as secrets into changed from updated;
+
+  perform ticketq.rerank_tickets(q, changed.ids);
+  perform ticketq.record_move(q, 'REPRIORITIZED', null, null, changed.ids, changed.secrets, null, null);
+  return changed.ids;
+end $$;

@@ -1,0 +1,189 @@
+import { errorFor, hasCode, hasReason } from "../../model/errors.ts";
+import { limits } from "../../model/limits.ts";
+import type { LeaseCalls } from "../calls/leases.ts";
+import type { CompleteInput, WorkClaim } from "../generated.ts";
+import { type Snapshot, snapshot } from "../transport/snapshot.ts";
+import type { LeaseResult } from "../types.ts";
+import { describeThrown } from "./describe-thrown.ts";
+import { HeldJob, type JobOwner, PermanentError } from "./job.ts";
+import type { PoolSettings } from "./options.ts";
+import type { StallGuard } from "./stall-guard.ts";
+import { storable } from "./storable.ts";
+
+/** How long a handler may go on after its signal has aborted, before its place goes to another ticket. */
+const abortGraceMs = 5000;
+
+/** What a holder needs of its pool. */
+export interface KeeperOwner {
+  /** Repeats a call for as long as an outage lasts. */
+  persist<T>(call: () => Promise<T>): Promise<T>;
+  onFreed(): void;
+}
+
+/** Keeps a pool's leases alive on one timer, and settles them. Failures go to `onError`; nothing rejects. */
+export class LeaseKeeper implements JobOwner {
+  readonly onError: (error: unknown) => void;
+  readonly #jobs = new Set<HeldJob>();
+  readonly #calls: LeaseCalls;
+  readonly #leaseMs: number;
+  readonly #guard: StallGuard | undefined;
+  readonly #pool: KeeperOwner;
+  readonly #timer: ReturnType<typeof setInterval>;
+  readonly #graces = new Set<ReturnType<typeof setTimeout>>();
+  #tickedAt = performance.now();
+  #stallEndedAt = 0;
+
+  constructor(
+    calls: LeaseCalls,
+    { terms, onError }: PoolSettings,
+    guard: StallGuard | undefined,
+    pool: KeeperOwner,
+  ) {
+    this.#calls = calls;
+    this.#leaseMs = terms.leaseMs;
+    this.onError = onError;
+    this.#guard = guard;
+    this.#pool = pool;
+    // A third, so that a lease outlives one failed renewal.
+    this.#timer = setInterval(() => this.#tick(), terms.leaseMs / 3);
+  }
+
+  get jobs(): ReadonlySet<HeldJob> {
+    return this.#jobs;
+  }
+
+  hold({ lease, ticket }: WorkClaim, now: number): HeldJob {
+    const job = new HeldJob(lease, ticket, now, this);
+    this.#jobs.add(job);
+    this.#guard?.add(lease);
+    return job;
+  }
+
+  /** Frees a job's place. Gives whether it still had one. */
+  drop(job: HeldJob): boolean {
+    this.#guard?.delete(job.lease);
+    return this.#jobs.delete(job);
+  }
+
+  /** Whether the process has been blocked for long since then, so that an answer may have lain unread. */
+  hasStalledSince(time: number): boolean {
+    return this.#stallEndedAt > time || this.#isLate(performance.now());
+  }
+
+  /** The input that completes a job. The work is done, so a result that cannot be stored must not fail it. */
+  completionOf(job: HeldJob, result: unknown): Snapshot<CompleteInput> {
+    try {
+      return storable("result", { lease: job.lease, result });
+    } catch (error) {
+      return snapshot([this.#withoutResult(job, error)]);
+    }
+  }
+
+  async complete(job: HeldJob, input: CompleteInput): Promise<void> {
+    try {
+      const [result] = await this.#pool.persist(() => this.#calls.completeTickets([input]));
+      this.checkCompleted(job, result);
+    } catch (error) {
+      if (!hasCode(error, "BAD_USER_INPUT") || input.result == null) this.onError(error);
+      else await this.complete(job, this.#withoutResult(job, error));
+    }
+  }
+
+  /** The handler has returned by now, so its signal can no longer tell it. */
+  checkCompleted({ ticket }: HeldJob, result: Pick<LeaseResult, "outcome"> | undefined): void {
+    if (result?.outcome === "OK") return;
+    const message = `Ticket ${ticket.id} was cancelled, or its lease had lapsed, so its result was not stored.`;
+    this.onError(errorFor("LEASE_LOST", message));
+  }
+
+  /** LEASE_LOST is no news here: a failure that was stored, and sent again after a lost answer, gets it too. */
+  async fail({ lease }: HeldJob, thrown: unknown): Promise<void> {
+    const input = { lease, ...describeThrown(thrown), retry: !(thrown instanceof PermanentError) };
+    await this.#pool.persist(() => this.#calls.failTickets([input])).catch(this.onError);
+  }
+
+  async release(leases: string[]): Promise<void> {
+    for (const part of inParts(leases)) await this.#calls.releaseTickets(part).catch(this.onError);
+  }
+
+  sendProgress(job: HeldJob, progress: unknown): Promise<void> {
+    return this.#extend([job], progress);
+  }
+
+  async renew(jobs: HeldJob[]): Promise<void> {
+    await Promise.all(inParts(jobs).map((part) => this.#extend(part)));
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+    for (const grace of this.#graces) clearTimeout(grace);
+    this.#guard?.close();
+  }
+
+  #withoutResult({ lease, ticket }: HeldJob, cause: unknown): CompleteInput {
+    const isTooLarge = hasReason(cause, "TOO_LARGE") && !cause.inputPath;
+    const resultError = isTooLarge
+      ? `result may be at most ${limits.valueBytes} bytes of JSON.`
+      : describeThrown(cause).message;
+    const message = `The result of ticket ${ticket.id} cannot be stored, so it is completed without one: ${resultError}`;
+    this.onError(errorFor("INVALID_VALUE", message, { path: ["result"], cause }));
+    return { lease, resultError };
+  }
+
+  async #extend(jobs: HeldJob[], progress?: unknown): Promise<void> {
+    const sentAt = performance.now();
+    try {
+      const results = await this.#calls.extendLeases(jobs.map(({ lease }) => ({ lease, progress })));
+      for (const [index, job] of jobs.entries()) {
+        const result = results[index];
+        job.renewedAt = Math.max(job.renewedAt, sentAt);
+        job.ticksUnrenewed = 0;
+        if (result?.state === "CANCELLED") this.#lose(job, "The ticket was cancelled.", false);
+        else if (result?.outcome !== "OK") this.#lose(job, "The lease was lost.", true);
+      }
+    } catch (error) {
+      this.onError(error);
+    }
+  }
+
+  #isLate(now: number): boolean {
+    return now - this.#tickedAt > (2 * this.#leaseMs) / 3;
+  }
+
+  #tick(): void {
+    const now = performance.now();
+    if (this.#isLate(now)) this.#stallEndedAt = now;
+    this.#tickedAt = now;
+    this.#guard?.beat();
+    for (const job of this.jobs) {
+      // Ticks count as well as time: after a stall of this process, the answers may be waiting to be read.
+      if (++job.ticksUnrenewed >= 3 && now - job.renewedAt >= this.#leaseMs)
+        this.#lose(job, "The lease could not be renewed.", true);
+    }
+    void this.renew([...this.#jobs].filter((job) => !job.lost));
+  }
+
+  /** A fault is reported, since the ticket may now run twice. A cancel is somebody's wish. */
+  #lose(job: HeldJob, reason: string, isFault: boolean): void {
+    if (!job.lose(reason)) return;
+    this.#guard?.delete(job.lease);
+    const { id } = job.ticket;
+    if (isFault) this.onError(errorFor("LEASE_LOST", `${reason} Ticket ${id} is no longer this worker's.`));
+    const grace = setTimeout(() => {
+      this.#graces.delete(grace);
+      if (!this.drop(job)) return;
+      const message = `The handler of ticket ${id} is still running ${abortGraceMs} ms after its signal aborted, so its place goes to another ticket. ${reason}`;
+      this.onError(errorFor("LEASE_LOST", message));
+      this.#pool.onFreed();
+    }, abortGraceMs);
+    this.#graces.add(grace);
+  }
+}
+
+/** Cuts a list into parts that each fit in one call. */
+function inParts<Item>(items: Item[]): Item[][] {
+  const { listItems } = limits;
+  return Array.from({ length: Math.ceil(items.length / listItems) }, (_, n) =>
+    items.slice(n * listItems, (n + 1) * listItems),
+  );
+}

@@ -1,0 +1,86 @@
+import { type Role, roles } from "../../model/access.ts";
+
+/** The arguments that say which queues a call touches. */
+export interface Arguments {
+  queue?: string;
+  name?: string;
+  inputs?: { lease: string }[];
+  leases?: string[];
+  where?: { ids?: string[] | null } | null;
+}
+
+export interface Rule {
+  /** Besides ADMIN. */
+  roles: Role[];
+  /**
+   * - `queue`, `name`: that argument must be one of the key's queues.
+   * - `leases`: so must the queue of every lease.
+   * - `everything`: the key must have no queue list.
+   * - `filtered`: the resolver answers as if the other queues did not exist.
+   */
+  scope: "queue" | "name" | "leases" | "everything" | "filtered";
+  /** A role that may call only in part. */
+  partly?: "PRODUCER by ids" | "WATCHER of public fields";
+}
+
+const viewQueue: Rule = { roles: ["VIEWER"], scope: "queue" };
+const viewTicket: Rule = {
+  roles: ["VIEWER", "PRODUCER"],
+  scope: "filtered",
+  partly: "WATCHER of public fields",
+};
+const produce: Rule = { roles: ["PRODUCER"], scope: "queue" };
+const take: Rule = { roles: ["WORKER"], scope: "queue" };
+const settle: Rule = { roles: ["WORKER"], scope: "leases" };
+const operate: Rule = { roles: [], scope: "queue" };
+const configure: Rule = { roles: [], scope: "name" };
+const useCache: Rule = { roles: ["CACHE"], scope: "everything" };
+const manageKeys: Rule = { roles: [], scope: "everything" };
+
+/** Who may call each root field. A field that is missing here stops the server from starting. */
+export const rules: Record<string, Rule> = {
+  viewer: { roles: [...roles], scope: "filtered" },
+
+  tickets: viewQueue,
+  eventCursor: viewQueue,
+  ticketEvents: viewQueue,
+  ticket: viewTicket,
+  ticketUpdates: viewTicket,
+  queue: { roles: ["VIEWER"], scope: "name" },
+  queueUpdates: { roles: ["VIEWER"], scope: "name" },
+  queues: { roles: ["VIEWER"], scope: "filtered" },
+  schedules: { roles: ["VIEWER"], scope: "filtered" },
+  cluster: { roles: ["VIEWER"], scope: "everything" },
+
+  createTicket: produce,
+  createTickets: produce,
+  cancelTickets: { ...operate, partly: "PRODUCER by ids" },
+
+  claimTickets: take,
+  drainTickets: take,
+  completeTickets: settle,
+  failTickets: settle,
+  extendLeases: settle,
+  releaseTickets: settle,
+
+  reprioritizeTickets: operate,
+  requeueTickets: operate,
+  purgeTickets: operate,
+  putSchedule: operate,
+  removeSchedule: { roles: [], scope: "filtered" },
+  configureQueue: configure,
+  pauseQueue: configure,
+  resumeQueue: configure,
+  deleteQueue: configure,
+
+  cacheEntry: useCache,
+  putCacheEntry: useCache,
+  removeCacheEntry: useCache,
+
+  apiKeys: manageKeys,
+  createApiKey: manageKeys,
+  revokeApiKey: manageKeys,
+};
+
+/** All that a WATCHER sees of a ticket. */
+export const publicFields = ["__typename", "id", "state", "band", "position", "estimatedWaitMs", "progress"];

@@ -1,0 +1,82 @@
+import { errorFor } from "../../model/errors.ts";
+import { limits } from "../../model/limits.ts";
+import { type BandStatus, bandStatuses, oldestWaitOf } from "../../queue/queues/band-status.ts";
+import {
+  type GroupCount,
+  type QueueMinute,
+  readHistory,
+  readTopGroups,
+} from "../../queue/queues/read-history.ts";
+import { builder } from "../builder.ts";
+import { type Context, inTurn } from "../context.ts";
+import { QueueType } from "./queue.ts";
+
+const Band = builder.objectRef<BandStatus>("Band").implement({
+  fields: (t) => ({
+    name: t.exposeString("name"),
+    maxPriority: t.exposeInt("maxPriority"),
+    weight: t.exposeInt("weight"),
+    slaMs: t.exposeInt("slaMs", { nullable: true }),
+    waiting: t.exposeInt("waiting"),
+    oldestWaitMs: t.exposeFloat("oldestWaitMs", { nullable: true }),
+    breachingSla: t.exposeBoolean("breachingSla", {
+      description: "Whether a ticket has now waited longer than slaMs.",
+    }),
+  }),
+});
+
+const GroupCountType = builder.objectRef<GroupCount>("GroupCount").implement({
+  fields: (t) => ({ group: t.exposeString("group"), waiting: t.exposeInt("waiting") }),
+});
+
+const QueueMinuteType = builder.objectRef<QueueMinute>("QueueMinute").implement({
+  fields: (t) => ({
+    at: t.expose("at", { type: "DateTime" }),
+    created: t.exposeInt("created"),
+    served: t.exposeInt("served", { description: "Claimed or drained." }),
+    completed: t.exposeInt("completed"),
+    failed: t.exposeInt("failed", { description: "Became dead letters." }),
+    meanWaitMs: t.exposeFloat("meanWaitMs", { nullable: true }),
+  }),
+});
+
+/** Under `queues` these fields multiply, and writing out an answer holds up every other call. */
+function readRows<Row>(context: Context, read: () => Promise<Row[]>): Promise<Row[]> {
+  return inTurn(context, async () => {
+    if (context.statisticsRows >= limits.statisticsRows) {
+      const message = `The answer would hold over ${limits.statisticsRows} rows of history and topGroups. Ask for fewer queues or minutes.`;
+      throw errorFor("TOO_LARGE", message);
+    }
+    const rows = await read();
+    context.statisticsRows += rows.length;
+    return rows;
+  });
+}
+
+builder.objectFields(QueueType, (t) => ({
+  oldestWaitMs: t.float({
+    description: "How long the longest-waiting ticket has been due. Null when none waits.",
+    nullable: true,
+    resolve: async (queue, _, { services }) => oldestWaitOf(await services.engine.readBacklog(queue.id)),
+  }),
+  bands: t.field({
+    description: "Empty unless the queue has bands.",
+    type: [Band],
+    resolve: async (queue, _, { services }) =>
+      bandStatuses(queue, await services.engine.readBacklog(queue.id)),
+  }),
+  topGroups: t.field({
+    description: "The groups with the most WAITING tickets, largest first.",
+    type: [GroupCountType],
+    args: { first: t.arg.int({ required: true, defaultValue: 10 }) },
+    resolve: (queue, { first }, context) =>
+      readRows(context, () => readTopGroups(context.services.engine.db, queue, first)),
+  }),
+  history: t.field({
+    description: "A point for each of the latest minutes, oldest first; 1,440 at most.",
+    type: [QueueMinuteType],
+    args: { minutes: t.arg.int({ required: true, defaultValue: 60 }) },
+    resolve: (queue, { minutes }, context) =>
+      readRows(context, () => readHistory(context.services.engine.db, queue, minutes)),
+  }),
+}));

@@ -1,0 +1,55 @@
+import { covers } from "../../model/access.ts";
+import type { Queue, TicketCounts } from "../../model/queue.ts";
+import { readQueues } from "../../queue/queues/read-queues.ts";
+import { followQueue } from "../../queue/queues/watch-queue.ts";
+import { builder, queueArg } from "../builder.ts";
+import { inTurn } from "../context.ts";
+
+const TicketCountsType = builder.objectRef<TicketCounts>("TicketCounts").implement({
+  fields: (t) => ({
+    scheduled: t.exposeInt("scheduled"),
+    waiting: t.exposeInt("waiting"),
+    claimed: t.exposeInt("claimed"),
+    completed: t.exposeInt("completed"),
+    drained: t.exposeInt("drained"),
+    failed: t.exposeInt("failed"),
+    cancelled: t.exposeInt("cancelled"),
+  }),
+});
+
+export const QueueType = builder.objectRef<Queue>("Queue").implement({
+  fields: (t) => ({
+    id: t.exposeID("name", { description: "The name again, for clients' caches." }),
+    name: t.exposeString("name"),
+    paused: t.exposeBoolean("paused"),
+    counts: t.field({
+      description: "Exact, and as cheap at ten million tickets as at ten.",
+      type: TicketCountsType,
+      resolve: async (queue, _, { services }) => (await services.engine.readBacklog(queue.id)).counts,
+    }),
+  }),
+});
+
+builder.queryFields((t) => ({
+  queue: t.field({
+    type: QueueType,
+    nullable: true,
+    args: { name: t.arg(queueArg) },
+    resolve: (_, { name }, { services }) => services.engine.readQueue(name),
+  }),
+  queues: t.field({
+    type: [QueueType],
+    resolve: async (_, _args, context) =>
+      (await inTurn(context, readQueues)).filter(({ name }) => covers(context.grant, name)),
+  }),
+}));
+
+builder.subscriptionField("queueUpdates", (t) =>
+  t.field({
+    description: "The queue now, then as it changes; a few times a second at most.",
+    type: QueueType,
+    args: { name: t.arg(queueArg) },
+    subscribe: (_, { name }, { services, cancellation }) => followQueue(services.engine, name, cancellation),
+    resolve: (queue: Queue) => queue,
+  }),
+);

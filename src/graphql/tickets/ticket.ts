@@ -1,0 +1,139 @@
+import { covers } from "../../model/access.ts";
+import { checkWait } from "../../model/checks.ts";
+import { type Failure, type Place, type Ticket, ticketStates } from "../../model/ticket.ts";
+import { parseTicketId } from "../../model/ticket-id.ts";
+import { noPosition } from "../../queue/tickets/read-positions.ts";
+import { awaitTicket, followTicket, ticketNotFound } from "../../queue/tickets/watch-ticket.ts";
+import { builder, waitArg } from "../builder.ts";
+import type { Context } from "../context.ts";
+
+const stateDescriptions = {
+  SCHEDULED: "Not due yet: delayed, or backing off before another attempt.",
+  WAITING: "In line.",
+  CLAIMED: "Leased to a worker.",
+  COMPLETED: "Completed by a worker.",
+  DRAINED: "Handed out by drainTickets.",
+  FAILED: "Out of attempts: a dead letter. Kept until it is requeued or purged.",
+  CANCELLED: "Cancelled before it finished.",
+};
+
+export const TicketStateType = builder.enumType("TicketState", {
+  values: Object.fromEntries(
+    ticketStates.map((value) => [value, { value, description: stateDescriptions[value] }]),
+  ),
+});
+
+const FailureType = builder.objectRef<Failure>("Failure").implement({
+  fields: (t) => ({
+    attempt: t.exposeInt("attempt"),
+    at: t.expose("at", { type: "DateTime" }),
+    message: t.exposeString("message"),
+    detail: t.exposeString("detail", {
+      nullable: true,
+      description: "The stack and causes, if the worker sent them.",
+    }),
+    worker: t.exposeString("worker", { nullable: true }),
+  }),
+});
+
+function placeOf(ticket: Ticket, { services }: Context): Place | Promise<Place> {
+  return (
+    ticket.place ??
+    (ticket.state === "WAITING" ? services.engine.readPosition(ticket.insertionId) : noPosition)
+  );
+}
+
+export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
+  fields: (t) => ({
+    id: t.exposeID("id", { description: "A UUID that cannot be guessed." }),
+    queue: t.exposeString("queue"),
+    name: t.exposeString("name"),
+    priority: t.exposeInt("priority", {
+      description: "Lower is served first. Equal priorities are served in insertion order.",
+    }),
+    payload: t.expose("payload", { type: "JSON", nullable: true }),
+    state: t.expose("state", { type: TicketStateType }),
+    key: t.exposeString("key", { nullable: true }),
+    group: t.exposeString("group", { nullable: true }),
+    band: t.exposeString("band", { nullable: true }),
+    attempt: t.exposeInt("attempt", { description: "Attempts begun so far." }),
+    maxAttempts: t.exposeInt("maxAttempts"),
+    createdAt: t.expose("createdAt", { type: "DateTime" }),
+    runAt: t.expose("runAt", { type: "DateTime", description: "When it became, or becomes, due." }),
+    deadline: t.expose("deadline", { type: "DateTime", nullable: true }),
+    worker: t.exposeString("worker", { nullable: true, description: "Who holds it, while CLAIMED." }),
+    leaseExpiresAt: t.expose("leaseExpiresAt", { type: "DateTime", nullable: true }),
+    finishedAt: t.expose("finishedAt", { type: "DateTime", nullable: true }),
+    result: t.expose("result", {
+      type: "JSON",
+      nullable: true,
+      description: "What the worker completed it with.",
+    }),
+    resultError: t.exposeString("resultError", {
+      nullable: true,
+      description: "Why a completed ticket has no result: what its handler returned could not be stored.",
+    }),
+    duplicate: t.boolean({
+      description:
+        "True only in a create's answer, when this ticket already held the key and no new one was added.",
+      resolve: (ticket) => ticket.duplicate ?? false,
+    }),
+    progress: t.expose("progress", {
+      type: "JSON",
+      nullable: true,
+      description: "What the worker last reported while holding it.",
+    }),
+    failures: t.field({
+      description: "Failed and lapsed attempts, oldest first; the latest 25.",
+      type: [FailureType],
+      resolve: (ticket, _, { services }) => services.engine.readFailures(ticket.insertionId),
+    }),
+    position: t.int({
+      description:
+        "Place in line within its band; 1 is next. Null unless WAITING, or with over 100,000 ahead.",
+      nullable: true,
+      resolve: async (ticket, _, context) => (await placeOf(ticket, context)).position,
+    }),
+    estimatedWaitMs: t.float({
+      description: "Position over the band's recent rate of service. Null when either is unknown.",
+      nullable: true,
+      resolve: async (ticket, _, context) => (await placeOf(ticket, context)).estimatedWaitMs,
+    }),
+  }),
+});
+
+/** A ticket in a queue that the key does not cover is the same as none. */
+async function findTicket(id: string, { services, grant }: Context): Promise<Ticket | null> {
+  const ticket = await services.engine.readTicket(parseTicketId("id", id));
+  return ticket && covers(grant, ticket.queue) ? ticket : null;
+}
+
+builder.queryField("ticket", (t) =>
+  t.field({
+    description:
+      "With waitMs, answers as soon as the ticket has finished, or with its state when the time is up.",
+    type: TicketType,
+    nullable: true,
+    args: { id: t.arg.id({ required: true }), waitMs: t.arg(waitArg) },
+    async resolve(_, { id, waitMs }, context) {
+      checkWait(waitMs);
+      const ticket = await findTicket(id, context);
+      return ticket && awaitTicket(context.services.engine, ticket, waitMs, context.cancellation);
+    },
+  }),
+);
+
+builder.subscriptionField("ticketUpdates", (t) =>
+  t.field({
+    description:
+      "The ticket now, then whenever its state, progress or position changes. Ends when it has finished, or with NOT_FOUND when it does not exist.",
+    type: TicketType,
+    args: { id: t.arg.id({ required: true }) },
+    async subscribe(_, { id }, context) {
+      const ticket = await findTicket(id, context);
+      if (!ticket) throw ticketNotFound();
+      return followTicket(context.services.engine, ticket, context.cancellation);
+    },
+    resolve: (ticket: Ticket) => ticket,
+  }),
+);

@@ -1,0 +1,190 @@
+import { type RawBuilder, type SqlBool, sql } from "kysely";
+import { type Database, onlyRow } from "../../db/database.ts";
+import { installedRef } from "../../db/functions.ts";
+import { checkPriority, checkRange, type Maybe } from "../../model/checks.ts";
+import { badInput } from "../../model/errors.ts";
+import { limits } from "../../model/limits.ts";
+import type { Queue } from "../../model/queue.ts";
+import { finishedStates, type TicketState, ticketStates, unfinishedStates } from "../../model/ticket.ts";
+import { insertionIdOf } from "../../model/ticket-id.ts";
+import type { Store } from "../dispatch/store.ts";
+import { readQueue } from "../queues/read-queues.ts";
+import { checkFilter, findTickets, findTicketsById, type TicketFilter } from "../tickets/find-tickets.ts";
+
+export interface Selection {
+  queue: string;
+  state?: Maybe<TicketState>;
+  where?: Maybe<TicketFilter>;
+  limit: number;
+}
+
+export interface SkippedTicket {
+  id: string;
+  reason: "NOT_FOUND" | "WRONG_STATE" | "KEY_IN_USE" | "UNCHANGED";
+  state: TicketState | null;
+}
+
+export interface BulkResult {
+  count: number;
+  more: boolean;
+  skippedCount: number;
+  skipped: SkippedTicket[];
+}
+
+/** An operator's change: a database function of (queue, ids, states, …extra). */
+export interface Change {
+  function: string;
+  appliesTo: readonly TicketState[];
+  extra?: unknown[];
+  /** Leaves out bodies (as `t`) that it would not change, which would otherwise fill every call's limit. */
+  only?: RawBuilder<SqlBool>;
+  /** Why it leaves those out. */
+  otherwise?: SkippedTicket["reason"];
+}
+
+export const cancel: Change = { function: "cancel_tickets", appliesTo: unfinishedStates };
+
+export const purge: Change = { function: "purge_tickets", appliesTo: ticketStates };
+
+export const requeue: Change = {
+  function: "requeue_tickets",
+  appliesTo: finishedStates,
+  only: sql`(t.key is null or not exists (select from ticketq.keys k where (k.queue_id, k.key) = (t.queue_id, t.key)))`,
+  otherwise: "KEY_IN_USE",
+};
+
+export function reprioritize(priority: number): Change {
+  checkPriority("priority", priority);
+  return {
+    function: "reprioritize_tickets",
+    appliesTo: unfinishedStates,
+    extra: [priority],
+    only: sql`t.priority <> ${priority}`,
+    otherwise: "UNCHANGED",
+  };
+}
+
+const skippedListed = 100;
+
+/** A ticket that is not changed. Its state is null if the selection has no such ticket. */
+type Left = Pick<SkippedTicket, "id" | "state">;
+
+interface Found {
+  /** The insertion ids to change, with one over the limit if there are more. */
+  candidates: number[];
+  /** The first of those that do not qualify, and how many there are in all. */
+  left: Left[];
+  leftCount: number;
+}
+
+const nothing: Found = { candidates: [], left: [], leftCount: 0 };
+
+/**
+ * Finds the tickets without locking anything, and then changes those that still qualify. Only its last statement
+ * changes anything, so the whole may run again after a lock conflict.
+ */
+export async function changeTickets(
+  { db, notifier }: Store,
+  change: Change,
+  selection: Selection,
+): Promise<BulkResult> {
+  const { state, limit } = selection;
+  const where = selection.where ?? {};
+  checkRange("limit", limit, 1, limits.listItems);
+  checkFilter(where);
+  if (state == null && where.ids == null)
+    throw badInput("state", "or where.ids must be given", "MISSING_FILTER");
+
+  const queue = await readQueue(db, selection.queue);
+  const states = change.appliesTo.filter((candidate) => state == null || candidate === state);
+  const named = where.ids?.map((id) => id.toLowerCase());
+  let found = nothing;
+  if (named) found = await findNamed(db, queue, change, states, named, where);
+  else if (queue && state) found = await findMatching(db, queue, change, state, where, limit);
+
+  const ids = found.candidates.slice(0, limit);
+  const changed =
+    ids.length > 0 ? await apply(db, change, selection.queue, ids, states) : { count: 0, left: [] };
+  if (changed.count > 0) notifier.changed(selection.queue);
+
+  // These moved on after they were found. One that was deleted is reported only if the caller named it.
+  const namedIds = new Map(changed.left.length > 0 ? named?.map((id) => [insertionIdOf(id), id]) : []);
+  const overtaken = changed.left.flatMap(({ insertionId, id, state }) => {
+    const known = id ?? namedIds.get(insertionId);
+    return known ? [{ id: known, state }] : [];
+  });
+  const reasonFor = ({ state }: Left): SkippedTicket["reason"] => {
+    if (state === null) return "NOT_FOUND";
+    return (states.includes(state) && change.otherwise) || "WRONG_STATE";
+  };
+  return {
+    count: changed.count,
+    more: found.candidates.length > limit,
+    skippedCount: found.leftCount + overtaken.length,
+    skipped: [...found.left, ...overtaken]
+      .slice(0, skippedListed)
+      .map((left) => ({ ...left, reason: reasonFor(left) })),
+  };
+}
+
+async function findNamed(
+  db: Database,
+  queue: Queue | undefined,
+  change: Change,
+  states: TicketState[],
+  named: string[],
+  where: TicketFilter,
+): Promise<Found> {
+  const rows = queue ? (await findTicketsById(queue, where, change.only).execute(db.kysely)).rows : [];
+  const qualifying = new Set(rows.filter((row) => row.qualifies && states.includes(row.state)));
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  const left = [...new Set(named)].flatMap((id) => {
+    const row = byId.get(id);
+    return row && qualifying.has(row) ? [] : [{ id, state: row?.state ?? null }];
+  });
+  return { candidates: [...qualifying].map((row) => row.ticketId), left, leftCount: left.length };
+}
+
+async function findMatching(
+  db: Database,
+  queue: Queue,
+  change: Change,
+  state: TicketState,
+  where: TicketFilter,
+  limit: number,
+): Promise<Found> {
+  const applies = change.appliesTo.includes(state);
+  const search = findTickets(queue, state, where, limit + 1, { only: change.only });
+  const candidates = applies ? (await search.execute(db.kysely)).rows.map((row) => row.ticketId) : [];
+  // Those left out match again in every call, so only the last call of a series reads through them all.
+  if (candidates.length > limit || (applies && !change.only)) return { ...nothing, candidates };
+
+  const leftOut = findTickets(queue, state, where, limits.maxInt, {
+    only: applies ? sql`not (${change.only})` : undefined,
+  });
+  const { rows } = await sql<{ count: number; ids: string[] }>`
+    with left_out as materialized (${leftOut})
+    select (select count(*) from left_out), array(
+      select (select ${installedRef("ticket_uuid")}(id, secret)::text from ticketq.tickets where id = ticket_id)
+      from left_out limit ${skippedListed}) as ids`.execute(db.kysely);
+  const { count, ids } = onlyRow(rows);
+  return { candidates, left: ids.map((id) => ({ id, state })), leftCount: count };
+}
+
+/** What ticketq.bulk_result gives. */
+interface Changed {
+  count: number;
+  left: { insertionId: number; id: string | null; state: TicketState | null }[];
+}
+
+async function apply(
+  db: Database,
+  change: Change,
+  queue: string,
+  ids: number[],
+  states: TicketState[],
+): Promise<Changed> {
+  const call = sql`${installedRef(change.function)}(${sql.join([queue, ids, states, ...(change.extra ?? [])])})`;
+  return onlyRow((await sql<{ changed: Changed }>`select ${call} as changed`.execute(db.kysely)).rows)
+    .changed;
+}

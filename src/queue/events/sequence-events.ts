@@ -1,0 +1,49 @@
+import type { Backoffs } from "../../db/backoffs.ts";
+import type { Database } from "../../db/database.ts";
+import { installed } from "../../db/functions.ts";
+import type { Store } from "../dispatch/store.ts";
+
+/** Under an old snapshot, every claim steps over the tickets served since the last round. */
+const busyMs = 100;
+
+const findQueues = {
+  name: "find_changed_queues",
+  text: `
+    select id, name from ticketq.queues q, lateral (
+      select at, size from ticketq.changes where queue_id = q.id order by id limit 32
+    ) c
+    group by id having count(*) = 32 or sum(size) >= 1000 or min(at) < now() - interval '10 seconds' order by id`,
+};
+const position = {
+  name: "sequence_events",
+  text: `select ${installed("sequence_events")}(id) from unnest($1::integer[]) id order by id`,
+};
+
+/**
+ * Keeps the unpositioned changes few, since every read of a count adds them up. A quiet queue is left to
+ * gather some, because positioning costs as much as three claims. Readers of events and history do not wait for this.
+ */
+export async function sequenceEvents({ db }: Store, backoffs: Backoffs): Promise<number | undefined> {
+  const queues = (await db.run<{ id: number; name: string }>(findQueues)).filter(
+    ({ name }) => !backoffs.isPaused(name),
+  );
+  if (queues.length === 0) return undefined;
+  while (queues.length > 0) {
+    const batch = queues.splice(0, 50);
+    try {
+      await sequenceEventsOf(
+        db,
+        batch.map(({ id }) => id),
+      );
+    } catch {
+      // Trying each alone finds the queue at fault, and reports its error.
+      for (const { id, name } of batch)
+        await backoffs.attempt(name, { queue: name }, () => sequenceEventsOf(db, [id]));
+    }
+  }
+  return busyMs;
+}
+
+export async function sequenceEventsOf(db: Database, queueIds: number[]): Promise<void> {
+  await db.run(position, [queueIds]);
+}

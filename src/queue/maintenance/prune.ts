@@ -1,0 +1,48 @@
+import type { Backoffs } from "../../db/backoffs.ts";
+import { onlyRow, type Statement } from "../../db/database.ts";
+import { installed } from "../../db/functions.ts";
+import type { Store } from "../dispatch/store.ts";
+import { maintenanceBatch } from "./promote-due.ts";
+
+const findQueues = {
+  name: "find_old_queues",
+  text: `
+    select name from ticketq.queues q join ticketq.logs l on l.queue_id = q.id
+    where (select at from ticketq.events where queue_id = q.id and position > l.trimmed order by position limit 1)
+        < now() - $1 * interval '1 second'
+      or (
+        select min(finished_at) from unnest('{COMPLETED,DRAINED,CANCELLED}'::ticketq.state[]) s, lateral (
+          select finished_at from ticketq.outcomes where queue_id = q.id and state = s and finished_at > '-infinity'
+          order by finished_at limit 1) oldest
+      ) < now() - q.retention_seconds * interval '1 second'`,
+};
+const sweep = { name: "prune", text: `select ${installed("prune")}($1, $2, $3) as more` };
+const forgetRequests = {
+  name: "forget_requests",
+  text: `
+    with forgotten as (
+      delete from ticketq.requests where ctid = any(array(
+        select ctid from ticketq.requests where created_at < now() - interval '1 hour'
+        order by created_at limit $1 for update skip locked))
+      returning 1
+    ) select count(*) = $1 as more from forgotten`,
+};
+
+/** Deletes a batch of whatever has been kept long enough, and asks to run again at once while there is more. */
+export async function prune(
+  { db }: Store,
+  backoffs: Backoffs,
+  eventRetentionSeconds: number,
+): Promise<number | undefined> {
+  const hasMore = async (statement: Statement, values: unknown[]): Promise<boolean> =>
+    onlyRow(await db.run<{ more: boolean }>(statement, values)).more;
+  // No queue can have the empty name.
+  let more = await backoffs.attempt("", { table: "requests" }, () =>
+    hasMore(forgetRequests, [maintenanceBatch]),
+  );
+  for (const { name } of await db.run<{ name: string }>(findQueues, [eventRetentionSeconds])) {
+    const values = [name, eventRetentionSeconds, maintenanceBatch];
+    if (await backoffs.attempt(name, { queue: name }, () => hasMore(sweep, values))) more = true;
+  }
+  return more ? 0 : undefined;
+}

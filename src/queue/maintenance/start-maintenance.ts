@@ -1,0 +1,26 @@
+import { Backoffs } from "../../db/backoffs.ts";
+import { runPeriodically } from "../../db/periodic.ts";
+import { vacuumTask } from "../../db/vacuum.ts";
+import type { Log } from "../../model/log.ts";
+import type { Store } from "../dispatch/store.ts";
+import { sequenceEvents } from "../events/sequence-events.ts";
+import { scheduleTicker } from "../schedules/tick-schedules.ts";
+import { promoteDue } from "./promote-due.ts";
+import { prune } from "./prune.ts";
+
+/** Every replica runs every chore: each is bounded and safe beside its twins. Gives the function that stops them. */
+export function startMaintenance(store: Store, eventRetentionSeconds: number, log: Log): () => Promise<void> {
+  const positioning = new Backoffs(log, "a queue's changes cannot be numbered");
+  const promoting = new Backoffs(log, "a queue's due tickets cannot be put in line");
+  const pruning = new Backoffs(log, "old rows cannot be deleted");
+  const loops = [
+    runPeriodically("position changes", 250, log, () => sequenceEvents(store, positioning)),
+    runPeriodically("sweep due", 200, log, () => promoteDue(store, promoting)),
+    runPeriodically("sweep old", 1000, log, () => prune(store, pruning, eventRetentionSeconds)),
+    runPeriodically("tick schedules", 500, log, scheduleTicker(store, log)),
+    runPeriodically("vacuum", 2000, log, vacuumTask(store.db, log)),
+  ];
+  return async () => {
+    await Promise.all(loops.map((loop) => loop.stop()));
+  };
+}

@@ -1,0 +1,57 @@
+import { Batcher } from "../../db/batcher.ts";
+import type { Database } from "../../db/database.ts";
+import { installed } from "../../db/functions.ts";
+import { limits } from "../../model/limits.ts";
+import type { TicketCounts } from "../../model/queue.ts";
+import type { TicketState } from "../../model/ticket.ts";
+
+export interface Backlog {
+  counts: TicketCounts;
+  /** By band number; a band in which nothing waits is missing. */
+  bands: Map<number, { waiting: number; oldestWaitMs: number | null }>;
+}
+
+const statement = {
+  name: "read_backlog",
+  text: `
+    select queue_id, state::text, band, tickets, case when state = 'WAITING' then (
+      select greatest(0, round(date_part('epoch', clock_timestamp() - w.run_at) * 1000)) from ticketq.waiting w
+      where (w.queue_id, w.band) = (c.queue_id, c.band) and w.run_at > '-infinity' order by w.run_at limit 1
+    ) end as oldest_wait_ms
+    from (
+      select queue_id, state, band, sum(tickets) as tickets from ${installed("counts")}
+      where queue_id = any($1) group by 1, 2, 3 having sum(tickets) <> 0
+    ) c`,
+};
+
+interface Row {
+  queue_id: number;
+  state: TicketState;
+  band: number;
+  tickets: number;
+  oldest_wait_ms: number | null;
+}
+
+function emptyBacklog(): Backlog {
+  const counts = { scheduled: 0, waiting: 0, claimed: 0, completed: 0, drained: 0, failed: 0, cancelled: 0 };
+  return { counts, bands: new Map() };
+}
+
+/** Reads a queue's exact counts and oldest waits. All the queues of one request share a statement. */
+export function backlogReader(db: Database): (queueId: number) => Promise<Backlog> {
+  const batcher = new Batcher<number, Backlog>({
+    weigh: () => 1 / limits.listItems,
+    async send(_lane, queueIds) {
+      const backlogs = new Map<number, Backlog>();
+      for (const row of await db.run<Row>(statement, [queueIds])) {
+        const backlog = backlogs.get(row.queue_id) ?? emptyBacklog();
+        backlogs.set(row.queue_id, backlog);
+        backlog.counts[row.state.toLowerCase() as Lowercase<TicketState>] += row.tickets;
+        if (row.state === "WAITING")
+          backlog.bands.set(row.band, { waiting: row.tickets, oldestWaitMs: row.oldest_wait_ms });
+      }
+      return queueIds.map((id) => backlogs.get(id) ?? emptyBacklog());
+    },
+  });
+  return (queueId) => batcher.add("", queueId);
+}

@@ -1,0 +1,168 @@
+import { type RawBuilder, type SqlBool, sql } from "kysely";
+import { installedRef } from "../../db/functions.ts";
+import { checkIdentifier, checkPriority, checkText, type Maybe, mapItems } from "../../model/checks.ts";
+import { limits } from "../../model/limits.ts";
+import type { Queue } from "../../model/queue.ts";
+import type { Instant, TicketState } from "../../model/ticket.ts";
+import { insertionIdOf, parseTicketId } from "../../model/ticket-id.ts";
+import { isWhole } from "./cursors.ts";
+import type { StoredTicket } from "./read-tickets.ts";
+
+export interface TicketFilter {
+  ids?: Maybe<string[]>;
+  name?: Maybe<string>;
+  key?: Maybe<string>;
+  group?: Maybe<string>;
+  band?: Maybe<string>;
+  priority?: Maybe<number>;
+  createdBefore?: Maybe<Instant>;
+}
+
+export function checkFilter(where: TicketFilter): void {
+  mapItems("where.ids", where.ids ?? [], (id) => parseTicketId("", id));
+  checkText("where.name", where.name, limits.nameLength);
+  checkText("where.key", where.key);
+  checkText("where.group", where.group);
+  checkIdentifier("where.band", where.band);
+  checkPriority("where.priority", where.priority);
+}
+
+/** Where the tickets of a state are (as `s`), and the order in which they are listed. */
+interface Listing {
+  table: string;
+  /** Also repeats the clause that the table's listing index asks for. */
+  scope: RawBuilder<SqlBool>;
+  order: RawBuilder<unknown>;
+  keyOf(ticket: StoredTicket): number[];
+  keyShape: ((value: number) => boolean)[];
+  after(key: number[]): RawBuilder<SqlBool>;
+}
+
+const isInstant = (value: number): boolean => isWhole(value) && value < 1e15;
+
+function byTime(
+  table: string,
+  column: string,
+  direction: "asc" | "desc",
+  instantOf: (ticket: StoredTicket) => Instant | null,
+): Listing {
+  const time = sql.ref(`s.${column}`);
+  const past = sql.raw(direction === "asc" ? ">" : "<");
+  return {
+    table,
+    scope: sql`${time} > '-infinity'`,
+    order: sql`${time} ${sql.raw(direction)}, s.ticket_id ${sql.raw(direction)}`,
+    keyOf: (ticket) => [instantOf(ticket) ?? 0, ticket.insertionId],
+    keyShape: [isInstant, isWhole],
+    after: ([at = 0, id]) => sql`(${time}, s.ticket_id) ${past} (${new Date(at)}, ${id})`,
+  };
+}
+
+export function listingOf(state: TicketState, where: TicketFilter): Listing {
+  // The index of one group's line is on this expression.
+  const id = sql.raw(where.group == null ? "s.ticket_id" : "s.ticket_id + 0");
+  switch (state) {
+    case "WAITING":
+      return {
+        table: "waiting",
+        scope: sql`true`,
+        order: sql`s.band, s.rank, ${id}`,
+        keyOf: (ticket) => [ticket.bandNumber, ticket.rank, ticket.insertionId],
+        keyShape: [(band) => isWhole(band) && band < 1000, (rank) => !Number.isNaN(rank), isWhole],
+        after: (key) => sql`(s.band, s.rank, ${id}) > (${sql.join(key)})`,
+      };
+    case "SCHEDULED":
+      return byTime("scheduled", "run_at", "asc", (ticket) => ticket.runAt);
+    case "CLAIMED":
+      // Not by expiry, which an extension would move past a reader's cursor.
+      return {
+        table: "leases",
+        scope: sql`s.expires_at > '-infinity'`,
+        order: sql`s.ticket_id`,
+        keyOf: (ticket) => [ticket.insertionId],
+        keyShape: [isWhole],
+        after: ([id]) => sql`s.ticket_id > ${id}`,
+      };
+    default: {
+      const finished = byTime("outcomes", "finished_at", "desc", (ticket) => ticket.finishedAt);
+      return { ...finished, scope: sql`s.state = ${state} and ${finished.scope}` };
+    }
+  }
+}
+
+/** Conditions on the ticket's body (as `t`). */
+function bodyConditions(queue: Queue, where: TicketFilter): RawBuilder<SqlBool>[] {
+  const { ids, name, key, group, band, priority, createdBefore } = where;
+  const conditions: (RawBuilder<SqlBool> | false)[] = [
+    ids != null &&
+      sql`t.id = any(${ids.map(insertionIdOf)}) and ${installedRef("ticket_uuid")}(t.id, t.secret) = any(${ids})`,
+    name != null && sql`t.name = ${name}`,
+    key != null && sql`t.key = ${key}`,
+    group != null && sql`t.group_name = ${group}`,
+    band != null &&
+      sql`${installedRef("band_of")}(${JSON.stringify(queue.bands)}, t.priority) = ${queue.bands.findIndex(({ name }) => name === band)}`,
+    priority != null && sql`t.priority = ${priority}`,
+    createdBefore != null && sql`t.created_at < ${new Date(createdBefore)}`,
+  ];
+  return conditions.filter((condition) => condition !== false);
+}
+
+/** A query for the insertion ids of the first matching tickets, in their listing's order. */
+export function findTickets(
+  queue: Queue,
+  state: TicketState,
+  where: TicketFilter,
+  limit: number,
+  { afterKey, only }: { afterKey?: number[] | undefined; only?: RawBuilder<SqlBool> | undefined },
+): RawBuilder<{ ticketId: number }> {
+  const listing = listingOf(state, where);
+  const conditions = [sql`s.queue_id = ${queue.id}`, listing.scope];
+  if (afterKey) conditions.push(listing.after(afterKey));
+
+  // Saying what the line's own columns know lets its indexes narrow the search.
+  const inLine = state === "WAITING";
+  if (inLine && where.group != null) conditions.push(sql`s.group_name = ${where.group}`);
+  if (inLine && where.priority != null && queue.ordering === "PRIORITY") {
+    conditions.push(
+      sql`s.rank = ${where.priority} and s.band = ${installedRef("band_of")}(${JSON.stringify(queue.bands)}, ${where.priority})`,
+    );
+  }
+  if (inLine && where.band != null)
+    conditions.push(sql`s.band = ${queue.bands.findIndex(({ name }) => name === where.band)}`);
+
+  const body = bodyConditions(queue, inLine ? { ...where, group: null, band: null } : where);
+  if (only) body.push(only);
+  const link = inLine ? sql`(t.id, t.band, t.rank) = (s.ticket_id, s.band, s.rank)` : sql`t.id = s.ticket_id`;
+  const table = sql.id("ticketq", listing.table);
+  const inBody = sql.join([sql`t.queue_id = ${queue.id}`, ...body], sql` and `);
+  // Ids and keys name few tickets, so the search starts from those, whatever the statistics say.
+  const source =
+    where.ids != null || where.key != null
+      ? sql`(select * from ticketq.tickets t where ${inBody} offset 0) t
+          cross join lateral (select * from ${table} s where s.queue_id = t.queue_id and ${link} offset 0) s`
+      : sql`${table} s ${body.length > 0 ? sql`join ticketq.tickets t on ${link} and ${inBody}` : sql``}`;
+  // A limit that the planner can see, above its estimate of the rows, makes it read and sort them all.
+  return sql`
+    select s.ticket_id from ${source} where ${sql.join(conditions, sql` and `)}
+    order by ${listing.order} limit (select ${limit}::integer)`;
+}
+
+export interface NamedTicket {
+  ticketId: number;
+  id: string;
+  state: TicketState;
+  qualifies: boolean;
+}
+
+/** A query for the tickets, in any state, that match a filter with ids, and whether each meets a further condition. */
+export function findTicketsById(
+  queue: Queue,
+  where: TicketFilter,
+  only: RawBuilder<SqlBool> = sql`true`,
+): RawBuilder<NamedTicket> {
+  return sql`
+    select t.id as ticket_id, d.id, d.state, ${only} as qualifies from ticketq.tickets t
+    cross join lateral (select id, state from ${installedRef("ticket_rows")} where insertion_id = t.id offset 0) d
+    where t.queue_id = ${queue.id} and ${sql.join(bodyConditions(queue, where), sql` and `)}
+    order by t.id`;
+}

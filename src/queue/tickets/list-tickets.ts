@@ -1,0 +1,51 @@
+import { sql } from "kysely";
+import type { Database } from "../../db/database.ts";
+import { checkRange, type Maybe } from "../../model/checks.ts";
+import { limits } from "../../model/limits.ts";
+import type { TicketState } from "../../model/ticket.ts";
+import { readQueue } from "../queues/read-queues.ts";
+import { decodeCursor, encodeCursor } from "./cursors.ts";
+import { checkFilter, findTickets, listingOf, type TicketFilter } from "./find-tickets.ts";
+import { readTickets, type StoredTicket } from "./read-tickets.ts";
+
+export interface ListOptions {
+  queue: string;
+  state: TicketState;
+  where?: Maybe<TicketFilter>;
+  first: number;
+  after?: Maybe<string>;
+}
+
+export interface TicketPage {
+  tickets: StoredTicket[];
+  hasNextPage: boolean;
+  hasPreviousPage: boolean;
+  cursorOf(ticket: StoredTicket): string;
+}
+
+/** A keyset page: the thousandth costs what the first does. */
+export async function listTickets(db: Database, options: ListOptions): Promise<TicketPage> {
+  const { state, first, after } = options;
+  const where = options.where ?? {};
+  checkRange("first", first, 0, limits.listItems);
+  checkFilter(where);
+  const listing = listingOf(state, where);
+  const kind = `${state} ${options.queue}`;
+  const afterKey = after == null ? undefined : decodeCursor(kind, after, listing.keyShape);
+
+  const queue = await readQueue(db, options.queue);
+  const ids = queue && sql`array(${findTickets(queue, state, where, first + 1, { afterKey })})`;
+  // Reading past both limits by one ticket shows whether there is a next page.
+  const found = ids ? await readTickets(db, ids, limits.answerBytes + 3 * limits.valueBytes) : [];
+  let bytes = 0;
+  const tickets = found.slice(0, first).filter((ticket) => {
+    bytes += ticket.bytes;
+    return bytes <= limits.answerBytes;
+  });
+  return {
+    tickets,
+    hasNextPage: found.length > tickets.length,
+    hasPreviousPage: afterKey !== undefined,
+    cursorOf: (ticket) => encodeCursor(kind, listing.keyOf(ticket)),
+  };
+}

@@ -1,0 +1,156 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { connect, type Database } from "../../src/db/database.ts";
+import { withInstalledNames } from "../../src/db/functions.ts";
+import type { TicketState } from "../../src/model/ticket.ts";
+import { cancel, changeTickets, purge } from "../../src/queue/bulk/change-tickets.ts";
+import type { Store } from "../../src/queue/dispatch/store.ts";
+import { listTickets } from "../../src/queue/tickets/list-tickets.ts";
+import { ticketReader } from "../../src/queue/tickets/read-tickets.ts";
+import { createServer } from "../../src/server/index.ts";
+import { createDatabase, describeOnPostgres } from "../support/databases.ts";
+
+const rows = 50_000;
+
+const analyzeWhileEmpty = `
+  do $$ declare name text; begin
+    for name in select tablename from pg_tables where schemaname = 'ticketq' loop
+      execute format('alter table ticketq.%I set (autovacuum_enabled = off)', name);
+    end loop;
+  end $$;
+  analyze`;
+
+/** Ids run through the tables in turn: waiting, scheduled, leases, outcomes. */
+const fill = `
+  select ticketq.lock_queue('q', create_missing => true);
+  insert into ticketq.tickets (id, secret, created_at, first_due_at, rank, queue_id, max_attempts, bytes, priority, band, name, key)
+    select n, 32768, now(), now(), 0, 1, 5, 0, 0, 0, 'job', 'key-' || n from generate_series(1, 4 * ${rows}) n;
+  select setval('ticketq.ticket_ids', 4 * ${rows});
+  insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band)
+    select n, 0, now(), 1, 0, 0, 0 from generate_series(1, ${rows}) n;
+  insert into ticketq.scheduled (ticket_id, run_at, queue_id, attempt)
+    select ${rows} + n, ticketq.clock() + interval '30 days' + n * interval '1 second', 1, 0 from generate_series(1, ${rows}) n;
+  insert into ticketq.leases (ticket_id, secret, nonce, run_at, expires_at, queue_id, attempt, lease_ms)
+    select 2 * ${rows} + n, 32768, 1, now(), now() + interval '1 hour', 1, 1, 1000 from generate_series(1, ${rows}) n;
+  insert into ticketq.outcomes (ticket_id, run_at, finished_at, queue_id, attempt, state)
+    select 3 * ${rows} + n, now(), ticketq.clock() - n * interval '1 second', 1, 1, 'COMPLETED' from generate_series(1, ${rows}) n`;
+
+const countReads = `
+  select sum(pg_stat_get_xact_tuples_returned(oid))::integer as tuples from pg_class where relnamespace = 'ticketq'::regnamespace`;
+
+const uuidOf = (id: number) => `00000000-0000-8000-8000-${id.toString(16).padStart(12, "0")}`;
+
+// No replica runs, since its chores would refresh the statistics. A pool of one keeps each act in one transaction.
+describeOnPostgres("with statistics from empty tables and 50,000 tickets in each", () => {
+  let db: Database;
+  let drop: () => Promise<void>;
+  const run = (text: string, values?: unknown[]) => db.pool.query(withInstalledNames(text), values);
+
+  beforeAll(async () => {
+    const database = await createDatabase();
+    drop = database.drop;
+    await (await createServer({ port: 0, logLevel: "error", databaseUrl: database.url })).close();
+    db = connect({ connectionString: database.url, max: 1 }, console);
+    await run(analyzeWhileEmpty);
+    await run(fill);
+  });
+  afterAll(async () => {
+    await db.close();
+    await drop();
+  });
+
+  const store = () => ({ db, notifier: { changed() {} } }) as unknown as Store;
+
+  async function expectFewReads(act: () => Promise<unknown>, most = 500): Promise<void> {
+    const reads = async (): Promise<number> => (await run(countReads)).rows[0].tuples;
+    await run("begin");
+    try {
+      const before = await reads();
+      await act();
+      const tuples = (await reads()) - before;
+      expect(tuples).toBeGreaterThan(0);
+      expect(tuples).toBeLessThan(most);
+    } finally {
+      await run("rollback");
+    }
+  }
+
+  const leased = `'{${2.5 * rows}}', '{1}'`;
+  test.each([
+    "claim_tickets('q', '{10}', 1000000, null, null, '{1}', null, null)",
+    `complete_tickets('q', ${leased}, null)`,
+    `fail_tickets('q', ${leased}, '{no}', '{true}', null)`,
+    `extend_leases('q', ${leased}, null, null)`,
+    `release_tickets('q', ${leased}, '{0}')`,
+    "promote_due('q', 5000)",
+    "prune('q', 86400, 5000)",
+  ])("%s reads few tuples", (call) => expectFewReads(() => run(`select ticketq.${call}`)));
+
+  test("a claim reads few tuples behind a million urgent tickets that are due next month", async () => {
+    const create = (count: number, priority: number, delayMs: number) =>
+      run(
+        `select ticketq.create_tickets('later', array_fill(32768::bigint, $1), array_fill('job'::text, $1),
+          array_fill($2::smallint, $1), null, null, null, array_fill($3::integer, $1), null, null, null)`,
+        [[count], priority, delayMs],
+      );
+    for (let n = 0; n < 10; n++) await create(100_000, 0, 2 ** 31 - 1);
+    await create(100, 9, 0);
+    await expectFewReads(async () => {
+      const claim =
+        "select tickets from ticketq.claim_tickets('later', '{10}', 1000000, null, null, '{1}', null, null)";
+      expect(JSON.parse((await run(claim)).rows[0].tickets)).toHaveLength(10);
+    });
+  });
+
+  const middles: [TicketState, number][] = [
+    ["WAITING", 0.5 * rows],
+    ["SCHEDULED", 1.5 * rows],
+    ["CLAIMED", 2.5 * rows],
+    ["COMPLETED", 3.5 * rows],
+  ];
+
+  test.each(middles)("reading a %s ticket reads few tuples", (state, id) =>
+    expectFewReads(async () => expect(await ticketReader(db)(uuidOf(id))).toMatchObject({ state })),
+  );
+
+  test.each(middles)("cancelling a %s ticket by id reads few tuples", (state, id) =>
+    expectFewReads(async () => {
+      const { count } = await changeTickets(store(), cancel, {
+        queue: "q",
+        where: { ids: [uuidOf(id)] },
+        limit: 10_000,
+      });
+      expect(count).toBe(state === "COMPLETED" ? 0 : 1);
+    }),
+  );
+
+  test.each(middles)("purging a %s ticket by id reads few tuples", (_, id) =>
+    expectFewReads(async () => {
+      const selection = { queue: "q", where: { ids: [uuidOf(id)] }, limit: 10_000 };
+      expect(await changeTickets(store(), purge, selection)).toMatchObject({ count: 1, more: false });
+    }),
+  );
+
+  test.each(middles)("listing a %s ticket by id or by key reads few tuples", (state, id) =>
+    expectFewReads(async () => {
+      for (const where of [{ ids: [uuidOf(id)] }, { key: `key-${id}` }]) {
+        const { tickets } = await listTickets(db, { queue: "q", state, where, first: 100 });
+        expect(tickets).toMatchObject([{ insertionId: id }]);
+      }
+    }),
+  );
+
+  // CLAIMED is left out: its page sorts the queue's leases, which spares every claim a further index.
+  test.each<[TicketState, number]>([
+    ["WAITING", 10],
+    ["WAITING", 1000],
+    ["SCHEDULED", 10],
+    ["SCHEDULED", 1000],
+    ["COMPLETED", 10],
+    ["COMPLETED", 1000],
+  ])("%s pages of %i read few tuples for each ticket", (state, first) =>
+    expectFewReads(async () => {
+      const { tickets, cursorOf } = await listTickets(db, { queue: "q", state, first });
+      await listTickets(db, { queue: "q", state, first, after: cursorOf(tickets[first - 1]) });
+    }, 20 * first),
+  );
+});
