@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { unfinishedStates } from "../model/ticket.ts";
+import { unfinishedStates } from "../model/states.ts";
 import { bulkCommand } from "./common/bulk.ts";
 
 export function cancelCommand(): Command {

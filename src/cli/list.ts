@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Client, Ticket, TicketPage, TicketState } from "../client/index.ts";
-import { ticketStates } from "../model/ticket.ts";
+import { ticketStates } from "../model/states.ts";
 import { type ClientFlags, clientCommand, refuseStrayKey, withClient } from "./common/connect.ts";
 import {
   type FilterFlags,

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { finishedStates } from "../model/ticket.ts";
+import { finishedStates } from "../model/states.ts";
 import { bulkCommand } from "./common/bulk.ts";
 
 export function requeueCommand(): Command {

@@ -6,7 +6,7 @@ import {
   ResultNotStoredError,
   type Ticket,
 } from "../client/index.ts";
-import { isFinished } from "../model/ticket.ts";
+import { isFinished } from "../model/states.ts";
 import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
 import { type Cell, print, printJson, printTable } from "./common/output.ts";
 

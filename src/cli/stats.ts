@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Client, QueueStats } from "../client/index.ts";
+import { countName, ticketStates } from "../model/states.ts";
 import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
 import { note, print, printJson, printTable, seconds } from "./common/output.ts";
 import { noSuchQueue } from "./common/queues.ts";
@@ -8,7 +9,7 @@ interface StatsFlags extends ClientFlags {
   queue?: string;
 }
 
-const columns = ["scheduled", "waiting", "claimed", "completed", "drained", "failed", "cancelled"] as const;
+const columns = ticketStates.map(countName);
 
 export function statsCommand(): Command {
   return clientCommand("stats", "show each queue's counts and oldest wait")

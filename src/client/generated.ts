@@ -380,6 +380,19 @@ export type ClaimTicketsVariables = Exact<{
 
 export type ClaimTicketsData = { claimTickets: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> | null };
 
+export type ExchangeTicketsVariables = Exact<{
+  complete: Array<CompleteInput>;
+  queue?: InputMaybe<Scalars['String']['input']>;
+  band?: InputMaybe<Scalars['String']['input']>;
+  limit?: InputMaybe<Scalars['Int']['input']>;
+  leaseMs?: InputMaybe<Scalars['Int']['input']>;
+  worker?: InputMaybe<Scalars['String']['input']>;
+  requestId?: InputMaybe<Scalars['ID']['input']>;
+}>;
+
+
+export type ExchangeTicketsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }>, claims: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> } | null };
+
 export type CompleteTicketsVariables = Exact<{
   inputs: Array<CompleteInput>;
 }>;
@@ -594,7 +607,7 @@ export type AwaitClaimsVariables = Exact<{
 export type AwaitClaimsData = { claimTickets: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> | null };
 
 export type ExchangeClaimsVariables = Exact<{
-  inputs: Array<CompleteInput>;
+  complete: Array<CompleteInput>;
   queue: Scalars['String']['input'];
   band?: InputMaybe<Scalars['String']['input']>;
   limit: Scalars['Int']['input'];
@@ -604,7 +617,7 @@ export type ExchangeClaimsVariables = Exact<{
 }>;
 
 
-export type ExchangeClaimsData = { completeTickets: Array<{ outcome: LeaseOutcome }> | null, claimTickets: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> | null };
+export type ExchangeClaimsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome }>, claims: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> } | null };
 
 export const ApiKeysDocument: Document<ApiKeysData, ApiKeysVariables> = "fragment KeyFields on ApiKey{id name roles queues createdAt expiresAt}query ApiKeys{apiKeys{...KeyFields}}";
 
@@ -639,6 +652,8 @@ export const EventCursorDocument: Document<EventCursorData, EventCursorVariables
 export const TicketEventsDocument: Document<TicketEventsData, TicketEventsVariables> = "fragment EventFields on TicketEvent{cursor kind at queue ticketId}subscription TicketEvents($queue:String$after:String$kinds:[TicketEventKind!]){ticketEvents(queue:$queue after:$after kinds:$kinds){...EventFields}}";
 
 export const ClaimTicketsDocument: Document<ClaimTicketsData, ClaimTicketsVariables> = "mutation ClaimTickets($queue:String$band:String$limit:Int$waitMs:Int$leaseMs:Int$worker:String$requestId:ID){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){lease expiresAt ticket{...WorkTicket}}}fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}";
+
+export const ExchangeTicketsDocument: Document<ExchangeTicketsData, ExchangeTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation ExchangeTickets($complete:[CompleteInput!]!$queue:String$band:String$limit:Int$leaseMs:Int$worker:String$requestId:ID){exchangeTickets(complete:$complete queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){completed{...LeaseResultFields}claims{lease expiresAt ticket{...WorkTicket}}}}fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}";
 
 export const CompleteTicketsDocument: Document<CompleteTicketsData, CompleteTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation CompleteTickets($inputs:[CompleteInput!]!){completeTickets(inputs:$inputs){...LeaseResultFields}}";
 
@@ -690,4 +705,4 @@ export const DrainTicketsDocument: Document<DrainTicketsData, DrainTicketsVariab
 
 export const AwaitClaimsDocument: Document<AwaitClaimsData, AwaitClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation AwaitClaims($queue:String!$band:String$limit:Int!$waitMs:Int!$leaseMs:Int!$worker:String$requestId:ID!){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){...WorkClaim}}";
 
-export const ExchangeClaimsDocument: Document<ExchangeClaimsData, ExchangeClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation ExchangeClaims($inputs:[CompleteInput!]!$queue:String!$band:String$limit:Int!$leaseMs:Int!$worker:String$requestId:ID!){completeTickets(inputs:$inputs){outcome}claimTickets(queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){...WorkClaim}}";
+export const ExchangeClaimsDocument: Document<ExchangeClaimsData, ExchangeClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation ExchangeClaims($complete:[CompleteInput!]!$queue:String!$band:String$limit:Int!$leaseMs:Int!$worker:String$requestId:ID!){exchangeTickets(complete:$complete queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){completed{outcome}claims{...WorkClaim}}}";

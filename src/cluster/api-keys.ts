@@ -1,7 +1,7 @@
 import { hash, randomBytes } from "node:crypto";
 import { sql } from "kysely";
-import { Batcher } from "../db/batcher.ts";
 import type { Database } from "../db/database.ts";
+import { loader } from "../db/loader.ts";
 import { inTransaction, type Trx } from "../db/transaction.ts";
 import type { ApiKey, Role } from "../model/access.ts";
 import { checkIdentifier, checkText, type Maybe, mapItems } from "../model/checks.ts";
@@ -30,16 +30,16 @@ const columns = ["id", "name", "roles", "queues", "createdAt", "expiresAt"] as c
 export class ApiKeys {
   readonly #db: Database;
   readonly #coherence: Coherence;
-  readonly #loads: Batcher<null, Keyring>;
+  readonly #loadShared: (key: "all") => Promise<Keyring>;
   #keyring: Keyring | undefined;
   #onChange = async (): Promise<void> => {};
 
   constructor(db: Database, coherence: Coherence) {
     this.#db = db;
     this.#coherence = coherence;
-    this.#loads = new Batcher({
-      weigh: () => 1 / 10_000,
-      send: async (_lane, calls) => Array(calls.length).fill(await this.#load()),
+    this.#loadShared = loader(async () => {
+      const keyring = await this.#load();
+      return { get: () => keyring };
     });
     coherence.onChange("keys", () => {
       this.#keyring = undefined;
@@ -53,7 +53,7 @@ export class ApiKeys {
   }
 
   keyring(): Keyring | Promise<Keyring> {
-    return (this.#coherence.leased && this.#keyring) || this.#loads.add("", null);
+    return (this.#coherence.leased && this.#keyring) || this.#loadShared("all");
   }
 
   list(): Promise<ApiKey[]> {
@@ -105,7 +105,11 @@ export class ApiKeys {
 
   async #write<T>(work: (trx: Trx) => Promise<T>): Promise<T> {
     const result = await inTransaction(this.#db, async (trx) => {
-      await sql`update ticketq.epochs set value = value + 1 where topic = 'keys'`.execute(trx);
+      await trx
+        .updateTable("epochs")
+        .set((eb) => ({ value: eb("value", "+", 1) }))
+        .where("topic", "=", "keys")
+        .execute();
       return work(trx);
     });
     await this.#coherence.publish();

@@ -1,8 +1,10 @@
+import { sql } from "kysely";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
-import { Batcher } from "../db/batcher.ts";
 import { type Database, onlyRow } from "../db/database.ts";
-import { installed } from "../db/functions.ts";
+import { column, defineFunction } from "../db/define-function.ts";
+import { loader } from "../db/loader.ts";
+import { text } from "../db/sql-types.ts";
 import { checkText, type Maybe } from "../model/checks.ts";
 import { jsonText } from "../model/json-text.ts";
 import { limits } from "../model/limits.ts";
@@ -20,14 +22,11 @@ interface Slot {
   bytes: number;
 }
 
-const read = {
-  name: "read_cache_entries",
-  text: "select key, value, version::text, octet_length(value::text) as bytes from ticketq.cache_entries where key = any($1)",
-};
-const write = {
-  name: "write_cache_entry",
-  text: `select * from ${installed("write_cache_entry")}($1, $2, $3)`,
-};
+const writeCacheEntry = defineFunction(
+  "write_cache_entry",
+  { entryKey: text, newValue: text, ifVersion: text },
+  { newVersion: column<string>(), existed: column<boolean>() },
+);
 
 /** Values that all replicas share, stored in Postgres and read from memory. */
 export class Cache {
@@ -39,27 +38,24 @@ export class Cache {
   readonly #limitWrites = pLimit(2);
   readonly #db: Database;
   readonly #coherence: Coherence;
-  readonly #fills: Batcher<string, CacheEntry | null>;
+  readonly #load: (key: string) => Promise<CacheEntry | null>;
 
   constructor(db: Database, coherence: Coherence) {
     this.#db = db;
     this.#coherence = coherence;
-    this.#fills = new Batcher({
-      // Any value may be of the largest size.
-      weigh: () => limits.valueBytes / limits.answerBytes,
-      send: (_lane, keys) => this.#fill(keys),
-    });
+    // Any value may be of the largest size.
+    this.#load = loader((keys) => this.#fill(keys), limits.answerBytes / limits.valueBytes);
     coherence.onChange("cache", () => this.#slots.clear());
   }
 
   get(key: string): CacheEntry | null | Promise<CacheEntry | null> {
     checkText("key", key);
     const slot = this.#coherence.leased ? this.#slots.get(key) : undefined;
-    return slot ? slot.entry : this.#fills.add("", key);
+    return slot ? slot.entry : this.#load(key);
   }
 
   async put(key: string, value: unknown, ifVersion: Maybe<string>): Promise<CacheEntry> {
-    const { new_version: version } = await this.#write(key, jsonText("value", value) ?? "null", ifVersion);
+    const { newVersion: version } = await this.#write(key, jsonText("value", value) ?? "null", ifVersion);
     return { key, value, version };
   }
 
@@ -69,30 +65,30 @@ export class Cache {
 
   async #write(
     key: string,
-    text: string | null,
+    newValue: string | null,
     ifVersion: Maybe<string>,
-  ): Promise<{ new_version: string; existed: boolean }> {
+  ): Promise<{ newVersion: string; existed: boolean }> {
     checkText("key", key);
     checkText("ifVersion", ifVersion || null);
-    const row = onlyRow(
-      await this.#limitWrites(() =>
-        this.#db.run<{ new_version: string; existed: boolean }>(write, [key, text, ifVersion]),
-      ),
+    const rows = await this.#limitWrites(() =>
+      this.#db.call(writeCacheEntry({ entryKey: key, newValue, ifVersion })),
     );
     await this.#coherence.publish();
-    return row;
+    return onlyRow(rows);
   }
 
-  async #fill(keys: string[]): Promise<(CacheEntry | null)[]> {
+  async #fill(keys: string[]): Promise<{ get(key: string): CacheEntry | null }> {
     const epoch = this.#coherence.epochOf("cache");
+    const rows = await this.#db.kysely
+      .selectFrom("cacheEntries")
+      .select(["key", "value", "version", sql<number>`octet_length(value::text)`.as("bytes")])
+      .where("key", "in", keys)
+      .execute();
     const slots = new Map(keys.map((key): [string, Slot] => [key, { entry: null, bytes: 0 }]));
-    for (const { bytes, ...entry } of await this.#db.run<CacheEntry & { bytes: number }>(read, [
-      [...slots.keys()],
-    ])) {
-      slots.set(entry.key, { entry, bytes });
-    }
+    for (const { key, value, version, bytes } of rows)
+      slots.set(key, { entry: { key, value, version: String(version) }, bytes });
     if (epoch === this.#coherence.epochOf("cache"))
       for (const [key, slot] of slots) this.#slots.set(key, slot);
-    return keys.map((key) => slots.get(key)?.entry ?? null);
+    return { get: (key) => slots.get(key)?.entry ?? null };
   }
 }

@@ -10,11 +10,6 @@ export const leaseMs = 3000;
 /** For a clock that runs a little slow. */
 const marginMs = 100;
 
-const readEpochs = { name: "read_epochs", text: "select topic, value from ticketq.epochs" };
-const confirm = {
-  name: "confirm_epoch",
-  text: "update ticketq.replicas set epoch = $2 where id = $1 and epoch <> $2",
-};
 const findLaggards = {
   name: "find_laggards",
   text: `
@@ -58,14 +53,24 @@ export class Coherence {
 
   /** Follows each renewal, which was sent at `sentAt`. The order matters: register, read, forget, confirm. */
   async renewed(replicaId: string, sentAt: number): Promise<void> {
-    const epochs = await this.#db.run<{ topic: Topic; value: number }>(readEpochs);
+    const epochs = await this.#db.kysely
+      .selectFrom("epochs")
+      .selectAll()
+      .$narrowType<{ topic: Topic }>()
+      .execute();
     for (const { topic, value } of epochs) {
       if (this.#epochs.get(topic) === value) continue;
       this.#epochs.set(topic, value);
       await this.#forgetters.get(topic)?.();
     }
     this.#leasedUntil = sentAt + leaseMs - marginMs;
-    await this.#db.run(confirm, [replicaId, epochs.reduce((sum, { value }) => sum + value, 0)]);
+    const epoch = epochs.reduce((sum, { value }) => sum + value, 0);
+    await this.#db.kysely
+      .updateTable("replicas")
+      .set({ epoch })
+      .where("id", "=", replicaId)
+      .where("epoch", "<>", epoch)
+      .execute();
   }
 
   giveUpLease(): void {

@@ -18,22 +18,6 @@ export interface Replica {
 
 const renewEveryMs = 1000;
 
-const renew = {
-  name: "renew_replica",
-  text: `
-    insert into ticketq.replicas (id, address, version, started_at, lease_until)
-    values ($1, $2, $3, coalesce($4, now()), clock_timestamp() + $5 * interval '1 millisecond')
-    on conflict (id) do update set lease_until = excluded.lease_until
-    returning started_at`,
-};
-
-const forgetDead = {
-  name: "forget_replicas",
-  text: `
-    delete from ticketq.replicas where id = any(array(
-      select id from ticketq.replicas where lease_until < now() - interval '1 minute' for update skip locked))`,
-};
-
 /** This replica's entry in the cluster, and its view of the others. */
 export class Registry {
   readonly id: string = randomUUID();
@@ -58,7 +42,11 @@ export class Registry {
   async join(address: string, onTooOld: (reason: string) => void): Promise<void> {
     // Whoever used the embedded database before has gone, since this process holds its lock.
     if (this.#db.embedded) await this.#db.kysely.deleteFrom("replicas").execute();
-    await this.#db.run(forgetDead);
+    const dead = this.#db.kysely
+      .selectFrom("replicas")
+      .select("id")
+      .where("leaseUntil", "<", sql<Instant>`now() - interval '1 minute'`);
+    await this.#db.kysely.deleteFrom("replicas").where("id", "in", dead.forUpdate().skipLocked()).execute();
     await this.#renew(address);
     this.#loop = runPeriodically("renew replica", renewEveryMs, this.#log, () =>
       this.#renew(address).catch((error: unknown) => {
@@ -87,14 +75,14 @@ export class Registry {
 
   async #renew(address: string): Promise<void> {
     const sentAt = performance.now();
-    const [row] = await this.#db.run<{ started_at: Instant }>(renew, [
-      this.id,
-      address,
-      release,
-      this.#startedAt,
-      leaseMs,
-    ]);
-    this.#startedAt ??= row && new Date(row.started_at);
+    const leaseUntil = sql<Date>`clock_timestamp() + ${leaseMs} * interval '1 millisecond'`;
+    const { startedAt } = await this.#db.kysely
+      .insertInto("replicas")
+      .values({ id: this.id, address, version: release, startedAt: this.#startedAt, leaseUntil })
+      .onConflict((conflict) => conflict.column("id").doUpdateSet({ leaseUntil }))
+      .returning("startedAt")
+      .executeTakeFirstOrThrow();
+    this.#startedAt = new Date(startedAt);
     await this.#coherence.renewed(this.id, sentAt);
     this.#report(await this.replicas());
   }

@@ -1,15 +1,13 @@
-import type { Socket } from "node:net";
-import { CamelCasePlugin, Kysely, PostgresDialect, type PostgresPoolClient } from "kysely";
+import { CamelCasePlugin, Kysely, PostgresDialect, type PostgresPool } from "kysely";
 import pg from "pg";
-import { hasCode } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
-import { type CallFunction, type Connection, carpool } from "./carpool.ts";
-import { connectionError, describeError, isRefusedStatement, isStalePlan, statementError } from "./errors.ts";
+import { Connection, type Session } from "./connection.ts";
+import type { FunctionCall } from "./define-function.ts";
+import { connectionError } from "./errors.ts";
 import { fairShare, type InTurn } from "./fair-share.ts";
 import { prepareSession } from "./session.ts";
 import type { Tables } from "./tables.ts";
 import { types } from "./types.ts";
-import { watchStatement } from "./watchdog.ts";
 
 /** Fixed text with parameters, prepared once on each connection. */
 export interface Statement {
@@ -17,33 +15,37 @@ export interface Statement {
   text: string;
 }
 
+/** Each of `call`, `callAll` and `run` is a transaction of its own, and answers after the commit. */
 export interface Database {
-  /** Runs one statement in a transaction of its own, and answers after the commit. */
+  /** Calls a database function, and gives its rows. */
+  call<Row>(call: FunctionCall<Row>): Promise<Row[]>;
+  /** Calls several in one round trip, in order. */
+  callAll<Row>(calls: FunctionCall<Row>[]): Promise<Row[][]>;
+  /** For the few statements that run all the time, or that need a plan of their own. */
   run<Row extends object>(statement: Statement, values?: unknown[]): Promise<Row[]>;
-  call: CallFunction;
-  /** For reads and changes whose cost grows with what is stored. */
-  inTurn: InTurn;
-  /** For the reads that answer a repeated call or start a subscription, which must not wait behind those. */
-  lookUp: InTurn;
+  /** For all other statements. */
   kysely: Kysely<Tables>;
+  /** Limits the reads and changes whose cost grows with what is stored. */
+  inTurn: InTurn;
+  /** Limits the reads that answer a repeated call or start a subscription, which must not wait behind those. */
+  lookUp: InTurn;
   pool: pg.Pool;
+  /** The same connections, for another Kysely instance. */
+  kyselyPool: PostgresPool;
   embedded: boolean;
   close(): Promise<void>;
 }
 
-/** Behind a pooler there is no backend to ask about, so only time can end a statement that hangs. */
-const pooledTimeoutMs = 120_000;
-
 export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => Promise<void>): Database {
-  // A transaction pooler does not carry named statements. Plans inside functions are cached either way.
-  const directPids = new WeakMap<object, number | undefined>();
+  const sessions = new WeakMap<object, Session>();
   const pool = new pg.Pool({
     ...config,
     types,
     async onConnect(client: pg.ClientBase): Promise<void> {
-      // The query in progress gets the same error; without a listener it would end the process.
+      // The query in progress gets the same error. Without a listener, it would also end the process.
       client.on("error", () => {});
-      directPids.set(client, await prepareSession(client));
+      const watchdogConfig = closeEmbedded ? undefined : config;
+      sessions.set(client, { pid: await prepareSession(client), preparedCalls: new Set(), watchdogConfig });
     },
   });
   pool.on("error", (error) => log.warn({ reason: error.message }, "an idle database connection broke"));
@@ -52,61 +54,37 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
     const client = await pool.connect().catch((error: unknown) => {
       throw connectionError(error);
     });
-    const pid = directPids.get(client);
-    let broken = false;
-    let stale = false;
-    return {
-      async query(text, values, name) {
-        const watched = pid !== undefined && !closeEmbedded;
-        const stopWatching = watched
-          ? watchStatement(config, pid, client.connection.stream as Socket)
-          : undefined;
-        try {
-          if (pid === undefined) return await send(client, { text, values, query_timeout: pooledTimeoutMs });
-          try {
-            return await send(client, { text, values, name });
-          } catch (error) {
-            if (name === undefined || !isStalePlan(error)) throw error;
-            // The statement did not run. It can run unprepared, and a new connection will prepare it afresh.
-            stale = true;
-            return await send(client, { text, values });
-          }
-        } catch (error) {
-          broken ||= !isRefusedStatement(error);
-          const thrown = statementError(error);
-          if (hasCode(thrown, "UNAVAILABLE"))
-            log.warn({ statement: name, ...describeError(thrown) }, "a statement failed");
-          throw thrown;
-        } finally {
-          stopWatching?.();
-        }
-      },
-      release: () => client.release(broken || stale),
-    };
+    return new Connection(client, sessions.get(client) as Session, log);
   }
 
-  const dialect = new PostgresDialect({
-    // Kysely's type also has a cursor overload, which only its unused `stream` calls.
-    pool: { connect: checkOut as unknown as () => Promise<PostgresPoolClient>, end: () => pool.end() },
-  });
+  async function withConnection<T>(use: (connection: Connection) => Promise<T>): Promise<T> {
+    const connection = await checkOut();
+    try {
+      return await use(connection);
+    } finally {
+      connection.release();
+    }
+  }
+
+  const callAll = <Row>(calls: FunctionCall<Row>[]): Promise<Row[][]> =>
+    withConnection((connection) => connection.callAll(calls)) as Promise<Row[][]>;
+
+  // Kysely's type for a connection also has a cursor overload, which only its unused `stream` calls.
+  const kyselyPool = { connect: checkOut, end: () => pool.end() } as unknown as PostgresPool;
   return {
-    async run<Row extends object>({ name, text }: Statement, values: unknown[] = []): Promise<Row[]> {
-      const connection = await checkOut();
-      try {
-        return (await connection.query(text, values, name)).rows;
-      } finally {
-        connection.release();
-      }
-    },
-    call: carpool(checkOut),
-    // Few, whatever the pool, since each may read 16 MiB before its size is known.
-    inTurn: fairShare(Math.min(3, Math.ceil(pool.options.max / 3))),
-    lookUp: fairShare(Math.min(2, Math.ceil(pool.options.max / 5))),
+    call: async (call) => (await callAll([call]))[0] ?? [],
+    callAll,
+    run: async ({ name, text }, values = []) =>
+      (await withConnection((connection) => connection.query(text, values, name))).rows,
     kysely: new Kysely<Tables>({
-      dialect,
+      dialect: new PostgresDialect({ pool: kyselyPool }),
       plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
     }).withSchema("ticketq"),
+    // These get few places whatever the pool's size, since each may read 16 MiB before its size is known.
+    inTurn: fairShare(Math.min(3, Math.ceil(pool.options.max / 3))),
+    lookUp: fairShare(Math.min(2, Math.ceil(pool.options.max / 5))),
     pool,
+    kyselyPool,
     embedded: closeEmbedded !== undefined,
     async close() {
       await pool.end();
@@ -115,19 +93,9 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
   };
 }
 
-/** pg's own promise has a closure that V8 allocates in the old generation, where it keeps the rows alive. */
-function send(
-  client: pg.PoolClient,
-  query: pg.QueryConfig & { query_timeout?: number },
-): Promise<pg.QueryResult> {
-  return new Promise((resolve, reject) => {
-    client.query(query, (error, result) => (error ? reject(error) : resolve(result)));
-  });
-}
-
 /** The row of a statement that always gives exactly one. */
-export function onlyRow<Row>(rows: Row[]): Row {
-  const [row] = rows;
+export function onlyRow<Row>(rows: Row[] | undefined): Row {
+  const row = rows?.[0];
   if (row === undefined) throw new Error("The statement gave no row.");
   return row;
 }

@@ -1,6 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { errorFor, isErrorCode, TicketqError } from "../model/errors.ts";
+import type { Cancellation } from "../model/caller.ts";
+import { errorFor, hasCode, isErrorCode, TicketqError } from "../model/errors.ts";
+import { type RetryPolicy, retry } from "../model/retry.ts";
 
 /**
  * Lost connections, shutdowns, exhausted resources, system errors, a primary that became a standby, and sessions
@@ -35,16 +36,18 @@ export async function afterCommit<T>(work: () => Promise<T>): Promise<T> {
   }
 }
 
-/** Runs work again when it was undone to break a deadlock, or met a queue that is being reconfigured. */
-export async function retryOnLockConflict<T>(work: () => Promise<T>, pauseMs = 25): Promise<T> {
-  for (;;) {
-    try {
-      return await work();
-    } catch (error) {
-      if (!isLockConflict(error)) throw error;
-      await sleep(pauseMs);
-    }
-  }
+/** For work that was undone to break a deadlock, or that met a queue which is being reconfigured. */
+export const onLockConflict: RetryPolicy = { when: isLockConflict, pauseMs: 25 };
+
+export const retryOnLockConflict = <T>(work: () => Promise<T>): Promise<T> => retry(work, onLockConflict);
+
+/** For a subscription's reads. An outage delays a subscriber, and does not end its subscription. */
+export function retryWhileUnavailable<T>(cancellation: Cancellation, read: () => Promise<T>): Promise<T> {
+  return retry(read, {
+    when: (error) => hasCode(error, "UNAVAILABLE"),
+    pauseMs: 250,
+    signals: [cancellation],
+  });
 }
 
 export function isLockConflict(error: unknown): boolean {

@@ -1,14 +1,15 @@
-import { type Kysely, type Migration, Migrator, sql } from "kysely";
+import { Kysely, type Migration, Migrator, PostgresAdapter, PostgresDialect, sql } from "kysely";
 import type { Log } from "../model/log.ts";
+import { retry } from "../model/retry.ts";
 import type { Database } from "./database.ts";
-import { describeError, isLockConflict, retryOnLockConflict } from "./errors.ts";
-import { installScript } from "./functions.ts";
+import { describeError, isLockConflict } from "./errors.ts";
+import { installScript } from "./installed-functions.ts";
 import { functionsStep, migrationNames, migrationStatus, readMigration } from "./migration-status.ts";
 import type { Tables } from "./tables.ts";
-import { limitIdling } from "./transaction.ts";
+import { limitIdling, transact } from "./transaction.ts";
 
 /** Replicas of every release take turns by this lock. */
-const begin = "begin; select pg_advisory_xact_lock(hashtextextended('migrations', 7100));";
+const takeLock = "select pg_advisory_xact_lock(hashtextextended('migrations', 7100));";
 
 /**
  * While a migration waits for a user's open transaction, the running replicas' calls queue up behind it, so it
@@ -24,7 +25,7 @@ function limitLockWaits(text: string): string {
   return `${altered.length > 0 ? stopVacuums : ""}set local lock_timeout = '500ms';\n`;
 }
 
-/** The schema and the migrator's own table. A role that owns an existing schema needs no right to create one. */
+/** What the migrator would create first, for the script. A role that owns an existing schema needs no right to create one. */
 const bookkeeping = `do $$ begin
   if to_regnamespace('ticketq') is null then create schema ticketq; end if;
 end $$;
@@ -35,70 +36,76 @@ create table if not exists ticketq.migrations (name varchar(255) primary key, "t
  * alone, so it holds its locks briefly, and the next step can use an enum value that it added.
  */
 export async function migrate(db: Database, log: Log): Promise<string[]> {
+  const migrator = await createMigrator(db);
   const applied: string[] = [];
-  let waiting = false;
-  const attempt = (): Promise<string | undefined> =>
-    applyNext(db).catch((error: unknown) => {
-      if (isLockConflict(error) && !waiting) log.warn({}, "a migration waits for an open transaction to end");
-      waiting = true;
-      throw error;
-    });
-  while ((await migrationStatus(db.kysely)).pending.length > 0) {
-    const name = await retryOnLockConflict(attempt, 2000);
-    if (name) applied.push(name);
+
+  async function applyNext(): Promise<boolean> {
+    const [next] = (await migrationStatus(db.kysely)).pending;
+    if (next === functionsStep) applied.push(...(await installFunctions(db)));
+    else if (next) {
+      const { error, results = [] } = await migrator.migrateUp();
+      if (error) throw error;
+      applied.push(...results.map((result) => result.migrationName));
+    }
+    return next !== undefined;
   }
+
+  function pauseMs(failures: number): number {
+    if (failures === 0) log.warn({}, "a migration waits for an open transaction to end");
+    return 2000;
+  }
+
+  while (await retry(applyNext, { when: isLockConflict, pauseMs }));
   return applied;
 }
 
-/** One transaction around the migrator keeps its session lock on one backend, even through a pooler. */
-function applyNext(db: Database): Promise<string | undefined> {
-  return db.kysely
-    .withoutPlugins()
-    .connection()
-    .execute(async (connection) => {
-      const run = (text: string): Promise<unknown> => sql.raw(text).execute(connection);
-      try {
-        await run(begin);
-        await limitIdling(db, connection);
-        await run(bookkeeping);
-        // Another replica may have gone ahead while this one waited for the lock.
-        const [next] = (await migrationStatus(connection)).pending;
-        if (next === functionsStep) await runStep(connection, next, installScript());
-        else if (next) await migrateUp(connection);
-        await run("commit");
-        return next;
-      } catch (error) {
-        await run("rollback");
-        throw error;
-      }
-    });
-}
+async function createMigrator(db: Database): Promise<Migrator> {
+  // Kysely's own lock lasts for a session, which a pooler does not keep. This one lasts for the migration's transaction.
+  class Adapter extends PostgresAdapter {
+    override async acquireMigrationLock(connection: Kysely<Tables>): Promise<void> {
+      await sql.raw(`begin; ${takeLock}`).execute(connection);
+      await limitIdling(db, connection);
+    }
 
-async function migrateUp(connection: Kysely<Tables>): Promise<void> {
+    /** Postgres rolls back instead if the migration has failed. */
+    override async releaseMigrationLock(connection: Kysely<Tables>): Promise<void> {
+      await sql`commit`.execute(connection);
+    }
+  }
+  const dialect = Object.assign(new PostgresDialect({ pool: db.kyselyPool }), {
+    createAdapter: () => new Adapter(),
+  });
   const migrations = (await migrationNames()).map((name): [string, Migration] => [
     name,
-    { up: async (held) => runStep(held, name, await readMigration(name)) },
+    { up: async (connection) => runStep(connection, name, await readMigration(name)) },
   ]);
-  const { error } = await new Migrator({
-    db: connection,
+  return new Migrator({
+    db: new Kysely({ dialect }),
     disableTransactions: true,
     provider: { getMigrations: async () => Object.fromEntries(migrations) },
     migrationTableSchema: "ticketq",
     migrationTableName: "migrations",
     migrationLockTableName: "migration_lock",
-  }).migrateUp();
-  if (error) throw error;
+  });
+}
+
+function installFunctions(db: Database): Promise<string[]> {
+  return transact(db, async (trx) => {
+    await sql.raw(takeLock).execute(trx);
+    // Another replica may have installed them while this one waited for the lock.
+    const { pending } = await migrationStatus(trx);
+    if (pending.length > 0) await runStep(trx.withoutPlugins(), functionsStep, installScript());
+    return pending;
+  });
 }
 
 async function runStep(connection: Kysely<Tables>, name: string, text: string): Promise<void> {
-  await sql`savepoint step`.execute(connection);
   try {
     await sql.raw(limitLockWaits(text) + text).execute(connection);
   } catch (error) {
-    // In a failed transaction the migrator's own unlock would fail too, and hide this error.
-    await sql`rollback to step`.execute(connection);
-    if (isLockConflict(error)) throw error;
-    throw new Error(`Migration ${name} failed: ${describeError(error).reason}`);
+    throw isLockConflict(error)
+      ? error
+      : new Error(`Migration ${name} failed: ${describeError(error).reason}`);
   }
 }
 
@@ -118,7 +125,7 @@ end $$;`;
       name === functionsStep
         ? installScript()
         : `insert into ticketq.migrations values ('${name}', ${now});\n\n${await readMigration(name)}`;
-    return `-- ${name}\n${begin}\n${limitLockWaits(text)}${previous ? check : bookkeeping}\n${text}commit;\n`;
+    return `-- ${name}\nbegin;\n${takeLock}\n${limitLockWaits(text)}${previous ? check : bookkeeping}\n${text}commit;\n`;
   });
   return (await Promise.all(steps)).join("\n");
 }

@@ -2,7 +2,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Kysely, sql } from "kysely";
-import { checksum } from "./functions.ts";
+import { checksum } from "./installed-functions.ts";
 import { release } from "./release.ts";
 import type { Tables } from "./tables.ts";
 

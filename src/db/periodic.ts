@@ -1,24 +1,24 @@
 import type { Log } from "../model/log.ts";
+import { Wakeup } from "../model/wakeup.ts";
 import { describeError } from "./errors.ts";
 
 export interface PeriodicTask {
-  /** Runs it again as soon as it can. */
+  /** Runs it again as soon as it can. A task that is failing keeps to its period. */
   wake(): void;
   /** Waits for the round in progress. */
   stop(): Promise<void>;
 }
 
-/** Runs a chore now, and again `everyMs` after each round, or sooner if the round gives a shorter delay. */
+/** Runs a task now, and again `everyMs` after each round, or sooner if the round gives a shorter delay. */
 export function runPeriodically(
   chore: string,
   everyMs: number,
   log: Log,
   round: () => Promise<unknown>,
 ): PeriodicTask {
+  const wakeup = new Wakeup();
   let stopped = false;
-  let woken = false;
   let failing = false;
-  let interrupt = (): void => {};
 
   async function attempt(): Promise<number> {
     try {
@@ -35,29 +35,17 @@ export function runPeriodically(
   }
 
   async function run(): Promise<void> {
-    while (!stopped) {
-      woken = false;
-      const delayMs = await attempt();
-      if (stopped || (woken && !failing)) continue;
-      await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, delayMs);
-        interrupt = () => {
-          clearTimeout(timer);
-          resolve();
-        };
-      });
-    }
+    while (!stopped) await wakeup.wait(await attempt());
   }
 
   const done = run();
   return {
     wake() {
-      woken = true;
-      if (!failing) interrupt();
+      if (!failing) wakeup.wake();
     },
     stop() {
       stopped = true;
-      interrupt();
+      wakeup.wake();
       return done;
     },
   };

@@ -1,24 +1,37 @@
 import type { ColumnType, Generated } from "kysely";
 import type { Role } from "../model/access.ts";
 import type { QueueSettings } from "../model/queue.ts";
-import type { Instant, Ticket } from "../model/ticket.ts";
+import type { Failure, Instant } from "../model/ticket.ts";
 
 /** Read as milliseconds (see types.ts), written as a date. */
 type Timestamp = ColumnType<Instant, Date, Date>;
-
-export interface TicketDetails extends Omit<Ticket, "group"> {
-  queueId: number;
-  groupName: string | null;
-  bandNumber: number;
-  rank: number;
-  bytes: number;
-}
 
 /** The columns that the query builder uses. migrations/ has them all. */
 export interface Tables {
   queues: QueueSettings & { id: number; name: string; paused: boolean };
   requests: { digest: string; fingerprint: string; ticketIds: number[]; duplicates: boolean[] | null };
   groupTotals: { queueId: number; groupName: string; waiting: number };
+  failures: Failure & { ticketId: number; id: number };
+  waiting: { ticketId: number; queueId: number };
+  scheduled: { ticketId: number; queueId: number; runAt: string };
+  leases: { ticketId: number; queueId: number };
+  schedules: {
+    name: string;
+    queue: string;
+    cron: string;
+    timezone: string;
+    ticketName: string;
+    priority: number;
+    /** It is read as a value, and written as JSON text. */
+    payload: ColumnType<unknown, string | null, string | null>;
+    key: string | null;
+    groupName: string | null;
+    nextRunAt: Timestamp | null;
+    lastRunAt: Timestamp | null;
+    madeByApi: boolean;
+  };
+  epochs: { topic: string; value: number };
+  cacheEntries: { key: string; value: unknown; version: number };
   declarations: { section: string; name: string; entry: string };
   apiKeys: {
     id: Generated<string>;
@@ -34,7 +47,7 @@ export interface Tables {
     id: string;
     address: string;
     version: string;
-    startedAt: Generated<Instant>;
+    startedAt: ColumnType<Instant, Date | undefined, never>;
     leaseUntil: Timestamp;
     epoch: Generated<number>;
   };

@@ -7,6 +7,7 @@ import "./bulk/bulk.ts";
 import "./cluster/cache.ts";
 import "./cluster/cluster.ts";
 import "./create/create.ts";
+import "./dequeue/claim.ts";
 import "./dequeue/drain.ts";
 import "./events/event.ts";
 import "./leases/lease.ts";

@@ -1,5 +1,6 @@
 import { badInput } from "./errors.ts";
-import type { Instant, Ticket, TicketState } from "./ticket.ts";
+import type { TicketState } from "./states.ts";
+import type { Instant, Ticket } from "./ticket.ts";
 
 /** What a lease token says. Only the nonce is secret, and only the database can tell whether it is current. */
 export interface Lease {

@@ -9,6 +9,7 @@ export const limits = {
   requestBytes: 16 * MiB,
   answerBytes: 16 * MiB,
   listItems: 10_000,
+  exchangeQueues: 16,
   statisticsRows: 100_000,
   nameLength: 1024,
   labelLength: 255,

@@ -1,5 +1,3 @@
-import type { TicketState } from "./ticket.ts";
-
 export const orderings = ["PRIORITY", "FIFO", "AGING", "DEADLINE", "PAYLOAD"] as const;
 
 export interface Band {
@@ -32,5 +30,3 @@ export interface Queue extends QueueSettings {
   name: string;
   paused: boolean;
 }
-
-export type TicketCounts = Record<Lowercase<TicketState>, number>;

@@ -1,14 +1,6 @@
 import type { Maybe } from "./checks.ts";
-
-export const unfinishedStates = ["SCHEDULED", "WAITING", "CLAIMED"] as const;
-export const finishedStates = ["COMPLETED", "DRAINED", "FAILED", "CANCELLED"] as const;
-export const ticketStates = [...unfinishedStates, ...finishedStates] as const;
-
-export type TicketState = (typeof ticketStates)[number];
-
-export function isFinished(state: TicketState): boolean {
-  return finishedStates.some((finished) => finished === state);
-}
+import type { TicketState } from "./states.ts";
+import type { OptionalValues } from "./ticket-fields.ts";
 
 /** Milliseconds since 1970, by the database's clock. */
 export type Instant = number;
@@ -21,14 +13,13 @@ export interface Ticket {
   priority: number;
   payload: unknown;
   state: TicketState;
-  key: string | null;
-  group: string | null;
+  /** Null if it has none of them. */
+  optionalFields: OptionalValues | null;
   band: string | null;
   attempt: number;
   maxAttempts: number;
   createdAt: Instant;
   runAt: Instant;
-  deadline: Instant | null;
   worker: string | null;
   leaseExpiresAt: Instant | null;
   finishedAt: Instant | null;
@@ -41,17 +32,11 @@ export interface Ticket {
   place?: Place;
 }
 
-export interface TicketInput {
+export interface TicketInput extends OptionalValues {
   name: string;
   /** Absent, it is 0 for a new ticket, and leaves the holder of the key as it is. */
   priority?: Maybe<number>;
   payload?: unknown;
-  key?: Maybe<string>;
-  group?: Maybe<string>;
-  delayMs?: Maybe<number>;
-  runAt?: Maybe<Instant>;
-  deadline?: Maybe<Instant>;
-  maxAttempts?: Maybe<number>;
 }
 
 export const eventKinds = [

@@ -97,7 +97,7 @@ async function start(
   await authenticator.checkHasKey();
 
   const metrics = new Metrics();
-  const engine = createEngine({ db, notifier, meter: metrics }, log);
+  const engine = createEngine(db, notifier, metrics, log);
   const registry = new Registry(db, listener, coherence, log);
   const services = { engine, registry, apiKeys, cache: new Cache(db, coherence) };
   const calls = new Calls(createExecutor(report), authenticator, services, metrics);

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { connect, type Database } from "../../src/db/database.ts";
-import { withInstalledNames } from "../../src/db/functions.ts";
-import type { TicketState } from "../../src/model/ticket.ts";
+import { withInstalledNames } from "../../src/db/installed-functions.ts";
+import type { TicketState } from "../../src/model/states.ts";
 import { cancel, changeTickets, purge } from "../../src/queue/bulk/change-tickets.ts";
 import type { Store } from "../../src/queue/dispatch/store.ts";
 import { listTickets } from "../../src/queue/tickets/list-tickets.ts";

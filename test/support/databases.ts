@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
 import { describe, inject } from "vitest";
-import { withInstalledNames } from "../../src/db/functions.ts";
+import { withInstalledNames } from "../../src/db/installed-functions.ts";
 
 export const postgresUrl = inject("postgresUrl");
 

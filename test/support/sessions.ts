@@ -1,6 +1,6 @@
 import pg from "pg";
 import { expect, onTestFinished } from "vitest";
-import { withInstalledNames } from "../../src/db/functions.ts";
+import { withInstalledNames } from "../../src/db/installed-functions.ts";
 import { query } from "./databases.ts";
 
 /** A connection inside a transaction, closed when the test ends. */

@@ -1,9 +1,10 @@
--- Admits tickets to a queue, all or none: one array for each field, null where no ticket has it.
+-- Adds tickets to a queue, all or none. Each array has an item for each ticket, and is null if no ticket has a value
+-- for it. An item of `options` holds a ticket's optional fields, named as the columns of `arrivals` are.
+--
 -- `holders` and `holder_details` are null unless some input was answered by a ticket that already had its key.
 -- Such a ticket takes the input's priority and due time if they are more urgent, unless `expedite` is false.
 create or replace function ticketq.create_tickets(
-  queue text, secrets bigint[], names text[], priorities smallint[], payloads json[], keys text[], groups text[],
-  delays integer[], run_ats timestamptz[], deadlines timestamptz[], attempt_limits integer[],
+  queue text, secrets bigint[], names text[], priorities smallint[], payloads json[], options json[] default null,
   digests text[] default null, fingerprints text[] default null, call_sizes integer[] default null,
   given_ids bigint[] default null, expedite boolean default true
 ) returns table (ids json, holders json, holder_details json, created_at timestamptz, max_attempts integer, bands json)
@@ -11,7 +12,10 @@ language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
 declare
-  q ticketq.queues := ticketq.lock_queue(queue, create_missing => true);
+  q ticketq.queues;
+  extras ticketq.arrivals[];  -- `options`, parsed
+  keys text[];
+  groups text[];
   at timestamptz;
   new_ids bigint[];
   holder_ids bigint[];
@@ -22,12 +26,17 @@ declare
   repeated record;
   held record;
 begin
+  if options is not null then
+    extras := array(select json_populate_record(null::ticketq.arrivals, option) from unnest(options) option);
+    select case when count(key) > 0 then array_agg(key) end, case when count(group_name) > 0 then array_agg(group_name) end
+    into keys, groups from unnest(extras);
+  end if;
+  q := ticketq.lock_queue(queue, create_missing => true, moves_groups => groups is not null);
   if q.max_size is not null then perform ticketq.lock_limits(q); end if;
   at := ticketq.clock();
   new_ids := coalesce(given_ids, array(select nextval('ticketq.ticket_ids') from generate_series(1, cardinality(names))));
   if keys is not null then
-    due_ats := array(
-      select greatest(at, run_at, at + delay * interval '1 millisecond') from unnest(keys, run_ats, delays) n (key, run_at, delay));
+    due_ats := array(select ticketq.due_at(at, run_at, delay_ms) from unnest(extras));
     if expedite then perform ticketq.lock_holders(q, keys, priorities, due_ats); end if;
     holder_ids := nullif(ticketq.acquire_keys(q, new_ids, keys), new_ids);
   end if;
@@ -43,17 +52,16 @@ begin
 
   with given as (
     select unnest(new_ids) as id, unnest(earlier_ids) as earlier, unnest(secrets) as secret, unnest(names) as name,
-      unnest(priorities) as given_priority, unnest(payloads) as payload, unnest(keys) as key, unnest(groups) as group_name,
-      greatest(at, unnest(run_ats), at + unnest(delays) * interval '1 millisecond') as due_at,
-      unnest(deadlines) as deadline, unnest(attempt_limits) as attempt_limit
+      unnest(priorities) as given_priority, unnest(payloads) as payload, unnest(extras) as extra
   ), input as (
-    select *, coalesce(given_priority, 0::smallint) as priority from given where earlier is null
+    select *, coalesce(given_priority, 0::smallint) as priority, ticketq.due_at(at, (extra).run_at, (extra).delay_ms) as due_at
+    from given where earlier is null
   ), body as (
     insert into ticketq.tickets as t (id, secret, created_at, first_due_at, deadline, rank, queue_id, max_attempts,
       bytes, priority, band, name, key, group_name, payload)
-    select id, secret, at, due_at, deadline, ticketq.rank_of(q, priority, due_at, deadline, payload), q.id,
-      coalesce(attempt_limit, q.max_attempts), coalesce(octet_length(payload::text), 0), priority,
-      ticketq.band_of(q.bands, priority), name, key, group_name, payload
+    select id, secret, at, due_at, (extra).deadline, ticketq.rank_of(q, priority, due_at, (extra).deadline, payload), q.id,
+      coalesce((extra).max_attempts, q.max_attempts), coalesce(octet_length(payload::text), 0), priority,
+      ticketq.band_of(q.bands, priority), name, (extra).key, (extra).group_name, payload
     from input
     returning t.id, t.secret, t.first_due_at, t.rank, t.bytes, t.priority, t.band, t.group_name
   ), in_line as (

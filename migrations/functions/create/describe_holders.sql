@@ -10,7 +10,7 @@ begin
       'id', d.id, 'insertionId', insertion_id, 'priority', priority, 'state', state, 'band', band, 'attempt', attempt,
       'maxAttempts', max_attempts, 'worker', worker, 'progress', progress,
       'createdAt', ticketq.epoch_ms(created_at), 'runAt', ticketq.epoch_ms(run_at),
-      'deadline', ticketq.epoch_ms(deadline), 'leaseExpiresAt', ticketq.epoch_ms(lease_expires_at))),
+      'optionalFields', optional_fields, 'leaseExpiresAt', ticketq.epoch_ms(lease_expires_at))),
     sum(octet_length(progress::text))
   into holders, progress_bytes
   from (select distinct unnest(ids) as id) wanted

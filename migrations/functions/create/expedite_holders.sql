@@ -10,7 +10,7 @@ declare
   earlier record;
 begin
   if asked.ids is null then return; end if;
-  held := ticketq.lock_tickets(q, asked.ids, '{SCHEDULED,WAITING,CLAIMED}');
+  held := ticketq.lock_tickets(q, asked.ids, ticketq.unfinished_states());
 
   perform ticketq.set_priorities(q, held, array(
     select least(priority, asked.priorities[width_bucket(id, asked.ids)]) from ticketq.tickets where id = any(held) order by id));

@@ -8,5 +8,5 @@ declare
     select (select ticket_id from ticketq.keys where queue_id = q.id and key = wanted collate "C") from unnest(keys) wanted);
 begin
   if array_remove(holder_ids, null) = '{}' then return; end if;
-  perform ticketq.lock_tickets(q, (ticketq.more_urgent(holder_ids, priorities, due_ats)).ids, '{SCHEDULED,WAITING,CLAIMED}');
+  perform ticketq.lock_tickets(q, (ticketq.more_urgent(holder_ids, priorities, due_ats)).ids, ticketq.unfinished_states());
 end $$;

@@ -13,8 +13,8 @@ declare
   q ticketq.queues := ticketq.lock_queue(queue);
   first_places integer[];
   wanted integer := 0;
-  line record;
-  served record;
+  taken record;
+  bodies record;
 begin
   if requests is not null and exists (select from ticketq.leases where request = any(requests)) then
     raise unique_violation using message = 'This claim is a repeat.', constraint = 'leases_by_request';
@@ -25,16 +25,16 @@ begin
     wanted := wanted + limits[n];
   end loop;
 
-  line := ticketq.dequeue(q, wanted, max_bytes, true, band_name, given_credits);
+  taken := ticketq.dequeue(q, wanted, max_bytes, true, band_name, given_credits);
   at := ticketq.clock();
-  cut_short := line.cut_short;
-  credits := line.credits;
-  retry_in_ms := line.retry_in_ms;
+  cut_short := taken.cut_short;
+  credits := taken.credits;
+  retry_in_ms := taken.retry_in_ms;
   default_lease_ms := q.lease_ms;
 
-  if line.ids is not null then
-    served := ticketq.read_dequeued(q, line.ids, line.run_ats, line.attempts, at);
-    tickets := served.tickets;
+  if taken.ids is not null then
+    bodies := ticketq.read_dequeued(q, taken.ids, taken.run_ats, taken.attempts, at);
+    tickets := bodies.tickets;
 
     insert into ticketq.leases (ticket_id, secret, nonce, run_at, expires_at, queue_id, attempt, lease_ms, worker, key, group_name,
       request, request_place)
@@ -42,14 +42,14 @@ begin
       attempt + 1, coalesce(lease_lengths[call], q.lease_ms), workers[call], key, group_name,
       requests[call], place - first_places[call]
     from (
-      select unnest(line.ids) as id, unnest(line.run_ats) as run_at, unnest(line.attempts) as attempt,
-        unnest(served.secrets) as secret, unnest(served.keys) as key, unnest(served.groups) as group_name,
-        generate_series(1, cardinality(line.ids)) as place,
-        width_bucket(generate_series(1, cardinality(line.ids)), first_places) as call
-    ) taken;
+      select unnest(taken.ids) as id, unnest(taken.run_ats) as run_at, unnest(taken.attempts) as attempt,
+        unnest(bodies.secrets) as secret, unnest(bodies.keys) as key, unnest(bodies.groups) as group_name,
+        generate_series(1, cardinality(taken.ids)) as place,
+        width_bucket(generate_series(1, cardinality(taken.ids)), first_places) as call
+    ) claimed;
 
-    perform ticketq.record_move(q, 'CLAIMED', 'WAITING', 'CLAIMED', line.ids, served.secrets, served.bands, served.groups, served.waited_ms);
-    if q.rate_limit is not null then perform ticketq.record_grant(q, cardinality(line.ids)); end if;
+    perform ticketq.record_move(q, 'CLAIMED', 'WAITING', 'CLAIMED', taken.ids, bodies.secrets, bodies.bands, bodies.groups, bodies.waited_ms);
+    if q.rate_limit is not null then perform ticketq.record_grant(q, cardinality(taken.ids)); end if;
   end if;
   return next;
 end $$;

@@ -1,83 +1,36 @@
--- Takes up to `wanted` tickets out of the line, in the order of service. Claims and drains both start here.
--- Rows are fetched one by one, so none is locked (and so hidden from other callers) without being taken.
--- Bands take turns by smooth weighted round robin; the replica keeps their credits between calls.
+-- Takes up to `wanted` tickets out of the line. Claims and drains both start here. This function decides how many
+-- the queue's policies allow, and which of the two ways of choosing them applies.
 create or replace function ticketq.dequeue(
   q ticketq.queues, wanted integer, max_bytes integer, claiming boolean, band_name text, inout credits integer[],
   out ids bigint[], out run_ats timestamptz[], out attempts integer[], out cut_short boolean, out retry_in_ms double precision
 )
 language plpgsql as $$
 declare
-  by_group boolean := claiming and q.group_concurrency is not null;
-  weights integer[] := '{1}';  -- zero once a band has run out
-  lines refcursor[];
-  line refcursor;
-  turn integer := 1;
-  next record;
-  places tid[];
-  groups text[];
-  bytes_so_far bigint := 0;
-  size integer := 0;
+  limit_groups boolean := claiming and q.group_concurrency is not null;
+  weights integer[];
+  chosen record;
 begin
   if q.id is null then return; end if;
-  if q.bands <> '[]' or band_name is not null then weights := ticketq.band_weights(q, band_name); end if;
-  if q.bands = '[]' or band_name is not null then
-    credits := null;
-    turn := array_position(weights, 1);
-  elsif credits[cardinality(weights) + 1:] is distinct from weights then
-    -- Credits travel with the weights that earned them: under other weights they would starve a band.
-    credits := array_fill(0, array[cardinality(weights)]) || weights;
-  end if;
+  if q.bands <> '[]' or band_name is not null or limit_groups then weights := ticketq.band_weights(q, band_name); end if;
   if q.paused then return; end if;
   if q.rate_limit is not null or q.concurrency is not null then
     select * into wanted, retry_in_ms from ticketq.allowance(q, wanted, claiming);
   end if;
 
-  while size < wanted and bytes_so_far <= max_bytes loop
-    if credits is not null then
-      turn := null;
-      for band in 1 .. cardinality(weights) loop
-        if weights[band] > 0 and (turn is null or credits[band] + weights[band] > credits[turn] + weights[turn]) then turn := band; end if;
-      end loop;
-      exit when turn is null;
-      line := null;
-    end if;
+  if weights is null then
+    chosen := ticketq.choose_in_order(q, wanted, max_bytes);
+    credits := null;
+  else
+    chosen := ticketq.choose_by_policy(q, wanted, max_bytes, weights, credits, limit_groups);
+    -- A call that names a band stands outside the round robin.
+    credits := case when q.bands <> '[]' and band_name is null then chosen.credits end;
+  end if;
 
-    if line is null then
-      line := coalesce(lines[turn], ticketq.open_band(q, turn - 1, by_group));
-      lines[turn] := line;
-    end if;
-    fetch line into next;
-    if not found then
-      exit when credits is null;
-      weights[turn] := 0;
-      continue;
-    end if;
-
-    if by_group and next.group_name is not null then
-      if (select room from ticketq.group_room(q, next.group_name)) <= coalesce(cardinality(array_positions(groups, next.group_name)), 0) then
-        update ticketq.waiting set parked = true where ctid = next.ctid;
-        continue;
-      end if;
-      groups := groups || next.group_name;
-    end if;
-
-    size := size + 1;
-    places[size] := next.ctid;
-    ids[size] := next.ticket_id;
-    run_ats[size] := next.run_at;
-    attempts[size] := next.attempt;
-    bytes_so_far := bytes_so_far + next.bytes;
-    if credits is not null then
-      for band in 1 .. cardinality(weights) loop
-        credits[band] := credits[band] + weights[band];
-        credits[turn] := credits[turn] - weights[band];
-      end loop;
-    end if;
-  end loop;
-
-  -- The line ran out before the rate limit did, so waiting for the limit would change nothing.
-  if size < wanted then retry_in_ms := null; end if;
-  if size = 0 then return; end if;
-  cut_short := size < wanted and bytes_so_far > max_bytes;
-  delete from ticketq.waiting where ctid = any(places);
+  ids := chosen.ids;
+  run_ats := chosen.run_ats;
+  attempts := chosen.attempts;
+  cut_short := cardinality(ids) < wanted and chosen.bytes > max_bytes;
+  -- If the line ran out before the rate limit did, waiting for the limit would change nothing.
+  if coalesce(cardinality(ids), 0) < wanted then retry_in_ms := null; end if;
+  if ids is not null then delete from ticketq.waiting where ctid = any(chosen.ctids); end if;
 end $$;

@@ -8,22 +8,19 @@ set plan_cache_mode = force_generic_plan
 as $$
 declare
   q ticketq.queues := ticketq.lock_queue(queue);
-  line record := ticketq.dequeue(q, (select sum(l) from unnest(limits) l)::integer, max_bytes, false, band_name, given_credits);
-  served record;
-  remaining integer := cardinality(line.ids);
+  taken record := ticketq.dequeue(q, (select sum(l) from unnest(limits) l)::integer, max_bytes, false, band_name, given_credits);
+  bodies record;
+  remaining integer := cardinality(taken.ids);
 begin
   at := ticketq.clock();
-  cut_short := line.cut_short;
-  credits := line.credits;
-  retry_in_ms := line.retry_in_ms;
+  cut_short := taken.cut_short;
+  credits := taken.credits;
+  retry_in_ms := taken.retry_in_ms;
   if remaining > 0 then
-    insert into ticketq.outcomes (ticket_id, run_at, finished_at, queue_id, attempt, state)
-    select unnest(line.ids), unnest(line.run_ats), at, q.id, unnest(line.attempts), 'DRAINED';
-
-    served := ticketq.read_dequeued(q, line.ids, line.run_ats, line.attempts, at);
-    tickets := served.tickets;
-    perform ticketq.release_keys(q, served.keys);
-    perform ticketq.record_move(q, 'DRAINED', 'WAITING', 'DRAINED', line.ids, served.secrets, served.bands, served.groups, served.waited_ms);
+    bodies := ticketq.read_dequeued(q, taken.ids, taken.run_ats, taken.attempts, at);
+    tickets := bodies.tickets;
+    perform ticketq.finish_tickets(q, 'DRAINED', 'WAITING', 'DRAINED', at, taken.ids, bodies.secrets, taken.run_ats, taken.attempts,
+      bodies.keys, bodies.groups, bands => bodies.bands, waited_ms => bodies.waited_ms);
     if q.rate_limit is not null then perform ticketq.record_grant(q, remaining); end if;
 
     -- A call that got nothing may yet wait, so its request is not over.
@@ -32,7 +29,7 @@ begin
       remaining := remaining - limits[n];
       if limits[n] = 0 then digests[n] := null; end if;
     end loop;
-    perform ticketq.remember_requests(digests, fingerprints, limits, line.ids);
+    perform ticketq.remember_requests(digests, fingerprints, limits, taken.ids);
   end if;
   return next;
 end $$;

@@ -1,5 +1,5 @@
 -- Reads the bodies of tickets that left the line: columns for the log, and for the answer one JSON array
--- for each, the cheapest form for both sides. src/queue/take/served-ticket.ts names the columns.
+-- for each, the cheapest form for both sides. src/queue/dequeue/dequeued-ticket.ts names the columns.
 create or replace function ticketq.read_dequeued(
   q ticketq.queues, ids bigint[], run_ats timestamptz[], attempts integer[], at timestamptz,
   out tickets text, out secrets bigint[], out keys text[], out bands smallint[], out groups text[], out waited_ms double precision
@@ -12,15 +12,14 @@ begin
     '[["' || string_agg(concat_ws(',',
       to_hex(secret) || '"', id, to_json(name), priority, attempt, max_attempts,
       ticketq.epoch_ms(created_at), ticketq.epoch_ms(run_at), coalesce(payload::text, 'null'),
-      case when banded or num_nonnulls(key, group_name, deadline) > 0 then
-        json_build_array(key, group_name, ticketq.epoch_ms(deadline), q.bands -> band::integer -> 'name')
-      end), '],["') || ']]',
+      case when banded then concat(coalesce(optional, 'null'), ',', q.bands -> band::integer -> 'name') else optional end
+    ), '],["') || ']]',
     array_agg(secret), array_agg(key), array_agg(band) filter (where banded), array_agg(group_name),
     sum(date_part('epoch', at - run_at)) * 1000
   into tickets, secrets, keys, bands, groups, waited_ms
   from (select unnest(ids) as id, unnest(run_ats) as run_at, unnest(attempts) as attempt) w
   cross join lateral (
-    select secret, name, priority, max_attempts, created_at, payload, key, group_name, deadline, band
-    from ticketq.tickets where id = w.id offset 0
+    select secret, name, priority, max_attempts, created_at, payload, key, group_name, band, ticketq.optional_fields(t)::text as optional
+    from ticketq.tickets t where id = w.id offset 0
   ) t;
 end $$;

@@ -1,6 +1,7 @@
--- Deletes a batch of what a queue has kept long enough: finished tickets (never dead letters), events and
+-- Deletes a batch of what a queue has kept long enough: finished tickets in these states, events and
 -- history. Gives whether there may be more.
-create or replace function ticketq.prune(queue text, event_retention_seconds integer, batch integer) returns boolean
+create or replace function ticketq.prune(queue text, states ticketq.state[], event_retention_seconds integer, batch integer)
+returns boolean
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
@@ -8,7 +9,7 @@ declare
   q ticketq.queues := ticketq.try_lock_queue(queue);
   expired bigint[] := array(
     select ticket_id from ticketq.outcomes
-    where queue_id = q.id and state in ('COMPLETED', 'DRAINED', 'CANCELLED')
+    where queue_id = q.id and state = any(states)
       and finished_at > '-infinity' and finished_at < now() - q.retention_seconds * interval '1 second'
     limit batch for update skip locked);
   oldest record;

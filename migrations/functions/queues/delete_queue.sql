@@ -8,7 +8,7 @@ declare
   finished bigint[];
 begin
   if q.id is null then return false; end if;
-  if ticketq.count_tickets(q, 'SCHEDULED', 'WAITING', 'CLAIMED', 'FAILED') > 0 then
+  if ticketq.count_tickets(q, variadic ticketq.unfinished_states() || '{FAILED}') > 0 then
     perform ticketq.raise_error('CONFLICT', 'QUEUE_NOT_EMPTY',
       format('Queue %s has unfinished tickets or dead letters. Cancel or purge them first.', queue));
   end if;

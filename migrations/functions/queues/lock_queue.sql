@@ -1,7 +1,8 @@
 -- Every writer starts here. The shared lock keeps the settings still until commit; they are read after
 -- it, in a statement of their own. Gives a null row when there is no such queue.
-create or replace function ticketq.lock_queue(queue text, create_missing boolean default false, alone boolean default false)
-returns ticketq.queues
+create or replace function ticketq.lock_queue(
+  queue text, create_missing boolean default false, alone boolean default false, moves_groups boolean default true
+) returns ticketq.queues
 language plpgsql as $$
 declare
   q ticketq.queues;
@@ -21,7 +22,7 @@ begin
     select * into q from ticketq.queues where name = queue collate "C";
   end if;
 
-  -- Under a group limit any move can change which tickets are parked.
-  if q.group_concurrency is not null then perform ticketq.lock_limits(q); end if;
+  -- Under a group limit, moving a ticket that has a group can change which others are parked.
+  if moves_groups and q.group_concurrency is not null then perform ticketq.lock_limits(q); end if;
   return q;
 end $$;

@@ -2,8 +2,9 @@
 -- finds the row as it saw it. If the queue is full or held, the tick stays due and the function gives the reason.
 -- It does not raise that, since Postgres would log every try.
 create or replace function ticketq.tick_schedule(
-  schedule text, seen_cron text, seen_timezone text, tick timestamptz, next_tick timestamptz, secret bigint
-) returns text
+  schedule text, seen_cron text, seen_timezone text, tick timestamptz, next_tick timestamptz, secret bigint,
+  out refusal text
+)
 language plpgsql set lock_timeout = '500ms' as $$
 declare
   s ticketq.schedules;
@@ -11,17 +12,19 @@ declare
 begin
   select * into s from ticketq.schedules
   where name = schedule and (cron, timezone, next_run_at) = (seen_cron, seen_timezone, tick) for update;
-  if not found then return null; end if;
+  if not found then return; end if;
 
   begin
     perform ticketq.create_tickets(s.queue, array[secret], array[s.ticket_name], array[s.priority], array[s.payload],
-      array[s.key], array[s.group_name], null, null, null, null, expedite => false);
+      array[json_build_object('key', s.key, 'group_name', s.group_name)], expedite => false);
   exception when sqlstate 'TQ000' or lock_not_available then
     -- A CONFLICT means that an unfinished ticket has the key, and then a tick adds nothing.
     get stacked diagnostics code = pg_exception_hint;
-    if code <> 'CONFLICT' then return sqlerrm; end if;
+    if code <> 'CONFLICT' then
+      refusal := sqlerrm;
+      return;
+    end if;
   end;
 
   update ticketq.schedules set next_run_at = next_tick, last_run_at = tick where name = schedule;
-  return null;
 end $$;

@@ -17,13 +17,13 @@ begin
     cross join lateral (
       select array_agg(id) as ids, array_agg(secret) as secrets, array_agg(name) as names,
         array_agg(priority) as priorities, array_agg(payload) as payloads,
-        nullif(array_agg(key), array_agg(null::text)) as keys, array_agg(group_name) as groups, array_agg(delay_ms) as delays,
-        array_agg(run_at) as run_ats, array_agg(deadline) as deadlines, array_agg(max_attempts) as attempt_limits
-      from unnest(arrivals) where holder_id is null
+        -- The payload is left out of these, since one that holds U+0000 could not be parsed again.
+        array_agg(to_json(json_populate_record(a, '{"payload": null}'))) as options
+      from unnest(arrivals) a where holder_id is null
     ) added
     cross join lateral (
       select array_agg(holder_id) as holder_ids, array_agg(priority) as holder_priorities,
-        array_agg(coalesce(run_at, ticketq.clock() + coalesce(delay_ms, 0) * interval '1 millisecond')) as holder_due_ats
+        array_agg(ticketq.due_at(ticketq.clock(), run_at, delay_ms)) as holder_due_ats
       from unnest(arrivals) where holder_id is not null
     ) repeats
     order by queue  -- one lock order for everyone
@@ -46,12 +46,12 @@ begin
       q := ticketq.lock_queue(batch.queue, create_missing => true);
       if q.max_size is not null then perform ticketq.lock_limits(q); end if;
       perform ticketq.lock_tickets(q, (ticketq.more_urgent(batch.holder_ids, batch.holder_priorities, batch.holder_due_ats)).ids,
-        '{SCHEDULED,WAITING,CLAIMED}');
+        ticketq.unfinished_states());
     end if;
     if batch.ids is not null then
       select created.holders into holders
-      from ticketq.create_tickets(batch.queue, batch.secrets, batch.names, batch.priorities, batch.payloads, batch.keys,
-        batch.groups, batch.delays, batch.run_ats, batch.deadlines, batch.attempt_limits, given_ids => batch.ids, expedite => false) created;
+      from ticketq.create_tickets(batch.queue, batch.secrets, batch.names, batch.priorities, batch.payloads, batch.options,
+        given_ids => batch.ids, expedite => false) created;
       if holders is not null then
         -- The caller was given an id, and may have stored it. Merging its ticket into another would orphan that.
         raise serialization_failure using message = 'Another ticket took the same key meanwhile. Run the transaction again.';

@@ -35,8 +35,7 @@ begin
 
   if key is not null then
     select t.id, t.secret, t.name, t.key, t.group_name, t.payload,
-      t.priority > priority or t.first_due_at > greatest(run_at, ticketq.clock() + coalesce(delay_ms, 0) * interval '1 millisecond')
-      as may_change
+      t.priority > priority or t.first_due_at > ticketq.due_at(ticketq.clock(), run_at, delay_ms) as may_change
     into ticket from ticketq.tickets t
     where t.id = (
       select k.ticket_id from ticketq.keys k
@@ -56,7 +55,9 @@ begin
     end if;
   end if;
 
-  insert into ticketq.arrivals as a values (
+  insert into ticketq.arrivals as a (
+    id, secret, queue, name, priority, payload, key, group_name, delay_ms, run_at, deadline, max_attempts, holder_id
+  ) values (
     nextval('ticketq.ticket_ids'),
     -- The first half of a random UUID, with its version digit turned from 4 to 8.
     ('x' || overlay(left(replace(gen_random_uuid()::text, '-', ''), 16) placing '8' from 13))::bit(64)::bigint,

@@ -32,18 +32,19 @@ begin
       insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, parked, group_name)
       select ticket_id, rank, run_at, q.id, attempt, bytes, band, ticketq.starts_parked(q, group_name), group_name
       from lifted where target = 'WAITING'
-    ), to_outcomes as (
-      insert into ticketq.outcomes (ticket_id, run_at, finished_at, queue_id, attempt, state, progress)
-      select ticket_id, run_at, (select ticketq.clock()), q.id, attempt, target, progress from lifted where target >= 'COMPLETED'
     )
     select source, array_agg(ticket_id) as ids, array_agg(secret) as secrets, array_agg(band) as bands,
-      array_agg(group_name) as groups, array_agg(key) as keys, min(rank) as first_rank, min(ticket_id) as first_id
+      array_agg(group_name) as groups, array_agg(key) as keys, array_agg(run_at) as run_ats, array_agg(attempt) as attempts,
+      array_agg(progress) as reports, min(rank) as first_rank, min(ticket_id) as first_id
     from (select * from lifted order by source, ticket_id) sorted group by source
   loop
-    if part.source < 'COMPLETED' and (target is null or target >= 'COMPLETED') then
-      perform ticketq.release_keys(q, part.keys);
+    if ticketq.is_finished(target) then
+      perform ticketq.finish_tickets(q, kind, part.source, target, ticketq.clock(), part.ids, part.secrets, part.run_ats,
+        part.attempts, part.keys, part.groups, bands => part.bands, reports => part.reports);
+      continue;
     end if;
     if target is null then
+      if not ticketq.is_finished(part.source) then perform ticketq.release_keys(q, part.keys); end if;
       delete from ticketq.tickets where id = any(part.ids);
       delete from ticketq.failures where ticket_id = any(part.ids);
     end if;

@@ -5,7 +5,7 @@
 -- refers to the queue: a query's conditions on them are then tried only on rows that its other conditions let through.
 create or replace view ticketq.ticket_rows as
 select t.id as insertion_id, ticketq.ticket_uuid(t.id, t.secret) as id, t.queue_id, q.name as queue, t.name, t.priority,
-  s.payload, s.state, t.key, t.group_name,
+  s.payload, s.state, t.key, t.group_name, ticketq.optional_fields(t) as optional_fields,
   -- By priority, since a finished ticket is not re-ranked when the bands change.
   q.bands -> ticketq.band_of(q.bands, t.priority)::integer ->> 'name' as band, t.band as band_number, t.rank,
   s.attempt, t.max_attempts, t.created_at, s.run_at, t.deadline, s.worker, s.lease_expires_at, s.finished_at,

@@ -1,19 +1,34 @@
+import { splitAnswers } from "../../model/batcher.ts";
 import { checkRange } from "../../model/checks.ts";
 import { limits } from "../../model/limits.ts";
 import { checkOptions } from "../check-options.ts";
-import { ClaimTicketsDocument, type ClaimTicketsVariables } from "../generated.ts";
+import {
+  ClaimTicketsDocument,
+  type ClaimTicketsVariables,
+  type CompleteInput,
+  ExchangeTicketsDocument,
+  type ExchangeTicketsVariables,
+} from "../generated.ts";
 import { present } from "../transport/errors.ts";
-import { Merger, type Weight } from "../transport/merger.ts";
+import { merger, type Size } from "../transport/merger.ts";
 import type { Abortable, Policy, Request } from "../transport/request.ts";
 import { newRequestId } from "../transport/request-id.ts";
+import { snapshot } from "../transport/snapshot.ts";
 import { take } from "../transport/take.ts";
-import type { Claim } from "../types.ts";
+import type { Claim, LeaseResult } from "../types.ts";
 
 export type ClaimOptions = ClaimTicketsVariables & Abortable;
+
+export type ExchangeOptions = Omit<ExchangeTicketsVariables, "complete">;
 
 export interface ClaimCalls {
   /** Merges with concurrent claims on the same terms, unless it waits or has a requestId or a signal. */
   claimTickets<Payload = unknown>(options?: ClaimOptions): Promise<Claim<Payload>[]>;
+  /** Completes tickets and claims more, in one commit. It never waits. */
+  exchangeTickets<Payload = unknown>(
+    complete: readonly CompleteInput[],
+    options?: ExchangeOptions,
+  ): Promise<{ completed: LeaseResult[]; claims: Claim<Payload>[] }>;
 }
 
 export function claimCalls(request: Request): ClaimCalls {
@@ -24,24 +39,22 @@ export function claimCalls(request: Request): ClaimCalls {
     return take(send, { ...terms, requestId: requestId ?? newRequestId() }, { takes: true, signal, since });
   }
 
-  const merger = new Merger<Weight & { terms: ClaimOptions }, Claim[] | Promise<Claim[]>>(
-    async (calls, since) => {
-      const limit = calls.reduce((sum, call) => sum + call.count, 0);
-      const claims = await claim({ ...calls[0]?.terms, limit }, since);
-      let given = 0;
-      return calls.map((call) => {
-        const share = claims.slice(given, given + call.count);
-        given += call.count;
-        // An answer stops early when its payloads are large, so only an empty one shows an empty queue.
-        return share.length === 0 && claims.length > 0 ? merged(call.terms) : share;
-      });
-    },
-  );
+  const merge = merger<Size & { terms: ClaimOptions }, Claim[] | Promise<Claim[]>>(async (calls, since) => {
+    const counts = calls.map((call) => call.count);
+    const claims = await claim(
+      { ...calls[0]?.terms, limit: counts.reduce((sum, count) => sum + count) },
+      since,
+    );
+    // An answer stops early when its payloads are large, so only an empty one shows that the queue is empty.
+    return splitAnswers(claims, counts).map((own, index) =>
+      own.length === 0 && claims.length > 0 ? merged(calls[index]?.terms ?? {}) : own,
+    );
+  });
 
   async function merged(terms: ClaimOptions): Promise<Claim[]> {
     const count = terms.limit ?? 1;
     checkRange("limit", count, 1, limits.listItems);
-    return merger.add(JSON.stringify([terms.queue, terms.band, terms.leaseMs, terms.worker]), {
+    return merge(JSON.stringify([terms.queue, terms.band, terms.leaseMs, terms.worker]), {
       count,
       bytes: 0,
       terms,
@@ -49,6 +62,18 @@ export function claimCalls(request: Request): ClaimCalls {
   }
 
   return {
+    async exchangeTickets<Payload>(inputs: readonly CompleteInput[], given: ExchangeOptions = {}) {
+      const options = checkOptions(given, ["queue", "band", "limit", "leaseMs", "worker", "requestId"]);
+      const variables = {
+        ...options,
+        complete: snapshot(inputs).values,
+        requestId: options.requestId ?? newRequestId(),
+      };
+      const { completed, claims } = present(
+        (await request(ExchangeTicketsDocument, variables, { repeatable: true })).exchangeTickets,
+      );
+      return { completed, claims: claims as Claim<Payload>[] };
+    },
     async claimTickets<Payload>(given: ClaimOptions = {}) {
       const options = checkOptions(given, [
         "requestId",

@@ -3,7 +3,7 @@ import { aboutOneInput, hasReason } from "../../model/errors.ts";
 import { checkOptions } from "../check-options.ts";
 import { CreateTicketDocument, CreateTicketsDocument } from "../generated.ts";
 import { present } from "../transport/errors.ts";
-import { Merger } from "../transport/merger.ts";
+import { merger } from "../transport/merger.ts";
 import type { Request } from "../transport/request.ts";
 import { newRequestId } from "../transport/request-id.ts";
 import { type Snapshot, snapshot } from "../transport/snapshot.ts";
@@ -44,25 +44,23 @@ export function createCalls(request: Request): CreateCalls {
     );
   }
 
-  const merger = new Merger<Snapshot<TicketInput>, Created | Promise<Created>>(
-    async (calls, since, queue) => {
-      const inputs = calls.map((call) => present(call.values[0]));
-      try {
-        return await send(inputs, { queue }, since);
-      } catch (error) {
-        // The batch was stored and its answer lost, and some of its tickets have gone since. Only their calls fail.
-        if (!hasReason(error, "TICKETS_GONE") || !error.tickets) throw aboutOneInput(error);
-        return error.tickets.map((ticket) => ticket ?? Promise.reject(error.with({ tickets: undefined })));
-      }
-    },
-  );
+  const merge = merger<Snapshot<TicketInput>, Created>(async (calls, since, queue) => {
+    const inputs = calls.map((call) => present(call.values[0]));
+    try {
+      return await send(inputs, { queue }, since);
+    } catch (error) {
+      // The batch was stored and its answer lost, and some of its tickets have gone since. Only their calls fail.
+      if (!hasReason(error, "TICKETS_GONE") || !error.tickets) throw aboutOneInput(error);
+      return error.tickets.map((ticket) => ticket ?? error.with({ tickets: undefined }));
+    }
+  });
 
   return {
     async createTicket(input, options = {}) {
       const { queue = "default", waitMs, requestId } = checkOptions(options, createOptions);
       checkIdentifier("queue", queue);
       const taken = snapshot([input]);
-      if (isPlain(options)) return await merger.add(queue, taken);
+      if (isPlain(options)) return await merge(queue, taken);
       const variables = {
         queue,
         waitMs,

@@ -1,3 +1,4 @@
+import { splitAnswers } from "../../model/batcher.ts";
 import { checkOptions } from "../check-options.ts";
 import {
   type CompleteInput,
@@ -10,7 +11,7 @@ import {
 } from "../generated.ts";
 import type { Document } from "../transport/document.ts";
 import { present } from "../transport/errors.ts";
-import { Merger } from "../transport/merger.ts";
+import { merger } from "../transport/merger.ts";
 import type { Request } from "../transport/request.ts";
 import { type Snapshot, snapshot } from "../transport/snapshot.ts";
 import type { LeaseResult } from "../types.ts";
@@ -28,18 +29,17 @@ export function leaseCalls(request: Request): LeaseCalls {
     query: Document<Data, { inputs: Input[] }>,
     resultsOf: (data: Data) => LeaseResult[] | null,
   ): (inputs: readonly Input[]) => Promise<LeaseResult[]> {
-    const merger = new Merger<Snapshot<Input>, LeaseResult[]>(async (calls, since) => {
+    const merge = merger<Snapshot<Input>, LeaseResult[]>(async (calls, since) => {
       const inputs = calls.flatMap((call) => call.values);
       const results = present(
         resultsOf(await request(query, { inputs }, { repeatable: true, checked: true, since })),
       );
-      let end = 0;
-      return calls.map(({ count }) => {
-        end += count;
-        return results.slice(end - count, end);
-      });
+      return splitAnswers(
+        results,
+        calls.map((call) => call.count),
+      );
     });
-    return async (inputs) => merger.add("", snapshot(inputs, { listed: true }));
+    return async (inputs) => merge("", snapshot(inputs, { listed: true }));
   }
 
   return {

@@ -1,5 +1,5 @@
 import { errorFor, hasReason } from "../../model/errors.ts";
-import { isFinished } from "../../model/ticket.ts";
+import { isFinished } from "../../model/states.ts";
 import { checkOptions, refuseEmpty } from "../check-options.ts";
 import {
   DrainTicketsDocument,

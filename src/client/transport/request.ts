@@ -1,11 +1,11 @@
 import type { Maybe } from "../../model/checks.ts";
 import { changedNothing, errorFor, hasCode, type TicketqError } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
+import { backoffMs, retry } from "../../model/retry.ts";
 import { checkOperation } from "./check-operation.ts";
 import type { Connection } from "./connection.ts";
 import type { Answer, Document, Operation } from "./document.ts";
 import { afterLostAnswer, errorIn, isTransient, present } from "./errors.ts";
-import { backoffMs, pause } from "./pause.ts";
 import type { Replicas } from "./replicas.ts";
 
 export interface Abortable {
@@ -27,8 +27,6 @@ export interface Policy extends Abortable {
   takes?: boolean;
   /** Told of each failed try that a replica may have acted on. */
   onUnanswered?(): void;
-  /** With this, data is given even beside an error that another try would not mend, and this is told of the error. */
-  onPartial?(error: TicketqError): void;
 }
 
 export type Request = <Data, Variables extends Operation["variables"]>(
@@ -44,33 +42,38 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
     const waitMs = Math.max(0, Math.min(policy.waitMs ?? 0, limits.waitMs));
     const allowedMs = Math.min(timeoutMs, policy.timeoutMs ?? timeoutMs) + waitMs;
     const sentAt = performance.now();
-    const retryUntil = (policy.since ?? sentAt) + allowedMs;
+    let tries = 0;
     let mayHaveApplied = false;
-    const forAllTries = (error: unknown): unknown =>
-      mayHaveApplied && changedNothing(error) && !goesForEveryTry(error, operation)
-        ? afterLostAnswer(error)
-        : error;
-    for (let failures = 0; ; failures++) {
+
+    async function tryOnce(): Promise<Data> {
       policy.signal?.throwIfAborted();
-      if (replicas.closed.aborted) throw forAllTries(replicas.closed.reason);
+      if (tries++ > 0 && waitMs > 0) operation = waitingUntil(operation, sentAt + waitMs);
       const connection = replicas.connection();
       try {
         const answer = await attempt(connection, operation, sentAt + allowedMs - performance.now(), policy);
         const error = errorIn(answer);
         if (error && error.applied !== false) policy.onUnanswered?.();
-        if (error && (!policy.onPartial || !answer.data || isTransient(error))) throw error;
-        if (error) policy.onPartial?.(error);
+        if (error) throw error;
         return present(answer.data) as Data;
       } catch (error) {
-        if (!isTransient(error) || policy.signal?.aborted) throw forAllTries(error);
-        mayHaveApplied ||= error.applied !== false;
-        replicas.avoid(connection);
-        const delayMs = failures + 1 < replicas.count ? 0 : backoffMs(failures);
-        if ((mayHaveApplied && !policy.repeatable) || performance.now() + delayMs >= retryUntil)
-          throw forAllTries(error);
-        await pause(delayMs, replicas.closed, policy.signal);
-        if (waitMs > 0) operation = waitingUntil(operation, sentAt + waitMs);
+        if (isTransient(error)) replicas.avoid(connection);
+        mayHaveApplied ||= isTransient(error) && error.applied !== false;
+        throw error;
       }
+    }
+
+    try {
+      return await retry(tryOnce, {
+        when: (error) => isTransient(error) && (policy.repeatable || !mayHaveApplied),
+        // Each replica is tried once before the first pause.
+        pauseMs: (failures) => (failures + 1 < replicas.count ? 0 : backoffMs(failures)),
+        deadline: (policy.since ?? sentAt) + allowedMs,
+        signals: [policy.signal, replicas.closed],
+      });
+    } catch (error) {
+      throw mayHaveApplied && changedNothing(error) && !goesForEveryTry(error, operation)
+        ? afterLostAnswer(error)
+        : error;
     }
   };
 }

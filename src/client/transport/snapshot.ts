@@ -1,12 +1,17 @@
 import { prefixed } from "../../model/checks.ts";
 import { badInput, TicketqError } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
+import { optionalFieldList } from "../../model/ticket-fields.ts";
 import { maxVariableBytes, tooLarge } from "./check-operation.ts";
-import type { Weight } from "./merger.ts";
+import type { Size } from "./merger.ts";
 
-export interface Snapshot<T> extends Weight {
+export interface Snapshot<T> extends Size {
   values: T[];
 }
+
+const dateFields: string[] = optionalFieldList
+  .filter(([, { type }]) => type === "DateTime")
+  .map(([name]) => name);
 
 /** A code unit is at most `\u0000`, and a number at most 25 characters and a comma. */
 const bytesPerUnit = 6;
@@ -39,7 +44,7 @@ export function snapshot<T extends object>(
   return taken;
 }
 
-interface Copying extends Weight {
+interface Copying extends Size {
   /** Whether a value that has `toJSON` is taken as what that gives. Otherwise it is refused, as it would not come back the same. */
   useToJson: boolean;
 }
@@ -49,7 +54,7 @@ function copyFields(input: object, weight: Copying): object {
   for (const field in fields) {
     const value = fields[field];
     weight.bytes += field.length * bytesPerUnit + bytesPerValue;
-    if (value instanceof Date && (field === "runAt" || field === "deadline")) {
+    if (value instanceof Date && dateFields.includes(field)) {
       if (Number.isNaN(value.getTime())) throw badInput(field, "is an invalid Date");
       fields[field] = copy(value.toISOString(), field, 0, weight);
     } else if (value !== undefined) fields[field] = copy(value, field, 0, weight);

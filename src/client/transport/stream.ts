@@ -1,9 +1,10 @@
 import { errorFor, hasCode, hasReason, type TicketqError } from "../../model/errors.ts";
+import { backoffMs, retry } from "../../model/retry.ts";
+import { Wakeup } from "../../model/wakeup.ts";
 import { harmless } from "../harmless.ts";
 import { checkOperation } from "./check-operation.ts";
 import type { Document, Operation } from "./document.ts";
 import { errorIn, isTransient } from "./errors.ts";
-import { backoffMs, pause } from "./pause.ts";
 import type { Replicas } from "./replicas.ts";
 import type { Abortable } from "./request.ts";
 
@@ -35,37 +36,61 @@ export function streamer(replicas: Replicas, timeoutMs: number): Stream {
     const leaving = new AbortController();
     const signal = plan.signal ? AbortSignal.any([plan.signal, leaving.signal]) : leaving.signal;
 
-    async function* follow(): AsyncGenerator<Item, undefined> {
-      let last: Item | undefined;
-      let query: string = plan.query;
-      /** When to say that it cannot connect, unless it connects before then. */
-      let reportAt: number | undefined;
-      for (let failures = 0; !signal.aborted && !replicas.closed.aborted; failures++) {
-        const triedAt = performance.now();
-        try {
-          const operation = checkOperation(query, await plan.variables(last, signal));
-          for await (const data of subscribeOnce(replicas, operation, plan.capacity, signal)) {
-            failures = 0;
-            reportAt = undefined;
-            last = plan.item(data as Data);
-            yield last;
-            if (plan.isLast?.(last)) return;
-          }
-          if (!plan.resumable) break;
-        } catch (error) {
-          if (signal.aborted || replicas.closed.aborted) break;
-          if (hasReason(error, "FIELD_NOT_ALLOWED") && plan.publicQuery && query === plan.query)
-            query = plan.publicQuery;
-          else if (!plan.resumable || !isTransient(error)) throw error;
-          // A quiet subscription gives no sign that it works, except by lasting.
-          if (performance.now() - triedAt > 2 * timeoutMs) reportAt = undefined;
-          reportAt ??= performance.now() + timeoutMs;
-          if (performance.now() >= reportAt) {
-            reportAt = Number.POSITIVE_INFINITY;
-            harmless(plan.onError ?? console.error)(error);
-          }
+    const isOver = (): boolean => signal.aborted || replicas.closed.aborted;
+    let query: string = plan.query;
+    let last: Item | undefined;
+    let results: AsyncGenerator<unknown> | undefined;
+
+    /** Subscribes first, if there is no subscription now. */
+    async function nextResult(): Promise<IteratorResult<unknown>> {
+      try {
+        results ??= subscribeOnce(
+          replicas,
+          checkOperation(query, await plan.variables(last, signal)),
+          plan.capacity,
+          signal,
+        );
+        const result = await results.next();
+        if (result.done && plan.resumable)
+          throw errorFor("CONNECTION_LOST", "The replica ended the subscription.");
+        return result;
+      } catch (error) {
+        results = undefined;
+        if (!hasReason(error, "FIELD_NOT_ALLOWED") || !plan.publicQuery || query !== plan.query) throw error;
+        query = plan.publicQuery;
+        return nextResult();
+      }
+    }
+
+    /** Reconnects until there is a result, and says so once if that takes longer than a call may. */
+    function nextResultInTheEnd(): Promise<IteratorResult<unknown>> {
+      let [failedAt, reportAt] = [Number.NEGATIVE_INFINITY, 0];
+      function when(error: unknown): boolean {
+        if (!plan.resumable || !isTransient(error) || isOver()) return false;
+        const now = performance.now();
+        // A quiet subscription gives no sign that it works, except by lasting.
+        if (now - failedAt > 2 * timeoutMs + 1000) reportAt = now + timeoutMs;
+        failedAt = now;
+        if (now >= reportAt) {
+          reportAt = Number.POSITIVE_INFINITY;
+          harmless(plan.onError ?? console.error)(error);
         }
-        await pause(backoffMs(failures), signal, replicas.closed);
+        return true;
+      }
+      return retry(nextResult, { when, pauseMs: backoffMs, signals: [signal, replicas.closed] });
+    }
+
+    async function* follow(): AsyncGenerator<Item, undefined> {
+      try {
+        for (let result = await nextResultInTheEnd(); !result.done; result = await nextResultInTheEnd()) {
+          last = plan.item(result.value as Data);
+          yield last;
+          if (plan.isLast?.(last)) return;
+        }
+      } catch (error) {
+        if (!isOver()) throw error;
+      } finally {
+        await results?.return(undefined);
       }
       plan.signal?.throwIfAborted();
     }
@@ -95,12 +120,12 @@ async function* subscribeOnce(
   const connection = replicas.connection();
   const buffer: unknown[] = [];
   let ending: { error?: TicketqError } | undefined;
-  let wake = (): void => {};
+  const wakeup = new Wakeup();
   const end = (error?: TicketqError): void => {
     ending ??= { error };
     connection.forget(id);
     if (hasCode(error, "UNAVAILABLE")) replicas.avoid(connection);
-    wake();
+    wakeup.wake();
   };
   const id = connection.open(operation, {
     end,
@@ -110,7 +135,7 @@ async function* subscribeOnce(
         return end(errorFor("SLOW_CONSUMER", `The consumer fell ${capacity} results behind.`));
       }
       buffer.push(answer.data);
-      wake();
+      wakeup.wake();
     },
   });
   const abort = (): void => end();
@@ -120,10 +145,7 @@ async function* subscribeOnce(
       if (buffer.length > 0) yield buffer.shift();
       else if (ending?.error) throw ending.error;
       else if (ending) return;
-      else
-        await new Promise<void>((resolve) => {
-          wake = resolve;
-        });
+      else await wakeup.wait();
     }
   } finally {
     signal.removeEventListener("abort", abort);

@@ -1,6 +1,7 @@
-import { fullBatch, maySend } from "../../model/batching.ts";
+import { Batcher } from "../../model/batcher.ts";
 import { errorFor } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
+import { pause, retry } from "../../model/retry.ts";
 import { TimeSlices } from "../../model/time-slices.ts";
 import type { LeaseCalls } from "../calls/leases.ts";
 import { checkOptions } from "../check-options.ts";
@@ -13,11 +14,9 @@ import {
   type WorkClaim,
 } from "../generated.ts";
 import { isTransient, present } from "../transport/errors.ts";
-import { fitsOneMessage } from "../transport/merger.ts";
-import { pause } from "../transport/pause.ts";
+import { weightInMessage } from "../transport/merger.ts";
 import type { Policy, Request } from "../transport/request.ts";
 import { newRequestId } from "../transport/request-id.ts";
-import type { Snapshot } from "../transport/snapshot.ts";
 import { take } from "../transport/take.ts";
 import type { Handler, HeldJob } from "./job.ts";
 import { LeaseKeeper } from "./lease-keeper.ts";
@@ -31,7 +30,7 @@ export interface WorkerPool {
 
 interface Completion {
   job: HeldJob;
-  input: Snapshot<CompleteInput>;
+  input: CompleteInput;
 }
 
 const claimWaitMs = 30_000;
@@ -46,13 +45,18 @@ export class Pool implements WorkerPool {
   readonly #settings: PoolSettings;
   readonly #leases: LeaseKeeper;
   readonly #stopping = new AbortController();
-  readonly #completions: Completion[] = [];
+  /** Nobody waits for a completion's answer, since `#exchange` deals with every outcome itself. */
+  readonly #completions = new Batcher<Completion, never>({
+    send: (batch) => this.#exchange(batch),
+    // Handlers that are about to start may finish at once, and their results can then go along.
+    defer: (flush) => (this.#starts.waiting > 0 ? this.#starts.run(flush) : queueMicrotask(flush)),
+    mayBeOneCallsFault: () => false,
+  });
   /** Starts the handlers one by one, so that results and renewals get out between those that block. */
   readonly #starts = new TimeSlices();
   readonly stopped: Promise<void>;
   #onIdle = (): void => {};
   #asked = 0;
-  #exchanges = 0;
   #awaiting = false;
   #scheduled = false;
 
@@ -88,16 +92,13 @@ export class Pool implements WorkerPool {
     timers.forEach(clearTimeout);
   }
 
-  /** Deferred, so that handlers which finish together share a message. */
+  /** Claims for the free places, or ends a pool that is stopping and has nothing left to do. */
   #schedule(): void {
     if (this.#scheduled) return;
     this.#scheduled = true;
+    // It is deferred so that places which come free together are claimed for together.
     queueMicrotask(() => {
       this.#scheduled = false;
-      // Handlers that are about to start may finish at once, and their results can go along.
-      if (this.#starts.waiting > 0 && this.#starts.hasTime()) return;
-      while (this.#completions.length > 0 && maySend(this.#exchanges, this.#completions.length >= fullBatch))
-        void this.#exchange();
       if (!this.#stopping.signal.aborted) {
         if (!this.#awaiting && this.#free > 0) void this.#awaitClaims();
       } else if (this.#leases.jobs.size === 0 && this.#asked === 0) this.#onIdle();
@@ -112,17 +113,13 @@ export class Pool implements WorkerPool {
    * Repeats a call for as long as an outage lasts, unless the pool is stopping. Giving up on a result would run its
    * ticket again, and giving up on a claim's requestId would strand the tickets that it may have taken.
    */
-  async #persist<T>(call: () => Promise<T>): Promise<T> {
-    const { signal } = this.#stopping;
-    for (;;) {
-      try {
-        return await call();
-      } catch (error) {
-        if (!isTransient(error) || signal.aborted) throw error;
-        this.#settings.onError(error);
-        await pause(pauseAfterErrorMs, signal);
-      }
-    }
+  #persist<T>(call: () => Promise<T>): Promise<T> {
+    const when = (error: unknown): boolean => {
+      if (!isTransient(error) || this.#stopping.signal.aborted) return false;
+      this.#settings.onError(error);
+      return true;
+    };
+    return retry(call, { when, pauseMs: pauseAfterErrorMs });
   }
 
   async #awaitClaims(): Promise<void> {
@@ -149,31 +146,33 @@ export class Pool implements WorkerPool {
     }
   }
 
-  /** Completes tickets and claims for their places in one message. It never waits, which would hold up the answer. */
-  async #exchange(): Promise<void> {
-    const batch = takeBatch(this.#completions);
-    const inputs = batch.map(({ input }) => present(input.values[0]));
+  /** Completes tickets, and claims for their places in the same commit. */
+  async #exchange(batch: Completion[]): Promise<never[]> {
     const { terms, onError } = this.#settings;
-    this.#exchanges++;
     const call = newClaimCall();
-    let data: ExchangeClaimsData | undefined;
+    let exchange: ExchangeClaimsData["exchangeTickets"] | undefined;
     if (!this.#stopping.signal.aborted) {
-      const variables = { ...terms, inputs, limit: batch.length, requestId: call.requestId };
-      const policy = { repeatable: true, checked: true, onPartial: onError, onUnanswered: call.onUnanswered };
+      const variables = {
+        ...terms,
+        complete: batch.map(({ input }) => input),
+        limit: batch.length,
+        requestId: call.requestId,
+      };
+      const policy = { repeatable: true, checked: true, onUnanswered: call.onUnanswered };
       const send = (): Promise<ExchangeClaimsData> =>
         this.#request(ExchangeClaimsDocument, variables, policy);
-      data = await this.#persist(send).catch((error) => void onError(error));
+      exchange = (await this.#persist(send).catch((error) => void onError(error)))?.exchangeTickets;
     }
-    const starting = this.#start(data?.claimTickets ?? [], call);
-    const results = data?.completeTickets;
-    if (results)
-      for (const [index, { job }] of batch.entries()) this.#leases.checkCompleted(job, results[index]);
-    // As calls of their own, so that a refused result touches only its own ticket.
-    else await Promise.all(batch.map(({ job }, index) => this.#leases.complete(job, present(inputs[index]))));
+    const starting = this.#start(exchange?.claims ?? [], call);
+    if (exchange)
+      for (const [index, { job }] of batch.entries())
+        this.#leases.checkCompleted(job, exchange.completed[index]);
+    // Each is a call of its own here, so that neither the claim's refusal nor another result's can keep it from being stored.
+    else await Promise.all(batch.map(({ job, input }) => this.#leases.complete(job, input)));
     await starting;
     for (const { job } of batch) this.#leases.drop(job);
-    this.#exchanges--;
     this.#schedule();
+    return [];
   }
 
   async #start(claims: WorkClaim[], { sentAt, repeated }: ClaimCall): Promise<void> {
@@ -183,17 +182,15 @@ export class Pool implements WorkerPool {
     const jobs = claims.map((claim) => this.#leases.hold(claim, now));
     // These leases may have been running for a while, so a handler starts only if its lease can be renewed.
     if (repeated || this.#leases.hasStalledSince(sentAt)) await this.#leases.renew(jobs);
-    for (const job of jobs) this.#starts.run(() => void (job.lost ? this.#leases.drop(job) : this.#run(job)));
-    // This comes after the last of them, and sends the results that were held back for it.
-    this.#starts.run(() => this.#schedule());
+    for (const job of jobs) this.#starts.run(() => void this.#run(job));
   }
 
   async #run(job: HeldJob): Promise<void> {
     try {
-      const result = await this.#handler(job.ticket, job);
+      const result = job.lost ?? (await this.#handler(job.ticket, job));
       job.handled = true;
       if (job.lost) this.#leases.drop(job);
-      else this.#completions.push({ job, input: this.#leases.completionOf(job, result) });
+      else this.#complete(job, result);
     } catch (thrown) {
       job.handled = true;
       if (!job.lost) {
@@ -203,6 +200,17 @@ export class Pool implements WorkerPool {
       this.#leases.drop(job);
     }
     this.#schedule();
+  }
+
+  #complete(job: HeldJob, result: unknown): void {
+    const completion = this.#leases.completionOf(job, result);
+    void this.#completions.add(
+      "",
+      { job, input: present(completion.values[0]) },
+      weightInMessage(completion),
+    );
+    // After a handler that blocked the process, its result leaves before the next handler starts.
+    if (this.#starts.waiting > 0 && !this.#starts.hasTime()) this.#completions.flush();
   }
 
   #giveUp(): void {
@@ -246,14 +254,4 @@ function newClaimCall(): ClaimCall {
     },
   };
   return call;
-}
-
-function takeBatch(completions: Completion[]): Completion[] {
-  const weight = { count: 0, bytes: 0 };
-  for (const { input } of completions) {
-    if (!fitsOneMessage(weight, input)) break;
-    weight.count++;
-    weight.bytes += input.bytes;
-  }
-  return completions.splice(0, weight.count);
 }

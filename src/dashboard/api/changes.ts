@@ -1,5 +1,5 @@
 import type { BulkResult, Client, TicketFilter, TicketState } from "../../client/index.ts";
-import { isFinished } from "../../model/ticket.ts";
+import { isFinished } from "../../model/states.ts";
 import { may, type Viewer } from "./viewer.ts";
 
 export type Change = "requeue" | "reprioritize" | "cancel";

@@ -1,5 +1,5 @@
 import type { Client } from "../../client/index.ts";
-import type { TicketState } from "../../model/ticket.ts";
+import type { TicketState } from "../../model/states.ts";
 import { may, type Viewer } from "./viewer.ts";
 
 export interface Band {

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { TicketState } from "../../model/ticket.ts";
+import type { TicketState } from "../../model/states.ts";
 import { PauseButton } from "../actions/pause-button.tsx";
 import { countOf, type Queue } from "../api/queues.ts";
 import { compact, count, duration, label } from "../format.ts";

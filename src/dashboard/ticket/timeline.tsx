@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { TicketState } from "../../model/ticket.ts";
+import type { TicketState } from "../../model/states.ts";
 import type { Ticket } from "../api/tickets.ts";
 import { label } from "../format.ts";
 import { Panel } from "../parts/panel.tsx";

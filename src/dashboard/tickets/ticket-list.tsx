@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { isFinished, type TicketState } from "../../model/ticket.ts";
+import { isFinished, type TicketState } from "../../model/states.ts";
 import { ChangeButtons } from "../actions/change-buttons.tsx";
 import { useSession } from "../api/session.ts";
 import { type Listing, readPage } from "../api/tickets.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { isFinished, type TicketState } from "../../model/ticket.ts";
+import { isFinished, type TicketState } from "../../model/states.ts";
 import type { TicketRow } from "../api/tickets.ts";
 import { Link } from "../parts/link.tsx";
 import { Time } from "../parts/time.tsx";

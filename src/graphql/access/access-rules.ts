@@ -5,6 +5,7 @@ export interface Arguments {
   queue?: string;
   name?: string;
   inputs?: { lease: string }[];
+  complete?: { lease: string }[];
   leases?: string[];
   where?: { ids?: string[] | null } | null;
 }
@@ -14,7 +15,7 @@ export interface Rule {
   roles: Role[];
   /**
    * - `queue`, `name`: that argument must be one of the key's queues.
-   * - `leases`: so must the queue of every lease.
+   * - `leases`: so must the queue of every lease, and `queue` if the field has one.
    * - `everything`: the key must have no queue list.
    * - `filtered`: the resolver answers as if the other queues did not exist.
    */
@@ -58,6 +59,7 @@ export const rules: Record<string, Rule> = {
 
   claimTickets: take,
   drainTickets: take,
+  exchangeTickets: settle,
   completeTickets: settle,
   failTickets: settle,
   extendLeases: settle,

@@ -58,7 +58,12 @@ function checkScope({ scope }: Rule, grant: Grant, args: Arguments): void {
   if (scope === "everything") throw errorFor("QUEUE_NOT_ALLOWED", "This needs a key with no queue list.");
   const queues =
     scope === "leases"
-      ? (args.leases ?? args.inputs?.map(({ lease }) => lease) ?? []).map(queueOfLease)
+      ? [
+          args.queue,
+          ...(args.leases ?? (args.inputs ?? args.complete)?.map(({ lease }) => lease) ?? []).map(
+            queueOfLease,
+          ),
+        ]
       : [args[scope]];
   // What names no queue is malformed, which its resolver reports.
   if (queues.some((queue) => queue !== undefined && !covers(grant, queue)))

@@ -1,8 +1,26 @@
+import type { InputFieldRef } from "@pothos/core";
 import { mapItems, within } from "../../model/checks.ts";
 import { aboutOneInput } from "../../model/errors.ts";
+import { type OptionalFieldName, type OptionalValues, optionalFieldList } from "../../model/ticket-fields.ts";
 import { checkInput } from "../../queue/create/check-input.ts";
-import { builder, queueArg, waitArg } from "../builder.ts";
+import { createTickets } from "../../queue/create/create-tickets.ts";
+import { builder, queueArg, type Types, waitArg } from "../builder.ts";
 import { TicketType } from "../tickets/ticket.ts";
+
+type Inputs = {
+  [Name in OptionalFieldName]-?: InputFieldRef<
+    PothosSchemaTypes.ExtendDefaultTypes<Types>,
+    OptionalValues[Name]
+  >;
+};
+
+function optionalInputs(
+  t: PothosSchemaTypes.InputFieldBuilder<PothosSchemaTypes.ExtendDefaultTypes<Types>, "InputObject">,
+): Inputs {
+  return Object.fromEntries(
+    optionalFieldList.map(([name, { type, description }]) => [name, t.field({ type, description })]),
+  ) as Inputs;
+}
 
 const TicketInput = builder.inputType("TicketInput", {
   fields: (t) => ({
@@ -12,17 +30,7 @@ const TicketInput = builder.inputType("TicketInput", {
         "-32768 to 32767. When absent it is 0 for a new ticket, and leaves a key's holder as it is.",
     }),
     payload: t.field({ type: "JSON" }),
-    key: t.string({
-      description:
-        "One unfinished ticket of a queue has a given key. Another create with it adds none: if name, group and payload are the same it answers with that ticket, which takes the more urgent priority and the earlier first due time, and if they are not it is a CONFLICT.",
-    }),
-    group: t.string({
-      description: "A tenant, customer or resource: the unit of the queue's groupConcurrency.",
-    }),
-    delayMs: t.int({ description: "Give at most one of delayMs and runAt." }),
-    runAt: t.field({ type: "DateTime" }),
-    deadline: t.field({ type: "DateTime", description: "Orders a DEADLINE queue." }),
-    maxAttempts: t.int({ description: "The queue's setting when absent." }),
+    ...optionalInputs(t),
   }),
 });
 
@@ -40,9 +48,9 @@ builder.mutationFields((t) => ({
     nullable: true,
     args: { input: t.arg({ type: TicketInput, required: true }), ...options },
     async resolve(_, args, context) {
-      const draft = within("input", () => checkInput(args.input));
+      const input = within("input", () => checkInput(args.input));
       try {
-        return (await context.services.engine.createTickets(context, "createTicket", [draft], args))[0];
+        return (await createTickets(context.services.engine, context, "createTicket", [input], args))[0];
       } catch (error) {
         throw aboutOneInput(error);
       }
@@ -54,7 +62,8 @@ builder.mutationFields((t) => ({
     nullable: true,
     args: { inputs: t.arg({ type: [TicketInput], required: true }), ...options },
     resolve: (_, args, context) =>
-      context.services.engine.createTickets(
+      createTickets(
+        context.services.engine,
         context,
         "createTickets",
         mapItems("inputs", args.inputs, checkInput),

@@ -10,7 +10,7 @@ const largeFieldCosts = new Map(
 const rootFieldCost = 10;
 
 /** Under these, each selection of a large field may add 16 MiB to the answer. */
-const ticketLists = new Set(["tickets", "createTickets", "claimTickets", "drainTickets"]);
+const ticketLists = new Set(["tickets", "createTickets", "claimTickets", "exchangeTickets", "drainTickets"]);
 const listFactor = 10;
 
 /** `large` is the part of the cost that large fields make. */

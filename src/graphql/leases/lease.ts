@@ -1,21 +1,12 @@
 import { mapItems } from "../../model/checks.ts";
-import type { Claim, LeaseResult } from "../../model/lease.ts";
-import { checkCompletion } from "../../queue/leases/complete-tickets.ts";
-import { checkExtension } from "../../queue/leases/extend-leases.ts";
-import { checkFailure } from "../../queue/leases/fail-tickets.ts";
-import { checkReleases } from "../../queue/leases/release-tickets.ts";
-import { builder, queueArg, waitArg } from "../builder.ts";
-import { TicketStateType, TicketType } from "../tickets/ticket.ts";
-
-const ClaimType = builder.objectRef<Claim>("Claim").implement({
-  fields: (t) => ({
-    lease: t.exposeID("lease", {
-      description: "An opaque token for this attempt alone. Every write by the worker presents it.",
-    }),
-    expiresAt: t.expose("expiresAt", { type: "DateTime" }),
-    ticket: t.expose("ticket", { type: TicketType }),
-  }),
-});
+import type { LeaseResult } from "../../model/lease.ts";
+import { checkCompletion, completion } from "../../queue/leases/complete-tickets.ts";
+import { checkExtension, extension } from "../../queue/leases/extend-leases.ts";
+import { checkFailure, failure } from "../../queue/leases/fail-tickets.ts";
+import { checkReleases, release } from "../../queue/leases/release-tickets.ts";
+import { settle } from "../../queue/leases/settle.ts";
+import { builder } from "../builder.ts";
+import { TicketStateType } from "../tickets/ticket.ts";
 
 const LeaseOutcome = builder.enumType("LeaseOutcome", {
   values: {
@@ -29,7 +20,7 @@ const LeaseOutcome = builder.enumType("LeaseOutcome", {
   },
 });
 
-const LeaseResultType = builder.objectRef<LeaseResult>("LeaseResult").implement({
+export const LeaseResultType = builder.objectRef<LeaseResult>("LeaseResult").implement({
   description:
     "One for each item, in input order. A lost lease is an answer, not an error: the other items still apply.",
   fields: (t) => ({
@@ -47,7 +38,7 @@ const LeaseResultType = builder.objectRef<LeaseResult>("LeaseResult").implement(
   }),
 });
 
-const CompleteInput = builder.inputType("CompleteInput", {
+export const CompleteInput = builder.inputType("CompleteInput", {
   fields: (t) => ({
     lease: t.id({ required: true }),
     result: t.field({ type: "JSON" }),
@@ -83,42 +74,26 @@ const ExtendInput = builder.inputType("ExtendInput", {
 });
 
 builder.mutationFields((t) => ({
-  claimTickets: t.field({
-    description:
-      "Leases tickets in the order of service, waiting up to waitMs for the first. One not settled in time comes back to its old place. A repeat with the same requestId answers with the first call's leases that are still current, and claims afresh only if there are none.",
-    type: [ClaimType],
-    nullable: true,
-    args: {
-      queue: t.arg(queueArg),
-      limit: t.arg.int({ required: true, defaultValue: 1 }),
-      band: t.arg.string(),
-      waitMs: t.arg(waitArg),
-      leaseMs: t.arg.int(),
-      worker: t.arg.string(),
-      requestId: t.arg.id(),
-    },
-    resolve: (_, args, context) => context.services.engine.claimTickets(context, args),
-  }),
   completeTickets: t.field({
     type: [LeaseResultType],
     nullable: true,
     args: { inputs: t.arg({ type: [CompleteInput], required: true }) },
     resolve: (_, { inputs }, { services }) =>
-      services.engine.completeTickets(mapItems("inputs", inputs, checkCompletion)),
+      settle(services.engine, completion, mapItems("inputs", inputs, checkCompletion)),
   }),
   failTickets: t.field({
     type: [LeaseResultType],
     nullable: true,
     args: { inputs: t.arg({ type: [FailInput], required: true }) },
     resolve: (_, { inputs }, { services }) =>
-      services.engine.failTickets(mapItems("inputs", inputs, checkFailure)),
+      settle(services.engine, failure, mapItems("inputs", inputs, checkFailure)),
   }),
   extendLeases: t.field({
     type: [LeaseResultType],
     nullable: true,
     args: { inputs: t.arg({ type: [ExtendInput], required: true }) },
     resolve: (_, { inputs }, { services }) =>
-      services.engine.extendLeases(mapItems("inputs", inputs, checkExtension)),
+      settle(services.engine, extension, mapItems("inputs", inputs, checkExtension)),
   }),
   releaseTickets: t.field({
     description: "Gives tickets back untried.",
@@ -129,6 +104,6 @@ builder.mutationFields((t) => ({
       delayMs: t.arg.int({ required: true, defaultValue: 0 }),
     },
     resolve: (_, { leases, delayMs }, { services }) =>
-      services.engine.releaseTickets(checkReleases(leases, delayMs)),
+      settle(services.engine, release, checkReleases(leases, delayMs)),
   }),
 }));

@@ -1,20 +1,13 @@
 import { covers } from "../../model/access.ts";
-import type { Queue, TicketCounts } from "../../model/queue.ts";
+import type { Queue } from "../../model/queue.ts";
+import { countName, type TicketCounts, ticketStates } from "../../model/states.ts";
 import { readQueues } from "../../queue/queues/read-queues.ts";
 import { followQueue } from "../../queue/queues/watch-queue.ts";
 import { builder, queueArg } from "../builder.ts";
 import { inTurn } from "../context.ts";
 
 const TicketCountsType = builder.objectRef<TicketCounts>("TicketCounts").implement({
-  fields: (t) => ({
-    scheduled: t.exposeInt("scheduled"),
-    waiting: t.exposeInt("waiting"),
-    claimed: t.exposeInt("claimed"),
-    completed: t.exposeInt("completed"),
-    drained: t.exposeInt("drained"),
-    failed: t.exposeInt("failed"),
-    cancelled: t.exposeInt("cancelled"),
-  }),
+  fields: (t) => Object.fromEntries(ticketStates.map(countName).map((name) => [name, t.exposeInt(name)])),
 });
 
 export const QueueType = builder.objectRef<Queue>("Queue").implement({

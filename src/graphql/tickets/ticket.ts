@@ -1,25 +1,17 @@
 import { covers } from "../../model/access.ts";
 import { checkWait } from "../../model/checks.ts";
-import { type Failure, type Place, type Ticket, ticketStates } from "../../model/ticket.ts";
+import { states, ticketStates } from "../../model/states.ts";
+import type { Failure, Place, Ticket } from "../../model/ticket.ts";
+import { optionalFieldList } from "../../model/ticket-fields.ts";
 import { parseTicketId } from "../../model/ticket-id.ts";
 import { noPosition } from "../../queue/tickets/read-positions.ts";
 import { awaitTicket, followTicket, ticketNotFound } from "../../queue/tickets/watch-ticket.ts";
 import { builder, waitArg } from "../builder.ts";
 import type { Context } from "../context.ts";
 
-const stateDescriptions = {
-  SCHEDULED: "Not due yet: delayed, or backing off before another attempt.",
-  WAITING: "In line.",
-  CLAIMED: "Leased to a worker.",
-  COMPLETED: "Completed by a worker.",
-  DRAINED: "Handed out by drainTickets.",
-  FAILED: "Out of attempts: a dead letter. Kept until it is requeued or purged.",
-  CANCELLED: "Cancelled before it finished.",
-};
-
 export const TicketStateType = builder.enumType("TicketState", {
   values: Object.fromEntries(
-    ticketStates.map((value) => [value, { value, description: stateDescriptions[value] }]),
+    ticketStates.map((value) => [value, { value, description: states[value].description }]),
   ),
 });
 
@@ -53,14 +45,11 @@ export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
     }),
     payload: t.expose("payload", { type: "JSON", nullable: true }),
     state: t.expose("state", { type: TicketStateType }),
-    key: t.exposeString("key", { nullable: true }),
-    group: t.exposeString("group", { nullable: true }),
     band: t.exposeString("band", { nullable: true }),
     attempt: t.exposeInt("attempt", { description: "Attempts begun so far." }),
     maxAttempts: t.exposeInt("maxAttempts"),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
     runAt: t.expose("runAt", { type: "DateTime", description: "When it became, or becomes, due." }),
-    deadline: t.expose("deadline", { type: "DateTime", nullable: true }),
     worker: t.exposeString("worker", { nullable: true, description: "Who holds it, while CLAIMED." }),
     leaseExpiresAt: t.expose("leaseExpiresAt", { type: "DateTime", nullable: true }),
     finishedAt: t.expose("finishedAt", { type: "DateTime", nullable: true }),
@@ -101,6 +90,13 @@ export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
     }),
   }),
 });
+
+for (const [name, { type, shown }] of optionalFieldList) {
+  if (!shown) continue;
+  builder.objectField(TicketType, name, (t) =>
+    t.field({ type, nullable: true, resolve: (ticket) => ticket.optionalFields?.[name] }),
+  );
+}
 
 /** A ticket in a queue that the key does not cover is the same as none. */
 async function findTicket(id: string, { services, grant }: Context): Promise<Ticket | null> {

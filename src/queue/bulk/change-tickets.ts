@@ -1,15 +1,22 @@
 import { type RawBuilder, type SqlBool, sql } from "kysely";
 import { type Database, onlyRow } from "../../db/database.ts";
-import { installedRef } from "../../db/functions.ts";
+import { column, defineFunction, type FunctionCall } from "../../db/define-function.ts";
+import { enumArray, idArray, integer, text } from "../../db/sql-types.ts";
 import { checkPriority, checkRange, type Maybe } from "../../model/checks.ts";
 import { badInput } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
 import type { Queue } from "../../model/queue.ts";
-import { finishedStates, type TicketState, ticketStates, unfinishedStates } from "../../model/ticket.ts";
+import { finishedStates, type TicketState, ticketStates, unfinishedStates } from "../../model/states.ts";
 import { insertionIdOf } from "../../model/ticket-id.ts";
 import type { Store } from "../dispatch/store.ts";
 import { readQueue } from "../queues/read-queues.ts";
-import { checkFilter, findTickets, findTicketsById, type TicketFilter } from "../tickets/find-tickets.ts";
+import {
+  checkFilter,
+  findTickets,
+  findTicketsById,
+  type TicketFilter,
+  uuidOfBody,
+} from "../tickets/find-tickets.ts";
 
 export interface Selection {
   queue: string;
@@ -31,23 +38,43 @@ export interface BulkResult {
   skipped: SkippedTicket[];
 }
 
-/** An operator's change: a database function of (queue, ids, states, …extra). */
+/** What ticketq.bulk_result gives. */
+interface Changed {
+  count: number;
+  left: { insertionId: number; id: string | null; state: TicketState | null }[];
+}
+
+const bulkArguments = { queue: text, ids: idArray, states: enumArray };
+const bulkColumns = { value: column<Changed>() };
+const reprioritizeTickets = defineFunction(
+  "reprioritize_tickets",
+  { ...bulkArguments, newPriority: integer },
+  bulkColumns,
+);
+
+/** An operator's change to many tickets. */
 export interface Change {
-  function: string;
+  /** Changes those of the tickets that are still in one of the states. */
+  apply(tickets: { queue: string; ids: number[]; states: TicketState[] }): FunctionCall<typeof bulkColumns>;
   appliesTo: readonly TicketState[];
-  extra?: unknown[];
   /** Leaves out bodies (as `t`) that it would not change, which would otherwise fill every call's limit. */
   only?: RawBuilder<SqlBool>;
   /** Why it leaves those out. */
   otherwise?: SkippedTicket["reason"];
 }
 
-export const cancel: Change = { function: "cancel_tickets", appliesTo: unfinishedStates };
+export const cancel: Change = {
+  apply: defineFunction("cancel_tickets", bulkArguments, bulkColumns),
+  appliesTo: unfinishedStates,
+};
 
-export const purge: Change = { function: "purge_tickets", appliesTo: ticketStates };
+export const purge: Change = {
+  apply: defineFunction("purge_tickets", bulkArguments, bulkColumns),
+  appliesTo: ticketStates,
+};
 
 export const requeue: Change = {
-  function: "requeue_tickets",
+  apply: defineFunction("requeue_tickets", bulkArguments, bulkColumns),
   appliesTo: finishedStates,
   only: sql`(t.key is null or not exists (select from ticketq.keys k where (k.queue_id, k.key) = (t.queue_id, t.key)))`,
   otherwise: "KEY_IN_USE",
@@ -56,9 +83,8 @@ export const requeue: Change = {
 export function reprioritize(priority: number): Change {
   checkPriority("priority", priority);
   return {
-    function: "reprioritize_tickets",
+    apply: (tickets) => reprioritizeTickets({ ...tickets, newPriority: priority }),
     appliesTo: unfinishedStates,
-    extra: [priority],
     only: sql`t.priority <> ${priority}`,
     otherwise: "UNCHANGED",
   };
@@ -104,7 +130,9 @@ export async function changeTickets(
 
   const ids = found.candidates.slice(0, limit);
   const changed =
-    ids.length > 0 ? await apply(db, change, selection.queue, ids, states) : { count: 0, left: [] };
+    ids.length > 0
+      ? onlyRow(await db.call(change.apply({ queue: selection.queue, ids, states }))).value
+      : { count: 0, left: [] };
   if (changed.count > 0) notifier.changed(selection.queue);
 
   // These moved on after they were found. One that was deleted is reported only if the caller named it.
@@ -165,26 +193,8 @@ async function findMatching(
   const { rows } = await sql<{ count: number; ids: string[] }>`
     with left_out as materialized (${leftOut})
     select (select count(*) from left_out), array(
-      select (select ${installedRef("ticket_uuid")}(id, secret)::text from ticketq.tickets where id = ticket_id)
+      select (select ${uuidOfBody}::text from ticketq.tickets t where id = ticket_id)
       from left_out limit ${skippedListed}) as ids`.execute(db.kysely);
   const { count, ids } = onlyRow(rows);
   return { candidates, left: ids.map((id) => ({ id, state })), leftCount: count };
-}
-
-/** What ticketq.bulk_result gives. */
-interface Changed {
-  count: number;
-  left: { insertionId: number; id: string | null; state: TicketState | null }[];
-}
-
-async function apply(
-  db: Database,
-  change: Change,
-  queue: string,
-  ids: number[],
-  states: TicketState[],
-): Promise<Changed> {
-  const call = sql`${installedRef(change.function)}(${sql.join([queue, ids, states, ...(change.extra ?? [])])})`;
-  return onlyRow((await sql<{ changed: Changed }>`select ${call} as changed`.execute(db.kysely)).rows)
-    .changed;
 }

@@ -3,33 +3,49 @@ import { badInput } from "../../model/errors.ts";
 import { jsonText } from "../../model/json-text.ts";
 import { limits } from "../../model/limits.ts";
 import type { TicketInput } from "../../model/ticket.ts";
+import { optionalFieldList } from "../../model/ticket-fields.ts";
 
 /** An input that has been checked, and so cannot fail the batch that it joins. */
 export interface CheckedInput {
   input: TicketInput;
   payloadText: string | null;
+  /** Its optional fields as JSON, by their columns' names. Null if it has none. */
+  optionsText: string | null;
 }
 
 export function checkInput(input: TicketInput): CheckedInput {
   checkText("name", input.name, limits.nameLength);
   checkPriority("priority", input.priority);
-  checkText("key", input.key);
-  checkText("group", input.group);
-  checkRange("delayMs", input.delayMs, 0);
-  checkRange("maxAttempts", input.maxAttempts, 1);
+  let options: Record<string, unknown> | undefined;
+  for (const [name, { type, min, column }] of optionalFieldList) {
+    const value = input[name];
+    if (value == null) continue;
+    if (typeof value === "string") checkText(name, value);
+    else if (min !== undefined) checkRange(name, value, min);
+    options ??= {};
+    options[column] = type === "DateTime" ? new Date(value) : value;
+  }
   if (input.delayMs != null && input.runAt != null)
     throw badInput("delayMs", "and runAt cannot both be given");
-  return { input, payloadText: jsonText("payload", input.payload) };
+  return {
+    input,
+    payloadText: jsonText("payload", input.payload),
+    optionsText: options ? JSON.stringify(options) : null,
+  };
 }
 
-/** The same text for the same drafts, whichever optional fields were spelt out. Its hash is stored, so it may not change. */
-export function describeInputs(drafts: CheckedInput[]): string {
-  return drafts.map(describeDraft).join("\0");
+/** Release 0.1 wrote this many optional fields into a fingerprint, whether they had values or not. */
+const alwaysWritten = 6;
+
+/** The same text for the same inputs. Its hash is stored with a requestId, so it must stay the same in every release. */
+export function describeInputs(inputs: CheckedInput[]): string {
+  return inputs.map(describeInput).join("\0");
 }
 
-function describeDraft({ input, payloadText }: CheckedInput): string {
-  const { name, priority, key, group, delayMs, runAt, deadline, maxAttempts } = input;
-  const plain = (key ?? group ?? delayMs ?? runAt ?? deadline ?? maxAttempts) == null;
-  const rest = plain ? "" : JSON.stringify([key, group, delayMs, runAt, deadline, maxAttempts]);
-  return `${name}\0${priority ?? 0}\0${payloadText}\0${rest}`;
+function describeInput({ input, payloadText, optionsText }: CheckedInput): string {
+  const start = `${input.name}\0${input.priority ?? 0}\0${payloadText}\0`;
+  if (optionsText === null) return start;
+  const values = optionalFieldList.map(([name]) => input[name]);
+  const written = Math.max(alwaysWritten, values.findLastIndex((value) => value != null) + 1);
+  return start + JSON.stringify(values.slice(0, written));
 }

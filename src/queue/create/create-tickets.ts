@@ -1,16 +1,14 @@
-import { Batcher } from "../../db/batcher.ts";
 import { isRolledBack } from "../../db/errors.ts";
+import { fullBatch, weightOf } from "../../model/batcher.ts";
 import type { Caller } from "../../model/caller.ts";
 import { checkIdentifier, checkWait, type Maybe } from "../../model/checks.ts";
 import { hasCode } from "../../model/errors.ts";
 import type { Ticket } from "../../model/ticket.ts";
-import type { ClaimAlong } from "../dequeue/claim-tickets.ts";
+import { batchBytes } from "../dispatch/dispatcher.ts";
 import { identifyRequest, recallRequest, rememberEmptyRequest } from "../dispatch/request-ids.ts";
 import type { Store } from "../dispatch/store.ts";
 import { type CheckedInput, describeInputs } from "./check-input.ts";
-import { type CreateCall, insertTickets } from "./insert-tickets.ts";
-import { WaitingRooms } from "./waiting-room.ts";
-import { weightOf } from "./weight.ts";
+import { insertKeyedTickets, insertTickets } from "./insert-tickets.ts";
 
 export interface CreateOptions {
   queue: string;
@@ -18,45 +16,57 @@ export interface CreateOptions {
   requestId?: Maybe<string>;
 }
 
-export type CreateTickets = (
+/** `field` is the API's field that was called, since a requestId belongs to one. */
+export async function createTickets(
+  { db, dispatcher, waitLists }: Store,
   caller: Caller,
-  operation: "createTicket" | "createTickets",
-  drafts: CheckedInput[],
+  field: "createTicket" | "createTickets",
+  inputs: CheckedInput[],
   options: CreateOptions,
-) => Promise<Ticket[]>;
+): Promise<Ticket[]> {
+  const { queue, waitMs } = options;
+  checkIdentifier("queue", queue);
+  checkWait(waitMs);
+  const request = identifyRequest(caller, field, options, () => describeInputs(inputs));
+  if (inputs.length === 0) return request ? rememberEmptyRequest(db, request) : [];
 
-export function ticketCreator(store: Store, claimAlong: ClaimAlong): CreateTickets {
-  const batcher = new Batcher<CreateCall, Ticket[]>({
-    send: (queue, calls) => insertTickets(store, claimAlong, queue, calls),
-    abandoned: (call) => call.cancellation.reason,
-    weigh: ({ drafts }) => weightOf(drafts, (draft) => draft.payloadText?.length ?? 0),
-  });
+  const operation = inputs.some(({ input }) => input.key != null) ? insertKeyedTickets : insertTickets;
+  const bytes = inputs.reduce((sum, { payloadText }) => sum + (payloadText?.length ?? 0), 0);
+  const weight = weightOf(inputs.length, bytes, batchBytes);
 
-  const rooms = new WaitingRooms(store.notifier);
-
-  async function attempt(queue: string, call: CreateCall): Promise<Ticket[]> {
+  async function insert(): Promise<Ticket[]> {
     try {
-      return await batcher.add(queue, call);
+      const inserted = dispatcher.run(
+        { queue, operation, input: { inputs, request } },
+        weight,
+        caller.cancellation,
+      );
+      // Claims that wait on this replica join the same round trip, so a new ticket reaches its worker after one commit.
+      if (operation.stage) waitLists.wake(queue, "claim");
+      return await inserted;
     } catch (error) {
-      // Repeats are rare, so a call is tried first and looked up only if it is turned down.
-      const first = isRolledBack(error) && (await recallRequest(store.db, call.request));
+      // Repeats are rare, so a call is tried first, and its requestId is looked up only if it is refused.
+      const first = isRolledBack(error) && (await recallRequest(db, request));
       if (first) return first;
       throw error;
     }
   }
 
-  return async (caller, operation, drafts, options) => {
-    checkIdentifier("queue", options.queue);
-    checkWait(options.waitMs);
-    const request = identifyRequest(caller, operation, options, () => describeInputs(drafts));
-    if (drafts.length === 0) return request ? rememberEmptyRequest(store.db, request) : [];
-    const { queue, waitMs } = options;
-    const call = { drafts, request, cancellation: caller.cancellation };
-    try {
-      return await attempt(queue, call);
-    } catch (error) {
-      if (waitMs === 0 || !hasCode(error, "QUEUE_FULL")) throw error;
-      return rooms.wait(queue, drafts, waitMs, caller.cancellation, () => attempt(queue, call));
-    }
-  };
+  if (waitMs === 0) return insert();
+  let full: unknown;
+  const tickets = await waitLists.wait(queue, "room", {
+    attempt: () =>
+      insert().catch((error: unknown) => {
+        if (!hasCode(error, "QUEUE_FULL")) throw error;
+        full = error;
+        return undefined;
+      }),
+    // Waiting creates are tried one by one, since a batch of them would be refused whole.
+    weight: fullBatch,
+    priorities: inputs.map(({ input }) => input.priority ?? 0).sort((a, b) => b - a),
+    waitMs,
+    cancellation: caller.cancellation,
+  });
+  if (tickets) return tickets;
+  throw full;
 }

@@ -1,85 +1,86 @@
-import {
-  hexArray,
-  instantArray,
-  integerArray,
-  jsonArray,
-  smallintArray,
-  textArray,
-} from "../../db/arrays.ts";
-import type { Arguments } from "../../db/carpool.ts";
 import { onlyRow } from "../../db/database.ts";
-import type { Cancellation } from "../../model/caller.ts";
+import { column, defineFunction } from "../../db/define-function.ts";
+import { hexArray, integerArray, jsonArray, smallintArray, text, textArray } from "../../db/sql-types.ts";
+import { splitAnswers } from "../../model/batcher.ts";
 import type { Instant, Ticket } from "../../model/ticket.ts";
 import { formatTicketId } from "../../model/ticket-id.ts";
-import type { ClaimAlong } from "../dequeue/claim-tickets.ts";
+import { type Operation, type Step, step } from "../dispatch/dispatcher.ts";
 import { randomSecret } from "../dispatch/random-hex.ts";
 import type { Request } from "../dispatch/request-ids.ts";
-import type { Store } from "../dispatch/store.ts";
 import type { CheckedInput } from "./check-input.ts";
 
 export interface CreateCall {
-  drafts: CheckedInput[];
+  inputs: CheckedInput[];
   request: Request | undefined;
-  cancellation: Cancellation;
 }
 
-interface Row {
-  ids: number[];
-  holders: number[] | null;
+const columns = {
+  ids: column<number[]>(),
+  holders: column<number[] | null>(),
   /** By insertion id, the fields in which a key's holder may differ from the input. */
-  holder_details: Record<number, Partial<Ticket>> | null;
-  created_at: Instant;
-  max_attempts: number;
-  bands: string[] | null;
-}
+  holderDetails: column<Record<number, Partial<Ticket>> | null>(),
+  createdAt: column<Instant>(),
+  maxAttempts: column<number>(),
+  bands: column<string[] | null>(),
+};
 
-/** Stores the tickets of several calls in one statement, and answers from what was sent. */
-export async function insertTickets(
-  store: Store,
-  claimAlong: ClaimAlong,
-  queue: string,
-  calls: CreateCall[],
-): Promise<Ticket[][]> {
-  const drafts = ([] as CheckedInput[]).concat(...calls.map((call) => call.drafts));
-  const secrets = drafts.map(randomSecret);
-  const values: Arguments = [
+const createTickets = defineFunction(
+  "create_tickets",
+  {
+    queue: text,
+    secrets: hexArray,
+    names: textArray,
+    priorities: smallintArray,
+    payloads: jsonArray,
+    options: jsonArray,
+    digests: textArray,
+    fingerprints: textArray,
+    callSizes: integerArray,
+  },
+  columns,
+);
+
+export const insertTickets: Operation<CreateCall, Ticket[]> = { name: "create", stage: "create", prepare };
+
+/** A create with keys may lock rows of other tickets, so it shares no round trip with other work on its queue. */
+export const insertKeyedTickets: Operation<CreateCall, Ticket[]> = { name: "create with keys", prepare };
+
+/** Stores the tickets of several calls in one statement. The answers are made from what was sent, and not read back. */
+function prepare(queue: string, calls: CreateCall[]): Step<Ticket[]> {
+  const inputs = ([] as CheckedInput[]).concat(...calls.map((call) => call.inputs));
+  const secrets = inputs.map(randomSecret);
+  const callSizes = calls.map((call) => call.inputs.length);
+  const statement = createTickets({
     queue,
-    hexArray(secrets),
-    textArray(drafts.map(({ input }) => input.name)),
-    smallintArray(drafts.map(({ input }) => input.priority)),
-    jsonArray(drafts.map((draft) => draft.payloadText)),
-    textArray(drafts.map(({ input }) => input.key)),
-    textArray(drafts.map(({ input }) => input.group)),
-    integerArray(drafts.map(({ input }) => input.delayMs)),
-    instantArray(drafts.map(({ input }) => input.runAt)),
-    instantArray(drafts.map(({ input }) => input.deadline)),
-    integerArray(drafts.map(({ input }) => input.maxAttempts)),
-    textArray(calls.map((call) => call.request?.digest)),
-    textArray(calls.map((call) => call.request?.fingerprint)),
-    integerArray(calls.map((call) => call.drafts.length)),
-  ];
-  // Keys are locked before the limit lock that a claim may want, which is the wrong order.
-  const along = drafts.every(({ input }) => input.key == null) && claimAlong<Row>(values);
-  const row = onlyRow(await (along || store.db.call<Row>("create_tickets", values, drafts.length)));
-  store.notifier.changed(queue);
-  store.meter.batch("create_tickets", drafts.length);
-
-  const tickets = drafts.map((draft, index): Ticket => {
-    const ticket = newTicket(queue, draft, secrets[index] ?? "", row, index);
-    const holder = row.holder_details?.[row.holders?.[index] ?? 0];
-    return holder ? { ...ticket, ...holder, duplicate: holder.insertionId !== ticket.insertionId } : ticket;
+    secrets,
+    names: inputs.map(({ input }) => input.name),
+    priorities: inputs.map(({ input }) => input.priority),
+    payloads: inputs.map((input) => input.payloadText),
+    options: inputs.map((input) => input.optionsText),
+    digests: calls.map((call) => call.request?.digest),
+    fingerprints: calls.map((call) => call.request?.fingerprint),
+    callSizes,
   });
-
-  let end = 0;
-  return calls.map(({ drafts: { length } }) => {
-    end += length;
-    return tickets.slice(end - length, end);
+  return step([statement], ([rows]) => {
+    const row = onlyRow(rows);
+    const tickets = inputs.map((input, index): Ticket => {
+      const ticket = newTicket(queue, input, secrets[index] ?? "", row, index);
+      const holder = row.holderDetails?.[row.holders?.[index] ?? 0];
+      return holder ? { ...ticket, ...holder, duplicate: holder.insertionId !== ticket.insertionId } : ticket;
+    });
+    return { outputs: splitAnswers(tickets, callSizes), moved: tickets.length };
   });
 }
 
-function newTicket(queue: string, { input }: CheckedInput, secret: string, row: Row, index: number): Ticket {
+function newTicket(
+  queue: string,
+  { input }: CheckedInput,
+  secret: string,
+  row: typeof columns,
+  index: number,
+): Ticket {
   const insertionId = row.ids[index] ?? 0;
-  const runAt = Math.max(row.created_at + (input.delayMs ?? 0), input.runAt ?? 0);
+  const runAt = Math.max(row.createdAt + (input.delayMs ?? 0), input.runAt ?? 0);
   return {
     id: formatTicketId(secret, insertionId),
     insertionId,
@@ -87,15 +88,13 @@ function newTicket(queue: string, { input }: CheckedInput, secret: string, row: 
     name: input.name,
     priority: input.priority ?? 0,
     payload: input.payload ?? null,
-    state: runAt > row.created_at ? "SCHEDULED" : "WAITING",
-    key: input.key ?? null,
-    group: input.group ?? null,
+    state: runAt > row.createdAt ? "SCHEDULED" : "WAITING",
+    optionalFields: input,
     band: row.bands?.[index] ?? null,
     attempt: 0,
-    maxAttempts: input.maxAttempts ?? row.max_attempts,
-    createdAt: row.created_at,
+    maxAttempts: input.maxAttempts ?? row.maxAttempts,
+    createdAt: row.createdAt,
     runAt,
-    deadline: input.deadline ?? null,
     worker: null,
     leaseExpiresAt: null,
     finishedAt: null,

@@ -1,6 +1,6 @@
-import { textArray } from "../../db/arrays.ts";
-import { onlyRow } from "../../db/database.ts";
+import { defineFunction } from "../../db/define-function.ts";
 import { violates } from "../../db/errors.ts";
+import { textArray } from "../../db/sql-types.ts";
 import type { Caller } from "../../model/caller.ts";
 import type { Maybe } from "../../model/checks.ts";
 import type { Ticket } from "../../model/ticket.ts";
@@ -11,54 +11,68 @@ import {
   rememberEmptyRequest,
 } from "../dispatch/request-ids.ts";
 import type { Store } from "../dispatch/store.ts";
-import { lines } from "./lines.ts";
-import { parseServed, type TakeRow, takenFrom, takeParameters, wantedBy } from "./served-ticket.ts";
-import { checkTake, type TakeOptions } from "./take.ts";
+import {
+  checkDequeue,
+  type DequeueOptions,
+  dequeue,
+  dequeueArguments,
+  dequeueColumns,
+  dequeueOperations,
+} from "./dequeue.ts";
 
 export type DrainTickets = (
   caller: Caller,
-  options: TakeOptions & { requestId?: Maybe<string> },
+  options: DequeueOptions & { requestId?: Maybe<string> },
 ) => Promise<Ticket[]>;
 
-export function ticketDrainer({ db, notifier, meter }: Store): DrainTickets {
-  const lineOf = lines<TakeOptions & { request: Request | undefined }, Ticket>(notifier, async (request) => {
-    const { queue, calls } = request;
-    const row = onlyRow(
-      await db.call<TakeRow>(
-        "drain_tickets",
-        [
-          ...takeParameters(request),
-          textArray(calls.map((call) => call.request?.digest)),
-          textArray(calls.map((call) => call.request?.fingerprint)),
-        ],
-        wantedBy(request),
-      ),
-    );
-    const tickets = parseServed(queue, "DRAINED", row.tickets);
-    for (const ticket of tickets) ticket.finishedAt = row.at;
-    if (tickets.length > 0) meter.batch("drain_tickets", tickets.length);
-    return takenFrom(row, tickets);
+type DrainCall = DequeueOptions & { request: Request | undefined };
+
+const drainTickets = defineFunction(
+  "drain_tickets",
+  { ...dequeueArguments, digests: textArray, fingerprints: textArray },
+  dequeueColumns,
+);
+
+export function ticketDrainer(store: Store): DrainTickets {
+  const { db } = store;
+  const operationFor = dequeueOperations<DrainCall, typeof dequeueColumns, Ticket>({
+    name: "drain",
+    state: "DRAINED",
+    prepare: (shared, calls) => ({
+      statement: drainTickets({
+        ...shared,
+        digests: calls.map((call) => call.request?.digest),
+        fingerprints: calls.map((call) => call.request?.fingerprint),
+      }),
+      itemsOf(tickets, { at }) {
+        for (const ticket of tickets) ticket.finishedAt = at;
+        return tickets;
+      },
+    }),
   });
 
   return async (caller, options) => {
-    checkTake(options);
+    checkDequeue(options);
     const request = identifyRequest(
       caller,
       "drainTickets",
       options,
       () => `${options.limit} ${options.band ?? ""}`,
     );
-    const first = request && (await recallRequest(db, request));
+    const first = await recallRequest(db, request);
     if (first) return first;
     try {
-      const tickets = await lineOf(options.queue, options.band).join(
+      const tickets = await dequeue(
+        store,
+        operationFor(options.band),
         { ...options, request },
         caller.cancellation,
       );
       return tickets.length === 0 && request ? await rememberEmptyRequest(db, request) : tickets;
     } catch (error) {
-      const twin = violates(error, "requests_pkey") && (await recallRequest(db, request));
-      if (twin) return twin;
+      // Another try with this requestId committed first.
+      const other = violates(error, "requests_pkey") && (await recallRequest(db, request));
+      if (other) return other;
       throw error;
     }
   };

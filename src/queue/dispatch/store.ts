@@ -1,10 +1,14 @@
 import type { Database } from "../../db/database.ts";
 import type { Meter } from "../../model/meter.ts";
 import type { Notifier } from "../waiting/notifier.ts";
+import type { WaitLists } from "../waiting/wait-lists.ts";
+import type { Dispatcher } from "./dispatcher.ts";
 
-/** What every queue operation is handed. */
+/** What every operation on a queue is handed. */
 export interface Store {
   db: Database;
+  dispatcher: Dispatcher;
   notifier: Notifier;
+  waitLists: WaitLists;
   meter: Meter;
 }

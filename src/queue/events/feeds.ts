@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
+import { retryWhileUnavailable } from "../../db/errors.ts";
 import { type PeriodicTask, runPeriodically } from "../../db/periodic.ts";
 import { Cancellation } from "../../model/caller.ts";
 import { errorFor } from "../../model/errors.ts";
@@ -7,8 +8,8 @@ import type { Log } from "../../model/log.ts";
 import type { Ticket } from "../../model/ticket.ts";
 import type { Store } from "../dispatch/store.ts";
 import type { TicketReader } from "../tickets/read-tickets.ts";
-import { type Notifier, pollMs } from "../waiting/notifier.ts";
-import { retryWhileUnavailable } from "../waiting/outlast.ts";
+import { pollMs } from "../waiting/notifier.ts";
+import { SharedWatchers } from "../waiting/shared-watchers.ts";
 import { type LoggedEvent, type LogPage, readLog } from "./read-log.ts";
 
 /** A subscriber further behind than this is served from older pages. */
@@ -18,7 +19,6 @@ const keptEvents = 20_000;
 const ticketsReadAhead = 64;
 
 interface FeedSources {
-  notifier: Notifier;
   readTicket: TicketReader;
   readLog(queue: string, after: number | null): Promise<LogPage>;
 }
@@ -31,7 +31,6 @@ export class Feed {
   readonly #sources: FeedSources;
   readonly #queue: string;
   readonly #loop: PeriodicTask;
-  readonly #unwatch: () => void;
   /** Ends when the last subscriber has left. */
   readonly #cancellation = new Cancellation();
   readonly #olderPages = new LRUCache<number, LogPage>({
@@ -48,7 +47,10 @@ export class Feed {
     this.#sources = sources;
     this.#queue = queue;
     this.#loop = runPeriodically("follow events", pollMs, log, () => this.#readRecent());
-    this.#unwatch = sources.notifier.watch(queue, () => this.#loop.wake());
+  }
+
+  wake(): void {
+    this.#loop.wake();
   }
 
   /** A page that holds the event after a position, if there is one. It may start earlier. */
@@ -90,7 +92,6 @@ export class Feed {
   }
 
   stop(): void {
-    this.#unwatch();
     this.#cancellation.abort(errorFor("CONNECTION_LOST", "The feed has no subscribers."));
     this.#olderPages.clear();
     void this.#loop.stop();
@@ -111,30 +112,11 @@ export class Feed {
   }
 }
 
-export class Feeds {
-  readonly #feeds = new Map<string, Feed>();
-  readonly #sources: FeedSources;
-  readonly #log: Log;
+export type Feeds = SharedWatchers<Feed>;
 
-  constructor({ db, notifier }: Store, readTicket: TicketReader, log: Log) {
-    // However many queues are watched, their reads leave the rest of the pool to other calls.
-    const limit = pLimit(2);
-    this.#sources = { notifier, readTicket, readLog: (queue, after) => limit(readLog, db, queue, after) };
-    this.#log = log;
-  }
-
-  /** Calls the listener whenever the queue has new events, until `leave` is called. */
-  join(queue: string, listener: () => void): { feed: Feed; leave(): void } {
-    const feed = this.#feeds.get(queue) ?? new Feed(this.#sources, queue, this.#log);
-    this.#feeds.set(queue, feed);
-    feed.listeners.add(listener);
-    return {
-      feed,
-      leave: () => {
-        if (!feed.listeners.delete(listener) || feed.listeners.size > 0) return;
-        this.#feeds.delete(queue);
-        feed.stop();
-      },
-    };
-  }
+export function sharedFeeds({ db, notifier }: Store, readTicket: TicketReader, log: Log): Feeds {
+  // However many queues are watched, their reads leave the rest of the pool to other calls.
+  const limit = pLimit(2);
+  const sources: FeedSources = { readTicket, readLog: (queue, after) => limit(readLog, db, queue, after) };
+  return new SharedWatchers(notifier, (queue) => new Feed(sources, queue, log));
 }

@@ -3,8 +3,8 @@ import type { Caller, Cancellation } from "../../model/caller.ts";
 import { checkIdentifier, type Maybe } from "../../model/checks.ts";
 import { errorFor } from "../../model/errors.ts";
 import type { EventKind, Ticket } from "../../model/ticket.ts";
+import { Wakeup } from "../../model/wakeup.ts";
 import { decodeCursor, encodeCursor, isWhole } from "../tickets/cursors.ts";
-import { Wakeup } from "../waiting/wakeup.ts";
 import type { Feeds } from "./feeds.ts";
 import { type LoggedEvent, type LogPage, readLog } from "./read-log.ts";
 
@@ -83,7 +83,8 @@ async function* follow(
   cancellation: Cancellation,
 ): AsyncGenerator<TicketEvent> {
   const wakeup = new Wakeup(cancellation);
-  const { feed, leave } = feeds.join(queue, wakeup.wake);
+  const { watcher: feed, leave } = feeds.join(queue);
+  feed.listeners.add(wakeup.wake);
 
   async function nextEvents(): Promise<LoggedEvent[]> {
     let page = feed.recent;
@@ -117,6 +118,7 @@ async function* follow(
       bookmark.position = events.at(-1)?.position ?? bookmark.position;
     }
   } finally {
+    feed.listeners.delete(wakeup.wake);
     leave();
   }
 }

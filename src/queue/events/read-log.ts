@@ -1,5 +1,6 @@
 import type { Database } from "../../db/database.ts";
-import { installed } from "../../db/functions.ts";
+import { column, defineFunction } from "../../db/define-function.ts";
+import { integer, text } from "../../db/sql-types.ts";
 import type { EventKind, Instant } from "../../model/ticket.ts";
 
 export interface LoggedEvent {
@@ -20,29 +21,32 @@ export interface LogPage {
   events: LoggedEvent[];
 }
 
-const statement = { name: "read_events", text: `select * from ${installed("read_events")}($1, $2)` };
-
-interface Row {
-  queue_id: number;
-  head: number;
-  trimmed: number;
-  trimmed_by_kind: LogPage["trimmedByKind"];
-  runs: { position: number; kind: EventKind; at: string; ticketIds: string[] }[] | null;
-}
+const readEvents = defineFunction(
+  "read_events",
+  { queue: text, after: integer },
+  {
+    queueId: column<number>(),
+    head: column<number>(),
+    trimmed: column<number>(),
+    trimmedByKind: column<LogPage["trimmedByKind"]>(),
+    /** Each holds the events of one statement, and the position of the last of them. */
+    runs: column<{ position: number; kind: EventKind; at: string; ticketIds: string[] }[] | null>(),
+  },
+);
 
 /** The next events after a position; with none, only the log's bounds. */
 export async function readLog(db: Database, queue: string, after: number | null): Promise<LogPage> {
-  const [row] = await db.run<Row>(statement, [queue, after]);
+  const [row] = await db.call(readEvents({ queue, after }));
   const events = (row?.runs ?? []).flatMap(({ position, kind, at, ticketIds }) => {
     const instant = Date.parse(at);
     const first = position - ticketIds.length + 1;
     return ticketIds.map((ticketId, index) => ({ position: first + index, kind, at: instant, ticketId }));
   });
   return {
-    queueId: row?.queue_id ?? 0,
+    queueId: row?.queueId ?? 0,
     head: row?.head ?? 0,
     trimmed: row?.trimmed ?? 0,
-    trimmedByKind: row?.trimmed_by_kind ?? {},
+    trimmedByKind: row?.trimmedByKind ?? {},
     events: events.filter((event) => event.position > (after ?? 0)),
   };
 }

@@ -1,6 +1,7 @@
 import type { Backoffs } from "../../db/backoffs.ts";
 import type { Database } from "../../db/database.ts";
-import { installed } from "../../db/functions.ts";
+import { defineFunction } from "../../db/define-function.ts";
+import { integer } from "../../db/sql-types.ts";
 import type { Store } from "../dispatch/store.ts";
 
 /** Under an old snapshot, every claim steps over the tickets served since the last round. */
@@ -14,10 +15,7 @@ const findQueues = {
     ) c
     group by id having count(*) = 32 or sum(size) >= 1000 or min(at) < now() - interval '10 seconds' order by id`,
 };
-const position = {
-  name: "sequence_events",
-  text: `select ${installed("sequence_events")}(id) from unnest($1::integer[]) id order by id`,
-};
+const sequenceQueue = defineFunction("sequence_events", { queue: integer }, {});
 
 /**
  * Keeps the unpositioned changes few, since every read of a count adds them up. A quiet queue is left to
@@ -45,5 +43,5 @@ export async function sequenceEvents({ db }: Store, backoffs: Backoffs): Promise
 }
 
 export async function sequenceEventsOf(db: Database, queueIds: number[]): Promise<void> {
-  await db.run(position, [queueIds]);
+  await db.callAll(queueIds.map((queue) => sequenceQueue({ queue })));
 }

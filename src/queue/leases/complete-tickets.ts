@@ -1,10 +1,11 @@
-import { jsonArray, textArray } from "../../db/arrays.ts";
+import { defineFunction } from "../../db/define-function.ts";
+import { boolean, jsonArray, textArray } from "../../db/sql-types.ts";
 import type { Maybe } from "../../model/checks.ts";
 import { badInput } from "../../model/errors.ts";
 import { storableMessage } from "../../model/failure-text.ts";
 import { jsonText } from "../../model/json-text.ts";
 import { parseLease } from "../../model/lease.ts";
-import type { LeaseItem, Settlement } from "./settle.ts";
+import { type LeaseItem, leaseArguments, leaseColumns, type Settlement, settlement } from "./settle.ts";
 
 interface CompleteInput {
   lease: string;
@@ -22,10 +23,17 @@ export function checkCompletion({ lease, result, resultError }: CompleteInput): 
   };
 }
 
-export const completion: Settlement<LeaseItem> = {
-  name: "complete_tickets",
-  columns: (items) => [
-    jsonArray(items.map((item) => item.text)),
-    textArray(items.map((item) => item.detail)),
-  ],
-};
+const completeTickets = defineFunction(
+  "complete_tickets",
+  { ...leaseArguments, givenResults: jsonArray, givenErrors: textArray, isFollowed: boolean },
+  leaseColumns,
+);
+
+export const completion: Settlement<LeaseItem> = settlement("complete", (leases, items, isFollowed) =>
+  completeTickets({
+    ...leases,
+    givenResults: items.map((item) => item.text),
+    givenErrors: items.map((item) => item.detail),
+    isFollowed,
+  }),
+);

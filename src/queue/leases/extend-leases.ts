@@ -1,9 +1,10 @@
-import { integerArray, jsonArray } from "../../db/arrays.ts";
+import { defineFunction } from "../../db/define-function.ts";
+import { integerArray, jsonArray } from "../../db/sql-types.ts";
 import { checkRange, type Maybe } from "../../model/checks.ts";
 import { jsonText } from "../../model/json-text.ts";
 import { parseLease } from "../../model/lease.ts";
 import { limits } from "../../model/limits.ts";
-import type { LeaseItem, Settlement } from "./settle.ts";
+import { type LeaseItem, leaseArguments, leaseColumns, type Settlement, settlement } from "./settle.ts";
 
 export type ExtendItem = LeaseItem & { leaseMs: Maybe<number> };
 
@@ -24,10 +25,16 @@ export function checkExtension({
   };
 }
 
-export const extension: Settlement<ExtendItem> = {
-  name: "extend_leases",
-  columns: (items) => [
-    integerArray(items.map((item) => item.leaseMs)),
-    jsonArray(items.map((item) => item.text)),
-  ],
-};
+const extendLeases = defineFunction(
+  "extend_leases",
+  { ...leaseArguments, leaseLengths: integerArray, givenProgress: jsonArray },
+  leaseColumns,
+);
+
+export const extension: Settlement<ExtendItem> = settlement("extend", (leases, items) =>
+  extendLeases({
+    ...leases,
+    leaseLengths: items.map((item) => item.leaseMs),
+    givenProgress: items.map((item) => item.text),
+  }),
+);

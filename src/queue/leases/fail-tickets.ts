@@ -1,8 +1,9 @@
-import { integerArray, textArray } from "../../db/arrays.ts";
+import { defineFunction } from "../../db/define-function.ts";
+import { booleanArray, integerArray, textArray } from "../../db/sql-types.ts";
 import { checkRange, type Maybe } from "../../model/checks.ts";
 import { storableDetail, storableMessage } from "../../model/failure-text.ts";
 import { parseLease } from "../../model/lease.ts";
-import type { LeaseItem, Settlement } from "./settle.ts";
+import { type LeaseItem, leaseArguments, leaseColumns, type Settlement, settlement } from "./settle.ts";
 
 interface FailInput {
   lease: string;
@@ -25,12 +26,18 @@ export function checkFailure({ lease, message, detail, retry, retryInMs }: FailI
   };
 }
 
-export const failure: Settlement<FailItem> = {
-  name: "fail_tickets",
-  columns: (items) => [
-    textArray(items.map((item) => item.text)),
-    items.map((item) => item.retry),
-    integerArray(items.map((item) => item.retryInMs)),
-    textArray(items.map((item) => item.detail)),
-  ],
-};
+const failTickets = defineFunction(
+  "fail_tickets",
+  { ...leaseArguments, messages: textArray, details: textArray, retries: booleanArray, delays: integerArray },
+  leaseColumns,
+);
+
+export const failure: Settlement<FailItem> = settlement("fail", (leases, items) =>
+  failTickets({
+    ...leases,
+    messages: items.map((item) => item.text),
+    details: items.map((item) => item.detail),
+    retries: items.map((item) => item.retry),
+    delays: items.map((item) => item.retryInMs),
+  }),
+);

@@ -1,7 +1,8 @@
-import { integerArray } from "../../db/arrays.ts";
+import { defineFunction } from "../../db/define-function.ts";
+import { booleanArray, integerArray } from "../../db/sql-types.ts";
 import { checkRange, mapItems } from "../../model/checks.ts";
 import { parseLease } from "../../model/lease.ts";
-import type { LeaseItem, Settlement } from "./settle.ts";
+import { type LeaseItem, leaseArguments, leaseColumns, type Settlement, settlement } from "./settle.ts";
 
 export type ReleaseItem = LeaseItem & {
   delayMs: number;
@@ -14,10 +15,16 @@ export function checkReleases(leases: string[], delayMs: number): ReleaseItem[] 
   return mapItems("leases", leases, (lease) => ({ lease: parseLease("", lease), delayMs }));
 }
 
-export const release: Settlement<ReleaseItem> = {
-  name: "release_tickets",
-  columns: (items) => [
-    integerArray(items.map((item) => item.delayMs)),
-    items.map((item) => item.unheard ?? false),
-  ],
-};
+const releaseTickets = defineFunction(
+  "release_tickets",
+  { ...leaseArguments, delays: integerArray, unheard: booleanArray },
+  leaseColumns,
+);
+
+export const release: Settlement<ReleaseItem> = settlement("release", (leases, items) =>
+  releaseTickets({
+    ...leases,
+    delays: items.map((item) => item.delayMs),
+    unheard: items.map((item) => item.unheard),
+  }),
+);

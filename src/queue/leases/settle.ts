@@ -1,10 +1,14 @@
-import { hexArray, idArray } from "../../db/arrays.ts";
-import { Batcher } from "../../db/batcher.ts";
+import { column, type FunctionCall } from "../../db/define-function.ts";
 import { afterCommit } from "../../db/errors.ts";
+import { hexArray, idArray, text } from "../../db/sql-types.ts";
+import { weightOf } from "../../model/batcher.ts";
 import type { Lease, LeaseResult } from "../../model/lease.ts";
-import type { Instant, TicketState } from "../../model/ticket.ts";
-import { weightOf } from "../create/weight.ts";
+import type { TicketState } from "../../model/states.ts";
+import type { Instant } from "../../model/ticket.ts";
+import { batchBytes, type Operation, type Part, step } from "../dispatch/dispatcher.ts";
 import type { Store } from "../dispatch/store.ts";
+
+// What completing, failing, extending and releasing have in common. To settle a lease is to do any of these.
 
 export interface LeaseItem {
   lease: Lease;
@@ -13,101 +17,122 @@ export interface LeaseItem {
   detail?: string | null;
 }
 
-/** One way of acting on leases: a function of (queue, ids, nonces, …columns). */
-export interface Settlement<Item extends LeaseItem> {
-  name: string;
-  columns(items: Item[]): unknown[];
-}
+export type Settlement<Item extends LeaseItem> = Operation<Item[], LeaseResult[]>;
 
-export type Settle<Item> = (items: Item[]) => Promise<LeaseResult[]>;
+export const leaseArguments = { queue: text, ids: idArray, nonces: hexArray };
 
-interface Row {
-  ticket_id: number;
-  applied: boolean;
-  state: TicketState | null;
-  expires_at: Instant | null;
-}
+export const leaseColumns = {
+  ticketId: column<number>(),
+  applied: column<boolean>(),
+  state: column<TicketState | null>(),
+  expiresAt: column<Instant | null>(),
+};
 
-/** The only statement that leaves rows out is complete_tickets, when all went well. */
+/** complete_tickets gives no rows when every lease was current. The other functions give a row for each. */
 const completed: LeaseResult = { outcome: "OK", state: "COMPLETED", expiresAt: null };
 
-/** Batches the items of concurrent calls by queue, and answers each call in its own order. */
-export function settler<Item extends LeaseItem>(
-  { db, notifier, meter }: Store,
-  { name, columns }: Settlement<Item>,
-): Settle<Item> {
-  /** Runs one statement, for tickets that are sorted and distinct. */
-  async function run(queue: string, items: Item[], results: Map<Item, LeaseResult>): Promise<void> {
-    const ids = idArray(items.map(({ lease }) => lease.insertionId));
-    const nonces = hexArray(items.map(({ lease }) => lease.nonce));
-    const rows = await db.call<Row>(name, [queue, ids, nonces, ...columns(items)], items.length);
-    notifier.changed(queue);
-    meter.batch(name, items.length);
-    const byTicket = new Map(rows.map((row) => [row.ticket_id, row]));
-    for (const item of items) {
-      const row = byTicket.get(item.lease.insertionId);
-      if (!row) continue;
-      results.set(item, {
-        outcome: row.applied ? "OK" : "LEASE_LOST",
-        state: row.state,
-        expiresAt: row.applied ? row.expires_at : null,
+/** `statementFor` is given the values of `leaseArguments`, and items that are sorted by ticket and name none twice. */
+export function settlement<Item extends LeaseItem>(
+  name: "complete" | "fail" | "extend" | "release",
+  statementFor: (
+    leases: { queue: string; ids: number[]; nonces: string[] },
+    items: Item[],
+    isFollowed: boolean,
+  ) => FunctionCall<typeof leaseColumns>,
+): Settlement<Item> {
+  return {
+    name,
+    stage: name === "complete" ? name : undefined,
+    prepare(queue, calls, isFollowed) {
+      const all = ([] as Item[]).concat(...calls);
+      const rounds = inRounds(all);
+      const statements = rounds.map((items) => {
+        const leases = {
+          queue,
+          ids: items.map(({ lease }) => lease.insertionId),
+          nonces: items.map(({ lease }) => lease.nonce),
+        };
+        return statementFor(leases, items, isFollowed);
       });
-    }
-  }
-
-  async function send(queue: string, calls: Item[][]): Promise<(LeaseResult[] | Error)[]> {
-    const results = new Map<Item, LeaseResult>();
-    const failures = new Map<Item, Error>();
-    const [first = [], ...later] = inRounds(([] as Item[]).concat(...calls));
-    await run(queue, first, results);
-    // The batcher repeats a batch that throws, and the first round has committed. So these fail only their own calls.
-    for (const items of later) {
-      await afterCommit(() => run(queue, items, results)).catch((error: Error) => {
-        for (const item of items) failures.set(item, error);
+      return step(statements, (rowsByRound) => {
+        const results = new Map<Item, LeaseResult>();
+        for (const [round, rows] of rowsByRound.entries()) {
+          const items = new Map(
+            rows.length > 0 ? rounds[round]?.map((item) => [item.lease.insertionId, item]) : [],
+          );
+          for (const { ticketId, applied, state, expiresAt } of rows) {
+            const result: LeaseResult = {
+              outcome: applied ? "OK" : "LEASE_LOST",
+              state,
+              expiresAt: applied ? expiresAt : null,
+            };
+            results.set(items.get(ticketId) as Item, result);
+          }
+        }
+        return {
+          outputs: calls.map((items) => items.map((item) => results.get(item) ?? completed)),
+          moved: all.length,
+        };
       });
-    }
-    return calls.map((items) => {
-      const failed = failures.size > 0 && items.find((item) => failures.has(item));
-      return (failed && failures.get(failed)) || items.map((item) => results.get(item) ?? completed);
-    });
-  }
-
-  const batcher = new Batcher<Item[], LeaseResult[]>({
-    send,
-    weigh: (items) => weightOf(items, ({ text, detail }) => (text?.length ?? 0) + (detail?.length ?? 0)),
-  });
-
-  return async (items) => {
-    const parts = byQueue(items).flatMap(inRounds);
-    if (parts.length === 1) return batcher.add(items[0]?.lease.queue ?? "", items);
-
-    // One part after another, so that a single call cannot take over the pool, and others get turns in between.
-    const results = new Map<Item, LeaseResult | undefined>();
-    for (const part of parts) {
-      const settle = (): Promise<LeaseResult[]> => batcher.add(part[0]?.lease.queue ?? "", part);
-      const answers = await (results.size === 0 ? settle() : afterCommit(settle));
-      for (const [index, item] of part.entries()) results.set(item, answers[index]);
-    }
-    return items.map((item) => results.get(item) ?? completed);
+    },
   };
 }
 
-function byQueue<Item extends LeaseItem>(items: Item[]): Item[][] {
-  const parts = new Map<string, Item[]>();
-  for (const item of items) {
-    const part = parts.get(item.lease.queue);
-    if (part) part.push(item);
-    else parts.set(item.lease.queue, [item]);
+/** Settles leases of any queues, and answers in their order. */
+export async function settle<Item extends LeaseItem>(
+  { dispatcher }: Store,
+  operation: Settlement<Item>,
+  items: Item[],
+): Promise<LeaseResult[]> {
+  const parts = partsOf(operation, items);
+  const results: LeaseResult[][] = [];
+  // One part goes after another, so that a single call cannot take over the pool, and others get turns in between.
+  for (const part of parts) {
+    const run = (): Promise<LeaseResult[]> => dispatcher.run(part, weightOfItems(part.input));
+    results.push(await (results.length === 0 ? run() : afterCommit(run)));
   }
-  return [...parts.values()];
+  return inInputOrder(items, parts, results);
 }
 
-/** A statement wants its tickets sorted and distinct, so a ticket named twice gets its second turn in a later one. */
+export function weightOfItems(items: LeaseItem[]): number {
+  const bytes = items.reduce((sum, { text, detail }) => sum + (text?.length ?? 0) + (detail?.length ?? 0), 0);
+  return weightOf(items.length, bytes, batchBytes);
+}
+
+/** Splits a call into parts that are each for one queue, and name no ticket twice. Nearly always there is one. */
+export function partsOf<Item extends LeaseItem>(
+  operation: Settlement<Item>,
+  items: Item[],
+): Part<Item[], LeaseResult[]>[] {
+  const byQueue = new Map<string, Item[]>();
+  for (const item of items) {
+    const sameQueue = byQueue.get(item.lease.queue);
+    if (sameQueue) sameQueue.push(item);
+    else byQueue.set(item.lease.queue, [item]);
+  }
+  return [...byQueue].flatMap(([queue, own]) => {
+    const rounds = inRounds(own);
+    return (rounds.length > 1 ? rounds : [own]).map((input) => ({ queue, operation, input }));
+  });
+}
+
+export function inInputOrder<Item>(
+  items: Item[],
+  parts: { input: Item[] }[],
+  results: LeaseResult[][],
+): LeaseResult[] {
+  if (parts.length <= 1) return results[0] ?? [];
+  const flat = results.flat();
+  const byItem = new Map(parts.flatMap((part) => part.input).map((item, index) => [item, flat[index]]));
+  return items.map((item) => byItem.get(item) ?? completed);
+}
+
+/** A statement needs its tickets sorted and distinct, so a ticket that is named again goes into a later round. */
 function inRounds<Item extends LeaseItem>(items: Item[]): Item[][] {
   const rounds: Item[][] = [];
   let previous = -1;
   let round = 0;
-  for (const item of items.sort((a, b) => a.lease.insertionId - b.lease.insertionId)) {
+  for (const item of items.toSorted((a, b) => a.lease.insertionId - b.lease.insertionId)) {
     round = item.lease.insertionId === previous ? round + 1 : 0;
     previous = item.lease.insertionId;
     rounds[round] ??= [];

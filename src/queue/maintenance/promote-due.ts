@@ -1,32 +1,39 @@
 import type { Backoffs } from "../../db/backoffs.ts";
 import { onlyRow } from "../../db/database.ts";
-import { installed } from "../../db/functions.ts";
+import { column, defineFunction } from "../../db/define-function.ts";
+import { integer, text } from "../../db/sql-types.ts";
 import type { Store } from "../dispatch/store.ts";
 
-/** Large enough to outrun any producer, small enough to hold its locks for tens of milliseconds. */
+/** Large enough to outrun any producer, and small enough to hold its locks for only tens of milliseconds. */
 export const maintenanceBatch = 5000;
 
-const findNext = {
+const findDueQueues = {
   name: "find_due_queues",
   text: `
-    select name, date_part('epoch', next - clock_timestamp()) * 1000 as in_ms from ticketq.queues q, least(
+    select name, date_part('epoch', next - clock_timestamp()) * 1000 as "inMs" from ticketq.queues q, least(
       (select run_at from ticketq.scheduled where queue_id = q.id and run_at > '-infinity' order by run_at limit 1),
       (select expires_at from ticketq.leases where queue_id = q.id and expires_at > '-infinity' order by expires_at limit 1)
     ) next
     where next < now() + interval '1 second'`,
 };
-const sweep = { name: "promote_due", text: `select ${installed("promote_due")}($1, $2) as moved` };
 
-/** Puts due tickets and lapsed leases back in line. Gives the time until it next has work, if that is soon. */
+const sweeps = ["promote_due", "reclaim_expired_leases"].map((name) =>
+  defineFunction(name, { queue: text, batch: integer }, { value: column<number>() }),
+);
+
+/** Puts due tickets, and those whose lease has lapsed, in line. Gives the time until it next has work, if that is soon. */
 export async function promoteDue({ db, notifier }: Store, backoffs: Backoffs): Promise<number> {
+  async function sweep(queue: string): Promise<number> {
+    const results = await db.callAll(sweeps.map((call) => call({ queue, batch: maintenanceBatch })));
+    return results.reduce((sum, rows) => sum + onlyRow(rows).value, 0);
+  }
+
   let nextMs = Number.POSITIVE_INFINITY;
-  for (const { name, in_ms: inMs } of await db.run<{ name: string; in_ms: number }>(findNext)) {
-    const sweepIt = async (): Promise<number> =>
-      onlyRow(await db.run<{ moved: number }>(sweep, [name, maintenanceBatch])).moved;
-    const moved = inMs > 0 ? 0 : await backoffs.attempt(name, { queue: name }, sweepIt);
+  for (const { name, inMs } of await db.run<{ name: string; inMs: number }>(findDueQueues)) {
+    const moved = inMs > 0 ? 0 : await backoffs.attempt(name, { queue: name }, () => sweep(name));
     if (moved === undefined) continue;
     if (moved > 0) notifier.changed(name);
-    // The floor lets a steady trickle gather into batches.
+    // Waiting at least 20 ms lets a steady trickle of due tickets gather into batches.
     nextMs = Math.min(nextMs, moved >= maintenanceBatch ? 0 : Math.max(inMs, 20));
   }
   return nextMs;

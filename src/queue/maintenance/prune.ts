@@ -1,6 +1,7 @@
 import type { Backoffs } from "../../db/backoffs.ts";
-import { onlyRow, type Statement } from "../../db/database.ts";
-import { installed } from "../../db/functions.ts";
+import { column, defineFunction } from "../../db/define-function.ts";
+import { enumArray, integer, text } from "../../db/sql-types.ts";
+import { expiringStates } from "../../model/states.ts";
 import type { Store } from "../dispatch/store.ts";
 import { maintenanceBatch } from "./promote-due.ts";
 
@@ -11,12 +12,16 @@ const findQueues = {
     where (select at from ticketq.events where queue_id = q.id and position > l.trimmed order by position limit 1)
         < now() - $1 * interval '1 second'
       or (
-        select min(finished_at) from unnest('{COMPLETED,DRAINED,CANCELLED}'::ticketq.state[]) s, lateral (
+        select min(finished_at) from unnest('{${expiringStates}}'::ticketq.state[]) s, lateral (
           select finished_at from ticketq.outcomes where queue_id = q.id and state = s and finished_at > '-infinity'
           order by finished_at limit 1) oldest
       ) < now() - q.retention_seconds * interval '1 second'`,
 };
-const sweep = { name: "prune", text: `select ${installed("prune")}($1, $2, $3) as more` };
+const pruneQueue = defineFunction(
+  "prune",
+  { queue: text, states: enumArray, eventRetentionSeconds: integer, batch: integer },
+  { value: column<boolean>() },
+);
 const forgetRequests = {
   name: "forget_requests",
   text: `
@@ -25,7 +30,7 @@ const forgetRequests = {
         select ctid from ticketq.requests where created_at < now() - interval '1 hour'
         order by created_at limit $1 for update skip locked))
       returning 1
-    ) select count(*) = $1 as more from forgotten`,
+    ) select count(*) = $1 as value from forgotten`,
 };
 
 /** Deletes a batch of whatever has been kept long enough, and asks to run again at once while there is more. */
@@ -34,15 +39,17 @@ export async function prune(
   backoffs: Backoffs,
   eventRetentionSeconds: number,
 ): Promise<number | undefined> {
-  const hasMore = async (statement: Statement, values: unknown[]): Promise<boolean> =>
-    onlyRow(await db.run<{ more: boolean }>(statement, values)).more;
+  const forget = (): Promise<{ value: boolean }[]> => db.run(forgetRequests, [maintenanceBatch]);
   // No queue can have the empty name.
-  let more = await backoffs.attempt("", { table: "requests" }, () =>
-    hasMore(forgetRequests, [maintenanceBatch]),
-  );
-  for (const { name } of await db.run<{ name: string }>(findQueues, [eventRetentionSeconds])) {
-    const values = [name, eventRetentionSeconds, maintenanceBatch];
-    if (await backoffs.attempt(name, { queue: name }, () => hasMore(sweep, values))) more = true;
+  let more = (await backoffs.attempt("", { table: "requests" }, forget))?.[0]?.value;
+  for (const { name: queue } of await db.run<{ name: string }>(findQueues, [eventRetentionSeconds])) {
+    const call = pruneQueue({
+      queue,
+      states: expiringStates,
+      eventRetentionSeconds,
+      batch: maintenanceBatch,
+    });
+    if ((await backoffs.attempt(queue, { queue }, () => db.call(call)))?.[0]?.value) more = true;
   }
   return more ? 0 : undefined;
 }

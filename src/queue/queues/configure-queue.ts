@@ -1,7 +1,8 @@
 import { sql } from "kysely";
 import { onlyRow } from "../../db/database.ts";
+import { column, defineFunction } from "../../db/define-function.ts";
 import { retryOnLockConflict } from "../../db/errors.ts";
-import { installed, installedRef } from "../../db/functions.ts";
+import { boolean, idArray, text } from "../../db/sql-types.ts";
 import { type Trx, transact } from "../../db/transaction.ts";
 import { checkIdentifier, within } from "../../model/checks.ts";
 import { badInput } from "../../model/errors.ts";
@@ -11,6 +12,10 @@ import type { Store } from "../dispatch/store.ts";
 import { checkAgreement, parseQueueSettings } from "./check-settings.ts";
 
 export type QueueChange = Partial<QueueSettings> & { paused?: boolean };
+
+const lockQueue = defineFunction("lock_queue", { queue: text, createMissing: boolean, alone: boolean }, {});
+const rerankTickets = defineFunction("rerank_tickets", { q: text, ids: idArray }, {});
+const deleteQueueRows = defineFunction("delete_queue", { queue: text }, { value: column<boolean>() });
 
 /** Everything that decides where a ticket stands in line. */
 function layoutOf({
@@ -37,10 +42,12 @@ export async function changeQueue(
   change: QueueChange,
   reset: (keyof QueueSettings)[],
 ): Promise<Queue> {
-  const before = onlyRow(
-    (await sql<Queue>`select * from ${installedRef("lock_queue")}(${name}, true, alone => true)`.execute(trx))
-      .rows,
-  );
+  await lockQueue.query({ queue: name, createMissing: true, alone: true }).execute(trx);
+  const before = await trx
+    .selectFrom("queues")
+    .selectAll()
+    .where("name", "=", name)
+    .executeTakeFirstOrThrow();
   const jsonColumns = ["bands", "reserve", "rateLimit"];
   const columns = [
     ...Object.entries(change).map(([key, value]) => [
@@ -61,20 +68,27 @@ export async function changeQueue(
   return after;
 }
 
-/** A statement for each slice, so that no backlog is too large for the statement timeout. */
+/** Each slice has a statement of its own, so that no backlog is too large for a statement timeout. */
 async function rerank(trx: Trx, queue: Queue): Promise<void> {
-  const { rows } = await sql<{ ids: number[] | null }>`
-    select json_agg(ticket_id order by ticket_id) as ids from (
-      select ticket_id from ticketq.waiting where queue_id = ${queue.id}
-      union all select ticket_id from ticketq.scheduled where queue_id = ${queue.id} and run_at > '-infinity'
-      union all select ticket_id from ticketq.leases where queue_id = ${queue.id}) unfinished`.execute(trx);
-  const ids = onlyRow(rows).ids ?? [];
-  for (let first = 0; first < ids.length; first += limits.listItems) {
-    const slice = ids.slice(first, first + limits.listItems);
-    await sql`select ${installedRef("rerank_tickets")}(q, ${slice}) from ticketq.queues q where id = ${queue.id}`.execute(
-      trx,
-    );
-  }
+  const unfinished = trx
+    .selectFrom("waiting")
+    .select("ticketId")
+    .where("queueId", "=", queue.id)
+    .unionAll(
+      trx
+        .selectFrom("scheduled")
+        .select("ticketId")
+        .where("queueId", "=", queue.id)
+        .where("runAt", ">", sql.lit("-infinity")),
+    )
+    .unionAll(trx.selectFrom("leases").select("ticketId").where("queueId", "=", queue.id));
+  const { ids } = await trx
+    .selectFrom(unfinished.as("unfinished"))
+    .select(sql<number[]>`coalesce(json_agg(ticket_id order by ticket_id), '[]')`.as("ids"))
+    .executeTakeFirstOrThrow();
+  const q = sql`(select q from ticketq.queues q where id = ${queue.id})`;
+  for (let first = 0; first < ids.length; first += limits.listItems)
+    await rerankTickets.query({ q, ids: ids.slice(first, first + limits.listItems) }).execute(trx);
 }
 
 async function updateQueue(
@@ -108,8 +122,7 @@ export function configureQueue(
 
 export async function deleteQueue({ db, notifier }: Store, name: string): Promise<boolean> {
   checkIdentifier("name", name);
-  const statement = { name: "delete_queue", text: `select ${installed("delete_queue")}($1) as deleted` };
-  const { deleted } = onlyRow(await db.run<{ deleted: boolean }>(statement, [name]));
+  const { value: deleted } = onlyRow(await db.call(deleteQueueRows({ queue: name })));
   notifier.changed(name);
   return deleted;
 }

@@ -83,13 +83,19 @@ export function parseDeclarations(content: unknown): Declared {
 /** Removes the schedules that the file made and no longer lists, and gives their names. */
 async function removeUnlisted(trx: Trx, declarations: Declaration[]): Promise<string[]> {
   const listed = declarations.filter(({ section }) => section === "schedules").map(({ name }) => name);
-  const { rows } = await sql<{ name: string }>`
-    with unlisted as (
-      delete from ticketq.declarations where section = 'schedules' and name <> all(${listed}) returning name
-    )
-    delete from ticketq.schedules where name = any(array(select name from unlisted)) and not made_by_api
-    returning name`.execute(trx);
-  return rows.map(({ name }) => name);
+  const unlisted = await trx
+    .deleteFrom("declarations")
+    .where("section", "=", "schedules")
+    .where((eb) => eb.not(eb("name", "=", eb.fn.any(eb.val(listed)))))
+    .returning("name")
+    .execute();
+  const removed = await trx
+    .deleteFrom("schedules")
+    .where((eb) => eb("name", "=", eb.fn.any(eb.val(unlisted.map(({ name }) => name)))))
+    .where("madeByApi", "=", false)
+    .returning("name")
+    .execute();
+  return removed.map(({ name }) => name);
 }
 
 /** Applies the entries that differ from when they were last applied: all of them, or none. */

@@ -1,9 +1,7 @@
-import { Batcher } from "../../db/batcher.ts";
 import type { Database } from "../../db/database.ts";
-import { installed } from "../../db/functions.ts";
-import { limits } from "../../model/limits.ts";
-import type { TicketCounts } from "../../model/queue.ts";
-import type { TicketState } from "../../model/ticket.ts";
+import { installed } from "../../db/installed-functions.ts";
+import { loader } from "../../db/loader.ts";
+import { countName, type TicketCounts, type TicketState, ticketStates } from "../../model/states.ts";
 
 export interface Backlog {
   counts: TicketCounts;
@@ -33,25 +31,21 @@ interface Row {
 }
 
 function emptyBacklog(): Backlog {
-  const counts = { scheduled: 0, waiting: 0, claimed: 0, completed: 0, drained: 0, failed: 0, cancelled: 0 };
+  const counts = Object.fromEntries(ticketStates.map((state) => [countName(state), 0])) as TicketCounts;
   return { counts, bands: new Map() };
 }
 
 /** Reads a queue's exact counts and oldest waits. All the queues of one request share a statement. */
 export function backlogReader(db: Database): (queueId: number) => Promise<Backlog> {
-  const batcher = new Batcher<number, Backlog>({
-    weigh: () => 1 / limits.listItems,
-    async send(_lane, queueIds) {
-      const backlogs = new Map<number, Backlog>();
-      for (const row of await db.run<Row>(statement, [queueIds])) {
-        const backlog = backlogs.get(row.queue_id) ?? emptyBacklog();
-        backlogs.set(row.queue_id, backlog);
-        backlog.counts[row.state.toLowerCase() as Lowercase<TicketState>] += row.tickets;
-        if (row.state === "WAITING")
-          backlog.bands.set(row.band, { waiting: row.tickets, oldestWaitMs: row.oldest_wait_ms });
-      }
-      return queueIds.map((id) => backlogs.get(id) ?? emptyBacklog());
-    },
+  return loader(async (queueIds: number[]) => {
+    const backlogs = new Map<number, Backlog>();
+    for (const row of await db.run<Row>(statement, [queueIds])) {
+      const backlog = backlogs.get(row.queue_id) ?? emptyBacklog();
+      backlogs.set(row.queue_id, backlog);
+      backlog.counts[countName(row.state)] += row.tickets;
+      if (row.state === "WAITING")
+        backlog.bands.set(row.band, { waiting: row.tickets, oldestWaitMs: row.oldest_wait_ms });
+    }
+    return { get: (id) => backlogs.get(id) ?? emptyBacklog() };
   });
-  return (queueId) => batcher.add("", queueId);
 }

@@ -1,7 +1,6 @@
-import { Batcher } from "../../db/batcher.ts";
 import type { Database } from "../../db/database.ts";
+import { loader } from "../../db/loader.ts";
 import { checkIdentifier } from "../../model/checks.ts";
-import { limits } from "../../model/limits.ts";
 import type { Queue } from "../../model/queue.ts";
 
 export async function readQueue(db: Database, name: string): Promise<Queue | undefined> {
@@ -15,20 +14,12 @@ export function readQueues(db: Database): Promise<Queue[]> {
 
 /** Reads a queue by name. Concurrent reads share a statement, so a thousand subscribers cost what one does. */
 export function queueReader(db: Database): (name: string) => Promise<Queue | undefined> {
-  const batcher = new Batcher<string, Queue | undefined>({
-    weigh: () => 1 / limits.listItems,
-    async send(_lane, names) {
-      const queues = await db.kysely
-        .selectFrom("queues")
-        .selectAll()
-        .where("name", "in", [...new Set(names)])
-        .execute();
-      const byName = new Map(queues.map((queue) => [queue.name, queue]));
-      return names.map((name) => byName.get(name));
-    },
+  const load = loader(async (names: string[]) => {
+    const queues = await db.kysely.selectFrom("queues").selectAll().where("name", "in", names).execute();
+    return new Map(queues.map((queue) => [queue.name, queue]));
   });
   return (name) => {
     checkIdentifier("name", name);
-    return batcher.add("", name);
+    return load(name);
   };
 }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { retryWhileUnavailable } from "../../db/errors.ts";
 import type { Cancellation } from "../../model/caller.ts";
 import { checkIdentifier } from "../../model/checks.ts";
 import { errorFor } from "../../model/errors.ts";
 import type { Queue } from "../../model/queue.ts";
+import { Wakeup } from "../../model/wakeup.ts";
 import type { Notifier } from "../waiting/notifier.ts";
-import { retryWhileUnavailable } from "../waiting/outlast.ts";
-import { Wakeup } from "../waiting/wakeup.ts";
 import { bandStatuses } from "./band-status.ts";
 import type { Backlog } from "./read-backlog.ts";
 

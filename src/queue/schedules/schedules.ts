@@ -1,8 +1,9 @@
-import { type Kysely, sql } from "kysely";
-import { type Database, onlyRow } from "../../db/database.ts";
-import { installedRef } from "../../db/functions.ts";
+import { type Expression, type Kysely, type Selectable, type SqlBool, sql } from "kysely";
+import type { Database } from "../../db/database.ts";
+import { defineFunction } from "../../db/define-function.ts";
+import { text } from "../../db/sql-types.ts";
 import type { Tables } from "../../db/tables.ts";
-import { covers, type Grant } from "../../model/access.ts";
+import type { Grant } from "../../model/access.ts";
 import { checkIdentifier, within } from "../../model/checks.ts";
 import { errorFor } from "../../model/errors.ts";
 import type { Instant, TicketInput } from "../../model/ticket.ts";
@@ -22,10 +23,27 @@ export interface Schedule extends ScheduleInput {
   lastRunAt: Instant | null;
 }
 
-const columns = sql`name, queue, cron, timezone, next_run_at, last_run_at,
-  json_build_object('name', ticket_name, 'priority', priority, 'payload', payload, 'key', key, 'group', group_name) as ticket`;
+const requireRelease = defineFunction("require_release", { release: text, feature: text }, {});
+const requireSteps = requireRelease.expression({ release: "0.2.0", feature: "a cron step without a range" });
 
-const requireSteps = sql`${installedRef("require_release")}('0.2.0', 'a cron step without a range')`;
+function toSchedule({
+  ticketName,
+  priority,
+  payload,
+  key,
+  groupName,
+  ...rest
+}: Selectable<Tables["schedules"]>): Schedule {
+  return { ...rest, ticket: { name: ticketName, priority, payload, key, group: groupName } };
+}
+
+/** Whether a stored schedule is for a queue that the caller's key covers. */
+const isCovered = ({ queues }: Grant): Expression<SqlBool> =>
+  sql`(schedules.queue = any(${queues})) is not false`;
+
+export async function readClock(kysely: Kysely<Tables>): Promise<Instant> {
+  return (await kysely.selectNoFrom(sql<Instant>`now()`.as("now")).executeTakeFirstOrThrow()).now;
+}
 
 export function checkSchedule(input: ScheduleInput): CheckedInput {
   checkIdentifier("name", input.name);
@@ -42,31 +60,38 @@ export async function putSchedule(
   origin: "api" | "file",
 ): Promise<Schedule> {
   const { name, queue, cron, timezone, ticket } = input;
-  const { payloadText } = checkSchedule(input);
-  const { now } = onlyRow((await sql<{ now: Instant }>`select now()`.execute(kysely)).rows);
-  const { rows } = await sql<Schedule>`
-    insert into ticketq.schedules as s (name, queue, cron, timezone, ticket_name, priority, payload, key, group_name, next_run_at, made_by_api)
-    values (${sql.join([name, queue, cron, timezone, ticket.name, ticket.priority, payloadText, ticket.key, ticket.group, nextTick(input, now), origin === "api"])})
-    on conflict (name) do update set
-      queue = excluded.queue, cron = excluded.cron, timezone = excluded.timezone, ticket_name = excluded.ticket_name,
-      priority = excluded.priority, payload = excluded.payload, key = excluded.key, group_name = excluded.group_name,
-      made_by_api = s.made_by_api and excluded.made_by_api,
-      next_run_at = case when (s.cron, s.timezone) = (excluded.cron, excluded.timezone) then s.next_run_at else excluded.next_run_at end
-    where (s.queue = any(${grant.queues})) is not false
-    returning ${columns}, ${hasStepWithoutRange(cron) ? requireSteps : sql`null`}`.execute(kysely);
-  if (!rows[0]) throw errorFor("NAME_TAKEN", "name is taken. Choose another.", { path: ["name"] });
-  return rows[0];
+  const { payloadText: payload } = checkSchedule(input);
+  const { name: ticketName, priority, key = null, group: groupName = null } = ticket;
+  const values = { queue, cron, timezone, ticketName, priority, payload, key, groupName };
+  const nextRunAt = nextTick(input, await readClock(kysely));
+  const row = await kysely
+    .insertInto("schedules")
+    .values({ ...values, name, nextRunAt, madeByApi: origin === "api" })
+    .onConflict((conflict) =>
+      conflict
+        .column("name")
+        .doUpdateSet({
+          ...values,
+          ...(origin === "file" && { madeByApi: false }),
+          nextRunAt: sql`case when (schedules.cron, schedules.timezone) = (${cron}, ${timezone}) then schedules.next_run_at else excluded.next_run_at end`,
+        })
+        .where(isCovered(grant)),
+    )
+    .returningAll()
+    .$if(hasStepWithoutRange(cron), (query) => query.returning(requireSteps.as("required")))
+    .executeTakeFirst();
+  if (!row) throw errorFor("NAME_TAKEN", "name is taken. Choose another.", { path: ["name"] });
+  return toSchedule(row);
 }
 
 export async function removeSchedule(db: Database, grant: Grant, name: string): Promise<boolean> {
   checkIdentifier("name", name);
-  const removal = sql`delete from ticketq.schedules where name = ${name} and (queue = any(${grant.queues})) is not false returning name`;
-  return (await removal.execute(db.kysely)).rows.length > 0;
+  const removal = db.kysely.deleteFrom("schedules").where("name", "=", name).where(isCovered(grant));
+  return (await removal.executeTakeFirstOrThrow()).numDeletedRows > 0;
 }
 
 export async function readSchedules(db: Database, grant: Grant): Promise<Schedule[]> {
-  const { rows } = await sql<Schedule>`select ${columns} from ticketq.schedules order by name`.execute(
-    db.kysely,
-  );
-  return rows.filter((schedule) => covers(grant, schedule.queue));
+  return (
+    await db.kysely.selectFrom("schedules").selectAll().where(isCovered(grant)).orderBy("name").execute()
+  ).map(toSchedule);
 }

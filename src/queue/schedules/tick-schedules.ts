@@ -1,13 +1,13 @@
 import { Backoffs } from "../../db/backoffs.ts";
 import { onlyRow } from "../../db/database.ts";
-import { installed } from "../../db/functions.ts";
+import { column, defineFunction } from "../../db/define-function.ts";
+import { hex, instant, text } from "../../db/sql-types.ts";
 import type { Log } from "../../model/log.ts";
 import type { Instant } from "../../model/ticket.ts";
 import { randomSecret } from "../dispatch/random-hex.ts";
 import type { Store } from "../dispatch/store.ts";
 import { nextTick, type Timing } from "./cron.ts";
-
-const readClock = { name: "read_clock", text: "select now()" };
+import { readClock } from "./schedules.ts";
 
 /**
  * If a queue has no room for one schedule's tick, it has none for its other schedules' either, unless those may
@@ -26,10 +26,11 @@ const findNext = {
     ) due
     where turn <= 50 order by turn, tick`,
 };
-const tick = {
-  name: "tick_schedule",
-  text: `select ${installed("tick_schedule")}($1, $2, $3, $4, $5, ('x' || $6)::bit(64)::bigint) as refusal`,
-};
+const tickSchedule = defineFunction(
+  "tick_schedule",
+  { schedule: text, seenCron: text, seenTimezone: text, tick: instant, nextTick: instant, secret: hex },
+  { refusal: column<string | null>() },
+);
 
 type Row = Timing & { name: string; queue: string; lane: string; tick: Instant; now: Instant };
 
@@ -47,8 +48,8 @@ export function scheduleTicker({ db, notifier }: Store, log: Log): () => Promise
     const fields = { schedule: name, queue };
     const answer = await schedules.attempt(name, fields, async () => {
       const next = nextTick(row, Math.max(row.tick, since));
-      const values = [name, cron, timezone, new Date(row.tick), next, randomSecret()];
-      return onlyRow(await db.run<{ refusal: string | null }>(tick, values));
+      const seen = { schedule: name, seenCron: cron, seenTimezone: timezone, tick: row.tick };
+      return onlyRow(await db.call(tickSchedule({ ...seen, nextTick: next, secret: randomSecret() })));
     });
     if (!answer) return false;
     if (answer.refusal !== null) {
@@ -61,7 +62,7 @@ export function scheduleTicker({ db, notifier }: Store, log: Log): () => Promise
   }
 
   return async () => {
-    const since = upSince ?? onlyRow(await db.run<{ now: Instant }>(readClock)).now;
+    const since = upSince ?? (await readClock(db.kysely));
     upSince = undefined;
     let nextMs = Number.POSITIVE_INFINITY;
     for (const row of await db.run<Row>(findNext, [schedules.paused(), lanes.paused()])) {

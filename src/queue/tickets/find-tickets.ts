@@ -1,9 +1,12 @@
 import { type RawBuilder, type SqlBool, sql } from "kysely";
-import { installedRef } from "../../db/functions.ts";
+import { defineFunction } from "../../db/define-function.ts";
+import { installed } from "../../db/installed-functions.ts";
+import { hex, integer, text } from "../../db/sql-types.ts";
 import { checkIdentifier, checkPriority, checkText, type Maybe, mapItems } from "../../model/checks.ts";
 import { limits } from "../../model/limits.ts";
 import type { Queue } from "../../model/queue.ts";
-import type { Instant, TicketState } from "../../model/ticket.ts";
+import { states, type TicketState } from "../../model/states.ts";
+import type { Instant } from "../../model/ticket.ts";
 import { insertionIdOf, parseTicketId } from "../../model/ticket-id.ts";
 import { isWhole } from "./cursors.ts";
 import type { StoredTicket } from "./read-tickets.ts";
@@ -59,48 +62,58 @@ function byTime(
 }
 
 export function listingOf(state: TicketState, where: TicketFilter): Listing {
-  // The index of one group's line is on this expression.
-  const id = sql.raw(where.group == null ? "s.ticket_id" : "s.ticket_id + 0");
-  switch (state) {
-    case "WAITING":
+  const { table } = states[state];
+  switch (table) {
+    case "waiting": {
+      // The index of one group's tickets is on this expression.
+      const id = sql.raw(where.group == null ? "s.ticket_id" : "s.ticket_id + 0");
       return {
-        table: "waiting",
+        table,
         scope: sql`true`,
         order: sql`s.band, s.rank, ${id}`,
         keyOf: (ticket) => [ticket.bandNumber, ticket.rank, ticket.insertionId],
         keyShape: [(band) => isWhole(band) && band < 1000, (rank) => !Number.isNaN(rank), isWhole],
         after: (key) => sql`(s.band, s.rank, ${id}) > (${sql.join(key)})`,
       };
-    case "SCHEDULED":
-      return byTime("scheduled", "run_at", "asc", (ticket) => ticket.runAt);
-    case "CLAIMED":
-      // Not by expiry, which an extension would move past a reader's cursor.
+    }
+    case "scheduled":
+      return byTime(table, "run_at", "asc", (ticket) => ticket.runAt);
+    case "leases":
+      // They are not listed by expiry, since an extension would move a ticket past a reader's cursor.
       return {
-        table: "leases",
+        table,
         scope: sql`s.expires_at > '-infinity'`,
         order: sql`s.ticket_id`,
         keyOf: (ticket) => [ticket.insertionId],
         keyShape: [isWhole],
         after: ([id]) => sql`s.ticket_id > ${id}`,
       };
-    default: {
-      const finished = byTime("outcomes", "finished_at", "desc", (ticket) => ticket.finishedAt);
+    case "outcomes": {
+      const finished = byTime(table, "finished_at", "desc", (ticket) => ticket.finishedAt);
       return { ...finished, scope: sql`s.state = ${state} and ${finished.scope}` };
     }
   }
 }
 
+const bandOf = defineFunction("band_of", { bands: text, priority: integer }, {});
+const ticketUuid = defineFunction("ticket_uuid", { id: integer, secret: hex }, {});
+
+/** The public id of the ticket whose body is `t`. */
+export const uuidOfBody: RawBuilder<unknown> = ticketUuid.expression({
+  id: sql`t.id`,
+  secret: sql`t.secret`,
+});
+
 /** Conditions on the ticket's body (as `t`). */
 function bodyConditions(queue: Queue, where: TicketFilter): RawBuilder<SqlBool>[] {
   const { ids, name, key, group, band, priority, createdBefore } = where;
   const conditions: (RawBuilder<SqlBool> | false)[] = [
-    ids != null &&
-      sql`t.id = any(${ids.map(insertionIdOf)}) and ${installedRef("ticket_uuid")}(t.id, t.secret) = any(${ids})`,
+    ids != null && sql`t.id = any(${ids.map(insertionIdOf)}) and ${uuidOfBody} = any(${ids})`,
     name != null && sql`t.name = ${name}`,
     key != null && sql`t.key = ${key}`,
     group != null && sql`t.group_name = ${group}`,
     band != null &&
-      sql`${installedRef("band_of")}(${JSON.stringify(queue.bands)}, t.priority) = ${queue.bands.findIndex(({ name }) => name === band)}`,
+      sql`${bandOf.expression({ bands: JSON.stringify(queue.bands), priority: sql`t.priority` })} = ${queue.bands.findIndex(({ name }) => name === band)}`,
     priority != null && sql`t.priority = ${priority}`,
     createdBefore != null && sql`t.created_at < ${new Date(createdBefore)}`,
   ];
@@ -124,7 +137,7 @@ export function findTickets(
   if (inLine && where.group != null) conditions.push(sql`s.group_name = ${where.group}`);
   if (inLine && where.priority != null && queue.ordering === "PRIORITY") {
     conditions.push(
-      sql`s.rank = ${where.priority} and s.band = ${installedRef("band_of")}(${JSON.stringify(queue.bands)}, ${where.priority})`,
+      sql`s.rank = ${where.priority} and s.band = ${bandOf.expression({ bands: JSON.stringify(queue.bands), priority: where.priority })}`,
     );
   }
   if (inLine && where.band != null)
@@ -162,7 +175,7 @@ export function findTicketsById(
 ): RawBuilder<NamedTicket> {
   return sql`
     select t.id as ticket_id, d.id, d.state, ${only} as qualifies from ticketq.tickets t
-    cross join lateral (select id, state from ${installedRef("ticket_rows")} where insertion_id = t.id offset 0) d
+    cross join lateral (select id, state from ${sql.raw(installed("ticket_rows"))} where insertion_id = t.id offset 0) d
     where t.queue_id = ${queue.id} and ${sql.join(bodyConditions(queue, where), sql` and `)}
     order by t.id`;
 }

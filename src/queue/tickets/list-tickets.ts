@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import type { Database } from "../../db/database.ts";
 import { checkRange, type Maybe } from "../../model/checks.ts";
 import { limits } from "../../model/limits.ts";
-import type { TicketState } from "../../model/ticket.ts";
+import type { TicketState } from "../../model/states.ts";
 import { readQueue } from "../queues/read-queues.ts";
 import { decodeCursor, encodeCursor } from "./cursors.ts";
 import { checkFilter, findTickets, listingOf, type TicketFilter } from "./find-tickets.ts";
@@ -35,8 +35,8 @@ export async function listTickets(db: Database, options: ListOptions): Promise<T
 
   const queue = await readQueue(db, options.queue);
   const ids = queue && sql`array(${findTickets(queue, state, where, first + 1, { afterKey })})`;
-  // Reading past both limits by one ticket shows whether there is a next page.
-  const found = ids ? await readTickets(db, ids, limits.answerBytes + 3 * limits.valueBytes) : [];
+  // Reading one ticket more than is asked for, or than fits, shows whether there is a next page.
+  const found = ids ? await readTickets(db, ids) : [];
   let bytes = 0;
   const tickets = found.slice(0, first).filter((ticket) => {
     bytes += ticket.bytes;

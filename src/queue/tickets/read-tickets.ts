@@ -1,62 +1,87 @@
-import { type Expression, sql } from "kysely";
-import { Batcher } from "../../db/batcher.ts";
+import type { Expression } from "kysely";
 import type { Database } from "../../db/database.ts";
-import { installedRef } from "../../db/functions.ts";
-import type { TicketDetails } from "../../db/tables.ts";
+import { column, defineFunction } from "../../db/define-function.ts";
+import { loader } from "../../db/loader.ts";
+import { boolean, idArray, integer } from "../../db/sql-types.ts";
 import { limits } from "../../model/limits.ts";
-import type { Ticket } from "../../model/ticket.ts";
+import type { TicketState } from "../../model/states.ts";
+import type { Instant } from "../../model/ticket.ts";
+import type { OptionalValues } from "../../model/ticket-fields.ts";
 import { insertionIdOf } from "../../model/ticket-id.ts";
 
-export type StoredTicket = Ticket & TicketDetails;
+const columns = {
+  id: column<string>(),
+  insertionId: column<number>(),
+  queue: column<string>(),
+  name: column<string>(),
+  priority: column<number>(),
+  payload: column<unknown>(),
+  optionalFields: column<OptionalValues | null>(),
+  state: column<TicketState>(),
+  band: column<string | null>(),
+  bandNumber: column<number>(),
+  rank: column<number>(),
+  attempt: column<number>(),
+  maxAttempts: column<number>(),
+  createdAt: column<Instant>(),
+  runAt: column<Instant>(),
+  worker: column<string | null>(),
+  leaseExpiresAt: column<Instant | null>(),
+  finishedAt: column<Instant | null>(),
+  result: column<unknown>(),
+  resultError: column<string | null>(),
+  progress: column<unknown>(),
+  /** What it adds to an answer. */
+  bytes: column<number>(),
+};
 
-/** Tickets in the order of their insertion ids here, up to the bytes that one answer may hold. */
+export type StoredTicket = typeof columns;
+
+const readTicketRows = defineFunction(
+  "read_tickets",
+  { ids: idArray, maxBytes: integer, countingFailures: boolean },
+  columns,
+);
+
+/** A ticket is at most three values large, so reading this far shows whether an answer's tickets were cut short. */
+const pastOneAnswer = limits.answerBytes + 3 * limits.valueBytes;
+
+/** The tickets with these insertion ids, in that order. It stops once they are more than one answer may hold. */
 export async function readTickets(
   db: Database,
   ids: number[] | Expression<unknown>,
-  maxBytes: number,
-  { countingFailures = true } = {},
 ): Promise<StoredTicket[]> {
-  const query = sql<StoredTicket>`select *, group_name as "group" from ${installedRef("read_tickets")}(${ids}::bigint[], ${maxBytes}, ${countingFailures})`;
-  return (await query.execute(db.kysely)).rows;
+  return (
+    await readTicketRows.query({ ids, maxBytes: pastOneAnswer, countingFailures: true }).execute(db.kysely)
+  ).rows;
 }
 
 /**
- * The most that the answer to a repeated call may hold. Its payloads fitted in one answer the first time, when
- * failures did not count either, but its results may have grown since.
+ * The tickets that answer a repeated call, by insertion id. Their payloads fitted in one answer the first time, when
+ * failures did not count either. Their results may have grown since, so those past twice an answer are left out.
  */
-const repeatBytes = 2 * limits.answerBytes;
-
-/** The tickets that answer a repeated call, by insertion id. Those that do not fit are left out. */
 export async function readRepeated(db: Database, ids: number[]): Promise<Map<number, StoredTicket>> {
-  const tickets = await readTickets(db, [...new Set(ids)], repeatBytes, { countingFailures: false });
+  const tickets = await db.call(
+    readTicketRows({ ids: [...new Set(ids)], maxBytes: 2 * limits.answerBytes, countingFailures: false }),
+  );
   return new Map(tickets.map((ticket) => [ticket.insertionId, ticket]));
 }
 
 export type TicketReader = (id: string) => Promise<StoredTicket | null>;
 
-/** Reads by UUID. Concurrent reads share a statement that starts after they asked, so none is stale. */
+/** Reads a ticket by its UUID. */
 export function ticketReader(db: Database): TicketReader {
-  const batcher = new Batcher<string, StoredTicket | null | undefined>({
-    weigh: () => 1 / limits.listItems,
-    async send(_lane, ids) {
-      // A thousand subscribers often ask for the same ticket.
-      const wanted = [...new Set(ids.map(insertionIdOf))];
-      const tickets = await readTickets(db, wanted, limits.answerBytes + 3 * limits.valueBytes);
-      const cutShort = tickets.reduce((sum, ticket) => sum + ticket.bytes, 0) > limits.answerBytes;
-      const found = new Map(tickets.map((ticket) => [ticket.insertionId, ticket]));
-      return ids.map((id) => {
-        const ticket = found.get(insertionIdOf(id));
-        if (!ticket && cutShort) return undefined;
-        return ticket?.id === id ? ticket : null;
-      });
-    },
+  const load = loader(async (insertionIds: number[]) => {
+    const tickets = await readTickets(db, insertionIds);
+    const cutShort = tickets.reduce((sum, ticket) => sum + ticket.bytes, 0) > limits.answerBytes;
+    const found = new Map(tickets.map((ticket) => [ticket.insertionId, ticket]));
+    return { get: (id) => found.get(id) ?? (cutShort ? ("unread" as const) : null) };
   });
 
-  // What did not fit in one statement's answer joins the next.
-  return async (id) => {
-    for (;;) {
-      const ticket = await batcher.add("", id);
-      if (ticket !== undefined) return ticket;
-    }
+  return async function read(id) {
+    const ticket = await load(insertionIdOf(id));
+    // What did not fit in one statement's answer joins the next.
+    if (ticket === "unread") return read(id);
+    return ticket?.id === id ? ticket : null;
   };
 }

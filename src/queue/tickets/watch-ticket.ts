@@ -1,17 +1,18 @@
+import { retryWhileUnavailable } from "../../db/errors.ts";
 import type { Cancellation } from "../../model/caller.ts";
 import { errorFor, type TicketqError } from "../../model/errors.ts";
-import { isFinished, type Ticket } from "../../model/ticket.ts";
+import { isFinished } from "../../model/states.ts";
+import type { Ticket } from "../../model/ticket.ts";
+import { Wakeup } from "../../model/wakeup.ts";
 import type { Notifier } from "../waiting/notifier.ts";
-import { retryWhileUnavailable } from "../waiting/outlast.ts";
-import { Wakeup } from "../waiting/wakeup.ts";
 import { noPosition, type PositionReader } from "./read-positions.ts";
 import type { TicketReader } from "./read-tickets.ts";
-import type { TicketWatches } from "./ticket-watches.ts";
+import type { WatchTicket } from "./ticket-watches.ts";
 
 export interface TicketSources {
   readTicket: TicketReader;
   readPosition: PositionReader;
-  watches: TicketWatches;
+  watchTicket: WatchTicket;
   notifier: Notifier;
 }
 
@@ -25,7 +26,11 @@ export async function awaitTicket(
   if (waitMs === 0 || isFinished(first.state)) return first;
   const deadline = performance.now() + waitMs;
   const wakeup = new Wakeup(cancellation);
-  const unwatch = sources.watches.watch(first.queue, first.insertionId, wakeup.wake);
+  const unwatch = sources.watchTicket(first.queue, {
+    insertionId: first.insertionId,
+    withPosition: false,
+    notify: wakeup.wake,
+  });
   try {
     for (;;) {
       await wakeup.wait(Math.max(0, Math.ceil(deadline - performance.now())));
@@ -48,7 +53,11 @@ export async function* followTicket(
   cancellation: Cancellation,
 ): AsyncGenerator<Ticket> {
   const wakeup = new Wakeup(cancellation);
-  const unwatch = sources.watches.watch(first.queue, first.insertionId, wakeup.wake, { withPlace: true });
+  const unwatch = sources.watchTicket(first.queue, {
+    insertionId: first.insertionId,
+    withPosition: true,
+    notify: wakeup.wake,
+  });
   const read = (): Promise<Ticket | null> =>
     retryWhileUnavailable(cancellation, () => sources.readTicket(first.id));
   try {

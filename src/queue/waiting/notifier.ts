@@ -6,14 +6,11 @@ export const pollMs = 1000;
 /** A busy queue sends other replicas one hint in this time. */
 const hintGapMs = 10;
 
-/** Who made a change: a taker on this replica need not be woken by its own take. */
-export type Origin = object | undefined;
-
 /** Says that a queue has changed, to everything on any replica that waits for it to. */
 export class Notifier {
   /** The replica is stopping, so every wait ends as if its time were up. */
   closing = false;
-  readonly #watchers = new Map<string, Set<(origin: Origin) => void>>();
+  readonly #watchers = new Map<string, Set<() => void>>();
   readonly #unsent = new Set<string>();
   readonly #listener: Listener;
   readonly #poll: NodeJS.Timeout;
@@ -26,7 +23,7 @@ export class Notifier {
   }
 
   /** Gives the function that stops watching. */
-  watch(queue: string, watcher: (origin: Origin) => void): () => void {
+  watch(queue: string, watcher: () => void): () => void {
     const watchers = this.#watchers.get(queue) ?? new Set();
     this.#watchers.set(queue, watchers.add(watcher));
     return () => {
@@ -35,8 +32,8 @@ export class Notifier {
   }
 
   /** Call after the commit. */
-  changed(queue: string, origin?: Origin): void {
-    this.#wake(queue, origin);
+  changed(queue: string): void {
+    this.#wake(queue);
     this.#unsent.add(queue);
     this.#sending ??= this.#send();
   }
@@ -55,8 +52,8 @@ export class Notifier {
     for (const queue of [...this.#watchers.keys()]) this.#wake(queue);
   }
 
-  #wake(queue: string, origin?: Origin): void {
-    for (const watcher of this.#watchers.get(queue) ?? []) watcher(origin);
+  #wake(queue: string): void {
+    for (const watcher of this.#watchers.get(queue) ?? []) watcher();
   }
 
   async #send(): Promise<void> {

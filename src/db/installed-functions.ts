@@ -2,7 +2,6 @@ import { hash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type RawBuilder, sql } from "kysely";
 import { release } from "./release.ts";
 
 // Each file under migrations/functions/ defines the function or view that it is named for. It is installed with
@@ -36,9 +35,6 @@ export function installed(name: string): string {
   if (!versionedNames.has(name)) throw new Error(`There is no ${name}.sql under migrations/functions/.`);
   return `ticketq.${name}_${checksum}`;
 }
-
-/** The same name, for a query that Kysely builds. */
-export const installedRef = (name: string): RawBuilder<unknown> => sql.raw(installed(name));
 
 /** Rewrites SQL that uses the names of the source files to use the installed ones. */
 export function withInstalledNames(text: string): string {

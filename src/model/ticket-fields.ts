@@ -1,0 +1,61 @@
+import type { Maybe } from "./checks.ts";
+
+export interface OptionalField {
+  /** Its GraphQL type. A String is a label of up to 255 characters. */
+  type: "String" | "Int" | "DateTime";
+  /** The least value of an Int. */
+  min?: number;
+  /** Its column in ticketq.arrivals, by which name ticketq.create_tickets reads it. */
+  column: string;
+  /** Whether a Ticket gives it back as it was sent. If so, ticketq.optional_fields must have it too. */
+  shown: boolean;
+  /** Describes the input in the API's schema. */
+  description?: string;
+}
+
+/**
+ * The fields that a ticket may have besides its name, priority and payload. This table drives their types, checks,
+ * GraphQL fields, encoding, decoding and fingerprint. Add new ones at the end, since fingerprints are stored.
+ */
+export const optionalFields = {
+  key: {
+    type: "String",
+    column: "key",
+    shown: true,
+    description:
+      "One unfinished ticket of a queue has a given key. Another create with it adds none: if name, group and payload are the same it answers with that ticket, which takes the more urgent priority and the earlier first due time, and if they are not it is a CONFLICT.",
+  },
+  group: {
+    type: "String",
+    column: "group_name",
+    shown: true,
+    description: "A tenant, customer or resource: the unit of the queue's groupConcurrency.",
+  },
+  delayMs: {
+    type: "Int",
+    min: 0,
+    column: "delay_ms",
+    shown: false,
+    description: "Give at most one of delayMs and runAt.",
+  },
+  runAt: { type: "DateTime", column: "run_at", shown: false },
+  deadline: { type: "DateTime", column: "deadline", shown: true, description: "Orders a DEADLINE queue." },
+  maxAttempts: {
+    type: "Int",
+    min: 1,
+    column: "max_attempts",
+    shown: false,
+    description: "The queue's setting when absent.",
+  },
+} as const satisfies Record<string, OptionalField>;
+
+export type OptionalFieldName = keyof typeof optionalFields;
+
+/** A DateTime is held as milliseconds since 1970. */
+export type OptionalValues = {
+  [Name in OptionalFieldName]?: Maybe<
+    (typeof optionalFields)[Name]["type"] extends "String" ? string : number
+  >;
+};
+
+export const optionalFieldList = Object.entries(optionalFields) as [OptionalFieldName, OptionalField][];
