@@ -6,40 +6,46 @@ import { buildSchema, parse, print, separateOperations, stripIgnoredCharacters, 
 import { expect, test } from "vitest";
 import { createClient } from "../../src/client/node.ts";
 
-const folder = new URL("../../src/client/operations/", import.meta.url);
 const schemaText = readFileSync(new URL("../../schema.graphql", import.meta.url), "utf8");
 const schema = buildSchema(schemaText);
 
-test("the client's types match the schema (`npx vitest run generated -u` rewrites them)", async () => {
-  const files = readdirSync(folder).sort();
-  const document = parse(files.map((file) => readFileSync(new URL(file, folder), "utf8")).join("\n"));
-  expect(validate(schema, document)).toEqual([]);
-  const types = await codegen({
-    filename: "generated.ts",
-    schema: parse(schemaText),
-    documents: [{ document }],
-    plugins: [{ typescript: {} }, { operations: {} }],
-    pluginMap: { typescript, operations },
-    config: {
-      enumsAsTypes: true,
-      onlyOperationTypes: true,
-      skipTypename: true,
-      omitOperationSuffix: true,
-      operationResultSuffix: "Data",
-      arrayInputCoercion: false,
-      avoidOptionals: { field: true },
-      strictScalars: true,
-      scalars: { JSON: "unknown", DateTime: { input: "Date | string", output: "string" } },
-    },
-  });
-  const texts = Object.entries(separateOperations(document)).map(([name, operation]) => {
-    const text = JSON.stringify(stripIgnoredCharacters(print(operation)));
-    return `export const ${name}Document: Document<${name}Data, ${name}Variables> = ${text};\n`;
-  });
-  const header = `// Generated from schema.graphql and operations/ by \`npx vitest run generated -u\`.
-import type { Document } from "./transport/document.ts";\n`;
-  await expect([header, types, ...texts].join("\n")).toMatchFileSnapshot("../../src/client/generated.ts");
-});
+test.each([
+  ["src/client", "./transport/document.ts"],
+  ["src/dashboard/api", "../../client/transport/document.ts"],
+])(
+  "the types in %s match the schema (`npx vitest run generated -u` rewrites them)",
+  async (path, documentModule) => {
+    const folder = new URL(`../../${path}/operations/`, import.meta.url);
+    const files = readdirSync(folder).sort();
+    const document = parse(files.map((file) => readFileSync(new URL(file, folder), "utf8")).join("\n"));
+    expect(validate(schema, document)).toEqual([]);
+    const types = await codegen({
+      filename: "generated.ts",
+      schema: parse(schemaText),
+      documents: [{ document }],
+      plugins: [{ typescript: {} }, { operations: {} }],
+      pluginMap: { typescript, operations },
+      config: {
+        enumsAsTypes: true,
+        onlyOperationTypes: true,
+        skipTypename: true,
+        omitOperationSuffix: true,
+        operationResultSuffix: "Data",
+        arrayInputCoercion: false,
+        avoidOptionals: { field: true },
+        strictScalars: true,
+        scalars: { JSON: "unknown", DateTime: { input: "Date | string", output: "string" } },
+      },
+    });
+    const texts = Object.entries(separateOperations(document)).map(([name, operation]) => {
+      const text = JSON.stringify(stripIgnoredCharacters(print(operation)));
+      return `export const ${name}Document: Document<${name}Data, ${name}Variables> = ${text};\n`;
+    });
+    const header = `// Generated from schema.graphql and operations/ by \`npx vitest run generated -u\`.
+import type { Document } from "${documentModule}";\n`;
+    await expect([header, types, ...texts].join("\n")).toMatchFileSnapshot(`../../${path}/generated.ts`);
+  },
+);
 
 test("the client has a call for every root field", () => {
   const roots = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()];

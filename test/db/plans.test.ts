@@ -39,7 +39,7 @@ const countReads = `
 
 const uuidOf = (id: number) => `00000000-0000-8000-8000-${id.toString(16).padStart(12, "0")}`;
 
-// No replica runs, since its chores would refresh the statistics. A pool of one keeps each act in one transaction.
+// No replica runs, since its background tasks would refresh the statistics. A pool of one keeps each act in one transaction.
 describeOnPostgres("with statistics from empty tables and 50,000 tickets in each", () => {
   let db: Database;
   let drop: () => Promise<void>;
@@ -81,15 +81,27 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
     `fail_tickets('q', ${leased}, '{no}', '{true}', null)`,
     `extend_leases('q', ${leased}, null, null)`,
     `release_tickets('q', ${leased}, '{0}')`,
-    "promote_due('q', 5000)",
-    "prune('q', 86400, 5000)",
   ])("%s reads few tuples", (call) => expectFewReads(() => run(`select ticketq.${call}`)));
+
+  test.each([
+    ["promote_due('q', 5000)", "scheduled", "run_at"],
+    ["reclaim_expired_leases('q', 5000)", "leases", "expires_at"],
+    ["prune('q', '{COMPLETED}', 86400, 5000)", "outcomes", "finished_at"],
+  ])("%s reads few tuples to sweep ten rows out of %s", async (call, table, time) => {
+    await run(`
+      update ticketq.queues set retention_seconds = 86400;
+      update ticketq.${table} set ${time} = now() - interval '1 year' where ticket_id % ${rows} between 1 and 10`);
+    await expectFewReads(() => run(`select ticketq.${call}`));
+    await run(`select ticketq.${call}`);
+    const left = await run(`select from ticketq.${table} where ${time} < now() - interval '1 month'`);
+    expect(left.rowCount).toBe(0);
+  });
 
   test("a claim reads few tuples behind a million urgent tickets that are due next month", async () => {
     const create = (count: number, priority: number, delayMs: number) =>
       run(
         `select ticketq.create_tickets('later', array_fill(32768::bigint, $1), array_fill('job'::text, $1),
-          array_fill($2::smallint, $1), null, null, null, array_fill($3::integer, $1), null, null, null)`,
+          array_fill($2::smallint, $1), null, array_fill(json_build_object('delay_ms', $3::integer), $1))`,
         [[count], priority, delayMs],
       );
     for (let n = 0; n < 10; n++) await create(100_000, 0, 2 ** 31 - 1);

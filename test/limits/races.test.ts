@@ -13,7 +13,7 @@ describeOnPostgres("across connections", () => {
   const claimInSql =
     "select from ticketq.claim_tickets($1, '{1}', 1000, null, null, '{1}', '{w}', '{60000}')";
   const createInSql =
-    "select from ticketq.create_tickets($1, '{-9223372036854743040}', '{late}', '{5}', null, null, '{x}', null, null, null, null)";
+    "select from ticketq.create_tickets($1, '{-9223372036854743040}', '{late}', '{5}', null, array[json_build_object('group_name', 'x')])";
 
   /** Runs `second` against a statement that has not committed yet. */
   async function behind(statement: string, queue: string, second: () => Promise<Data>) {

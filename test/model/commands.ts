@@ -4,7 +4,7 @@ import type { Api } from "../support/api.ts";
 import { workOn } from "../support/leases.ts";
 import { configure } from "../support/policies.ts";
 import { hourMs, idsOf } from "../support/scenes.ts";
-import type { ModelLease, ModelTicket, Policy, QueueModel } from "./model.ts";
+import { agingMs, type ModelLease, type ModelTicket, type Policy, type QueueModel } from "./model.ts";
 
 /** One run: a real queue, its model, and the server's names for the model's tickets and leases. */
 export interface World {
@@ -69,8 +69,25 @@ const create = command(
   },
 );
 
+/**
+ * Which band has its turn is the replica's choice. Each ticket must be the first of its band, and an answer may fall
+ * short of its limit only if no band has more to give.
+ */
+function follow<Taken>(
+  answer: { band: string | null }[],
+  limit: number,
+  take: (limit: number, band?: string | null) => Taken[],
+): Taken[] {
+  return [...answer.flatMap(({ band }) => take(1, band)), ...take(limit - answer.length)];
+}
+
 const claim = command("claim", limit, async (limit, { queue, model, ids, tokens }, api) => {
-  const [expected, claims] = [model.claim(limit), await workOn(api).claim(queue, { limit })];
+  const claims = await workOn(api).claim(queue, { limit });
+  const expected = follow(
+    claims.map(({ ticket }) => ticket),
+    limit,
+    model.claim.bind(model),
+  );
   expect(claims).toMatchObject(
     expected.map(({ ticket }) => ({ ticket: { id: ids.get(ticket), attempt: ticket.attempt } })),
   );
@@ -78,7 +95,22 @@ const claim = command("claim", limit, async (limit, { queue, model, ids, tokens 
 });
 
 const drain = command("drain", limit, async (limit, { queue, model, ids }, api) => {
-  expect(idsOf(await api.drain(queue, limit))).toEqual(model.drain(limit).map((ticket) => ids.get(ticket)));
+  const drained = await api.call(
+    "mutation ($queue: String!, $limit: Int!) { drainTickets(queue: $queue, limit: $limit) { id band } }",
+    { queue, limit },
+  );
+  const expected = follow(drained, limit, model.drain.bind(model));
+  expect(idsOf(drained)).toEqual(expected.map((ticket) => ids.get(ticket)));
+});
+
+/** Cuts a current lease down to a millisecond, and waits for a replica to take the ticket back. */
+const lapse = command("lapse", fc.nat(3), async (pick, { model, ids, tokens }, api) => {
+  const held = model.inState("CLAIMED");
+  const ticket = held[pick % held.length];
+  if (!ticket?.lease) return;
+  await workOn(api).extend([{ lease: tokens.get(ticket.lease), leaseMs: 1 }]);
+  const { state } = model.lapse(ticket.lease);
+  await expect.poll(() => workOn(api).ticket(ids.get(ticket)!)).toEqual({ state });
 });
 
 /** Picks among the latest leases, so that both current and lost ones come up often. */
@@ -127,7 +159,11 @@ const change = command(
 const policy: fc.Arbitrary<Policy> = fc
   .tuple(
     fc.record({
-      ordering: fc.constantFrom("PRIORITY", "FIFO", "DEADLINE", "PAYLOAD"),
+      ordering: fc.constantFrom("PRIORITY", "FIFO", "AGING", "DEADLINE", "PAYLOAD"),
+      bands: fc.constantFrom(undefined, [
+        { name: "high", maxPriority: 0, weight: 2 },
+        { name: "low", maxPriority: 1, weight: 1 },
+      ]),
       concurrency: sometimes(1, 3),
       groupConcurrency: fc.constantFrom(undefined, 1, 2),
       rateLimit: sometimes({ count: 4, perMs: 2 ** 31 - 1 }),
@@ -137,11 +173,11 @@ const policy: fc.Arbitrary<Policy> = fc
   .map(([flow, bounds]) => ({ ...flow, ...bounds }));
 
 const reconfigure = command("configure", policy, async (policy, { queue, model }, api) => {
-  const limits = ["maxSize", "reserve", "concurrency", "groupConcurrency", "rateLimit"] as const;
+  const limits = ["bands", "maxSize", "reserve", "concurrency", "groupConcurrency", "rateLimit"] as const;
   const reset = limits
     .filter((name) => !policy[name])
     .map((name) => name.replace(/[A-Z]/g, "_$&").toUpperCase());
-  await configure(api, queue, { ...policy, payloadPath: ["n"] }, reset);
+  await configure(api, queue, { ...policy, agingMs, payloadPath: ["n"] }, reset);
   model.policy = policy;
 });
 
@@ -151,6 +187,7 @@ export const commands = fc.array(
     { arbitrary: claim, weight: 3 },
     { arbitrary: drain, weight: 1 },
     { arbitrary: settle, weight: 5 },
+    { arbitrary: lapse, weight: 1 },
     { arbitrary: change, weight: 4 },
     { arbitrary: reconfigure, weight: 2 },
   ),

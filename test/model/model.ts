@@ -10,9 +10,13 @@ export interface Input {
   payload?: { n: number };
 }
 
-/** AGING is left out, since it depends on the time. A rate limit never refills within a run. */
+/** Far longer than a run, and such that an hour's delay is worth one and a half steps of priority. */
+export const agingMs = 40 * 60_000;
+
+/** A rate limit never refills within a run. */
 export interface Policy {
-  ordering?: "PRIORITY" | "FIFO" | "DEADLINE" | "PAYLOAD";
+  ordering?: "PRIORITY" | "FIFO" | "AGING" | "DEADLINE" | "PAYLOAD";
+  bands?: { name: string; maxPriority: number; weight: number }[];
   maxSize?: number;
   reserve?: { size: number; maxPriority: number };
   concurrency?: number;
@@ -24,6 +28,7 @@ const last = Number.MAX_SAFE_INTEGER;
 const ranks = {
   PRIORITY: ({ priority }: Input) => priority,
   FIFO: () => 0,
+  AGING: ({ firstDueAt, priority }: ModelTicket) => firstDueAt + priority * agingMs,
   DEADLINE: ({ deadline }: Input) => (deadline ? Date.parse(deadline) : last),
   PAYLOAD: ({ payload }: Input) => payload?.n ?? last,
 };
@@ -33,6 +38,8 @@ export interface ModelTicket extends Input {
   number: number;
   state: string | null;
   attempt: number;
+  /** By the model's clock, which counts creates. */
+  firstDueAt: number;
   /** Whether it still waits out the delay that it was created with. */
   delayed: boolean;
   lease?: ModelLease;
@@ -51,14 +58,22 @@ export class QueueModel {
   readonly events: { kind: string; ticket: ModelTicket }[] = [];
   policy: Policy = {};
   #tokensSpent = 0;
+  #clock = 0;
 
   inState(state: string): ModelTicket[] {
     return this.tickets.filter((ticket) => ticket.state === state);
   }
 
-  line(): ModelTicket[] {
+  /** The waiting tickets of one band, or of all, in the order of service. */
+  line(band?: string | null): ModelTicket[] {
     const rank = ranks[this.policy.ordering ?? "PRIORITY"];
-    return this.inState("WAITING").sort((a, b) => rank(a) - rank(b) || a.number - b.number);
+    return this.inState("WAITING")
+      .filter((ticket) => !band || this.policy.bands?.[this.#bandOf(ticket)].name === band)
+      .sort((a, b) => this.#bandOf(a) - this.#bandOf(b) || rank(a) - rank(b) || a.number - b.number);
+  }
+
+  #bandOf({ priority }: ModelTicket): number {
+    return (this.policy.bands ?? []).slice(0, -1).filter(({ maxPriority }) => maxPriority < priority).length;
   }
 
   /** All or none. */
@@ -66,6 +81,7 @@ export class QueueModel {
     const added: ModelTicket[] = [];
     const answers: ModelTicket[] = [];
     let conflict = false;
+    this.#clock++;
     for (const input of inputs) {
       const holder = holderOf(input.key, [...this.tickets, ...added]);
       if (
@@ -78,6 +94,7 @@ export class QueueModel {
         ...input,
         number,
         attempt: 0,
+        firstDueAt: this.#clock + (input.delayMs ?? 0),
         delayed: Boolean(input.delayMs),
         state: input.delayMs ? "SCHEDULED" : "WAITING",
       };
@@ -102,14 +119,16 @@ export class QueueModel {
         Math.min(ticket.priority, ...inputsOf(ticket).map(({ priority }) => priority)),
       );
     for (const ticket of tickets)
-      if (ticket.delayed && inputsOf(ticket).some(({ delayMs }) => !delayMs))
+      if (ticket.delayed && inputsOf(ticket).some(({ delayMs }) => !delayMs)) {
+        ticket.firstDueAt = this.#clock;
         this.#move(ticket, "DUE", "WAITING");
+      }
   }
 
-  claim(limit: number): ModelLease[] {
+  claim(limit: number, band?: string | null): ModelLease[] {
     const { concurrency = last, groupConcurrency = last } = this.policy;
     const leases: ModelLease[] = [];
-    for (const ticket of this.line()) {
+    for (const ticket of this.line(band)) {
       const held = this.inState("CLAIMED");
       if (ticket.group && held.filter(({ group }) => group === ticket.group).length >= groupConcurrency)
         continue;
@@ -123,8 +142,8 @@ export class QueueModel {
     return leases;
   }
 
-  drain(limit: number): ModelTicket[] {
-    const taken = this.line()
+  drain(limit: number, band?: string | null): ModelTicket[] {
+    const taken = this.line(band)
       .slice(0, limit)
       .filter(() => this.#spendToken());
     for (const ticket of taken) this.#move(ticket, "DRAINED", "DRAINED");
@@ -142,6 +161,10 @@ export class QueueModel {
       if (!retry || ticket.attempt >= ticket.maxAttempts) this.#move(ticket, "FAILED", "FAILED");
       else this.#move(ticket, "RETRIED", retryInMs ? "SCHEDULED" : "WAITING");
     });
+  }
+
+  lapse(lease: ModelLease) {
+    return this.fail(lease, true, 0);
   }
 
   extend(lease: ModelLease) {

@@ -15,7 +15,7 @@ export function workOn(api: Api) {
     claim: (queue: string, options: object = {}, signal?: AbortSignal): Promise<Data[]> =>
       api.call(
         `mutation ($queue: String!, $limit: Int, $waitMs: Int, $leaseMs: Int, $worker: String) {
-          claimTickets(queue: $queue, limit: $limit, waitMs: $waitMs, leaseMs: $leaseMs, worker: $worker) { lease expiresAt ticket { id name attempt group } }
+          claimTickets(queue: $queue, limit: $limit, waitMs: $waitMs, leaseMs: $leaseMs, worker: $worker) { lease expiresAt ticket { id name attempt group band } }
         }`,
         { queue, ...options },
         signal,

@@ -67,7 +67,7 @@ describeOnPostgres("a ticket that moves", () => {
     const ids = await createIn(replicas.a, queue, "COMPLETED", numbered(1));
     const run = await openTransaction(replicas.databaseUrl);
     await run("update ticketq.queues set retention_seconds = -60 where name = $1", [queue]);
-    await run("select ticketq.prune($1, 86400, 100)", [queue]);
+    await run("select ticketq.prune($1, '{COMPLETED}', 86400, 100)", [queue]);
     const requeuing = workOn(replicas.b).requeue(queue, { where: { ids } });
     await untilBlocked(replicas.databaseUrl);
     await run("commit");

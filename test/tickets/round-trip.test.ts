@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { connect } from "../../src/db/database.ts";
 import { insertionIdOf } from "../../src/model/ticket-id.ts";
 import type { Store } from "../../src/queue/dispatch/store.ts";
-import { TicketWatches } from "../../src/queue/tickets/ticket-watches.ts";
+import { ticketWatcher } from "../../src/queue/tickets/ticket-watches.ts";
 import { describeOnPostgres } from "../support/databases.ts";
 import { workOn } from "../support/leases.ts";
 import { claimedTicket } from "../support/scenes.ts";
@@ -23,8 +23,14 @@ describeOnPostgres("a ticket that changes and changes back between two looks", (
       hint = wake;
       return () => {};
     };
-    const watches = new TicketWatches({ db, signals: { watch } } as unknown as Store, console);
-    onTestFinished(watches.watch(queue, insertionIdOf(id), () => notices++));
+    const watchTicket = ticketWatcher(
+      { db, notifier: { watch } } as unknown as Store,
+      async () => null,
+      console,
+    );
+    onTestFinished(
+      watchTicket(queue, { insertionId: insertionIdOf(id), withPosition: false, notify: () => notices++ }),
+    );
     await expect.poll(() => notices).toBe(1);
 
     for (const progress of ["busy", "idle"]) await a.extend([{ lease, progress }]);

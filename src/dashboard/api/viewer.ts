@@ -1,9 +1,7 @@
 import { hasRole, type Role } from "../../model/access.ts";
+import type { ViewerData } from "./generated.ts";
 
-export interface Viewer {
-  roles: Role[];
-  queues: string[] | null;
-}
+export type Viewer = ViewerData["viewer"];
 
 /** Only decides what is offered: the server checks every call. */
 export const may = (viewer: Viewer, role: Role): boolean => hasRole({ id: "", ...viewer }, [role]);
