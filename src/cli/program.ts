@@ -50,7 +50,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else if (error instanceof Error && "code" in error && error.code === "EPIPE") {
-    // As quiet as a program that SIGPIPE ends.
+    // A closed pipe ends the command without a message, as SIGPIPE would.
     process.exitCode = 141;
   } else {
     for (const line of `ticketq: ${messageOf(error)}`.split("\n")) note(line);

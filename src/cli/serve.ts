@@ -4,7 +4,7 @@ import { type SettingName, settingsCatalog } from "../model/settings.ts";
 import { handleStopSignals } from "./common/interruption.ts";
 import { readSettings, withSettings } from "./server-flags.ts";
 
-/** Under the thirty seconds after which Kubernetes kills. */
+/** This is less than the thirty seconds after which Kubernetes kills a stopping pod. */
 const stopWithinMs = 20_000;
 
 export function serveCommand(): Command {
@@ -17,7 +17,7 @@ export function serveCommand(): Command {
 async function serve(flags: object): Promise<void> {
   // Until it has started, a replica runs no call, and whatever else it was doing is safe to cut short.
   handleStopSignals(() => process.exit(0));
-  // V8 would take a batch in flight for long-lived data, and let a quarter more memory fill with its garbage.
+  // Without this flag, V8 treats batches in flight as long-lived data, and the process uses a quarter more memory.
   setFlagsFromString("--no-allocation-site-pretenuring");
   const settings = await readSettings(flags);
   const { createServer } = await import("../server/create-server.ts");

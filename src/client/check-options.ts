@@ -26,7 +26,10 @@ export function checkWhole(field: string, value: number): void {
   checkRange(field, value, 1);
 }
 
-/** For options that narrow what a call destroys or grants. One that is named but has no value is a slip, and would widen it. */
+/**
+ * For options that narrow what a call destroys or grants. One that is named but has no value is refused, since
+ * ignoring it would widen the call.
+ */
 export function refuseEmpty<Options extends object>(
   options: Options,
   ...names: (keyof Options & string)[]

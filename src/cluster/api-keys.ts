@@ -47,7 +47,7 @@ export class ApiKeys {
     });
   }
 
-  /** A write to the keys returns only after this has, on every replica. */
+  /** A change to the keys is answered only after this callback has finished on every replica. */
   onChange(recheck: () => Promise<void>): void {
     this.#onChange = recheck;
   }

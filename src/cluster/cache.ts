@@ -34,7 +34,7 @@ export class Cache {
     maxSize: 16 * limits.valueBytes,
     sizeCalculation: (slot, key) => slot.bytes + key.length + 200,
   });
-  /** Writers take turns at one row anyway, and must not fill the pool while they wait for it. */
+  /** Every write locks the same row, so writes are limited here, where waiting takes no connection. */
   readonly #limitWrites = pLimit(2);
   readonly #db: Database;
   readonly #coherence: Coherence;

@@ -7,7 +7,7 @@ export type Topic = "cache" | "keys";
 
 /** How long a replica may serve from memory after renewing. It outlasts two missed renewals. */
 export const leaseMs = 3000;
-/** For a clock that runs a little slow. */
+/** This margin allows for a clock that runs a little slow. */
 const marginMs = 100;
 
 const findLaggards = {
@@ -51,7 +51,10 @@ export class Coherence {
     this.#renewNow = renew;
   }
 
-  /** Follows each renewal, which was sent at `sentAt`. The order matters: register, read, forget, confirm. */
+  /**
+   * Runs after each renewal, which was sent at `sentAt`. It reads the epochs, forgets what is outdated, and only then
+   * confirms them. In another order, a writer could return while stale values are still served.
+   */
   async renewed(replicaId: string, sentAt: number): Promise<void> {
     const epochs = await this.#db.kysely
       .selectFrom("epochs")
@@ -79,7 +82,7 @@ export class Coherence {
 
   /** Call after a write that raised an epoch has committed. Returns when no replica can serve what came before. */
   async publish(): Promise<void> {
-    // Any lease granted from now on comes with the new epoch, so nobody is worth a longer wait.
+    // A lease granted from now on comes with the new epoch, so there is no need to wait longer than one lease.
     const deadline = performance.now() + leaseMs + marginMs;
     this.#renewNow();
     await this.#listener.send("cluster", [""]);

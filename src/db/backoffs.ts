@@ -7,8 +7,8 @@ const firstPauseMs = 250;
 const longestPauseMs = 4000;
 
 /**
- * Keeps one queue, table or schedule that a chore cannot deal with from stopping the others. What fails is logged
- * once, and passed over for a time that doubles with each failure.
+ * Keeps one failing queue, table or schedule from stopping a maintenance task for the others. It is logged once, and
+ * then skipped for a time that doubles with each failure.
  */
 export class Backoffs {
   // A subject that is deleted while it fails is never tried again, so entries also expire.

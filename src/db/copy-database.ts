@@ -12,7 +12,7 @@ const listSequences = sql<{ name: string; value: number }>`
   select format('ticketq.%I', sequencename) as name, last_value as value from pg_sequences
   where schemaname = 'ticketq' and last_value is not null`;
 
-/** A row may be ten bytes or two megabytes, so the light and the heavy travel apart, in slices of 8 MB at most. */
+/** A row may be ten bytes or two megabytes, so small and large rows are read separately, in slices of 8 MB at most. */
 const passes = [
   { weight: sql`<= 32768`, slice: 256 },
   { weight: sql`> 32768`, slice: 4 },

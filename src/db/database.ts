@@ -80,7 +80,7 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
       dialect: new PostgresDialect({ pool: kyselyPool }),
       plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
     }).withSchema("ticketq"),
-    // These get few places whatever the pool's size, since each may read 16 MiB before its size is known.
+    // Few of these run at once, whatever the pool's size, since each may read 16 MiB before its size is known.
     inTurn: fairShare(Math.min(3, Math.ceil(pool.options.max / 3))),
     lookUp: fairShare(Math.min(2, Math.ceil(pool.options.max / 5))),
     pool,

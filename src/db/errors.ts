@@ -17,7 +17,7 @@ export function isRefusedStatement(error: unknown): error is pg.DatabaseError {
   return error instanceof pg.DatabaseError && !outage.test(error.code ?? "");
 }
 
-/** Whether a statement was undone for what it held, so that a part of it may well succeed. */
+/** Whether a statement was rolled back because of its input, so that part of that input may succeed if sent alone. */
 export function isRolledBack(error: unknown): boolean {
   if (!(error instanceof TicketqError)) return isRefusedStatement(error);
   return error.applied === false && error.code !== "UNAVAILABLE" && isRefusedStatement(error.cause);

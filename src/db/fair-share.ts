@@ -9,7 +9,7 @@ export type InTurn = <T>(caller: Caller, work: () => Promise<T>) => Promise<T>;
 
 interface Share {
   running: number;
-  /** Each starts one call's work. */
+  /** Each function starts the work of one waiting call. */
   waiting: Set<() => void>;
 }
 

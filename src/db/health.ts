@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { Database } from "./database.ts";
 
-/** It changes nothing, yet a standby or a read-only database refuses it. */
+/** This statement changes nothing, yet a standby or a read-only database refuses it. */
 const probe = { name: "probe", text: "update ticketq.epochs set value = value where false" };
 
 /** Makes the check of whether the database takes a write within two seconds. Concurrent checks share a statement. */

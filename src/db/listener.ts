@@ -11,12 +11,12 @@ const probeEveryMs = 2000;
 const notify = { name: "notify", text: "select pg_notify($1, payload) from unnest($2::text[]) payload" };
 
 /**
- * Carries hints between replicas. A hint may be lost, so everything that waits for one also polls.
- * The connection proves that it is alive by hearing a notification sent through the pool: a proxy
- * that swallows bytes, or a pooler that drops LISTEN, raises no error.
+ * Carries notifications between replicas. One may be lost, so everything that waits for them also polls. The listener
+ * checks its connection by sending itself a notification through the pool, since a proxy that swallows bytes, or a
+ * pooler that drops LISTEN, raises no error.
  */
 export class Listener {
-  /** Whether hints are arriving. The embedded database has no other replica to hear. */
+  /** Whether notifications are arriving. The embedded database has no other replica to hear from. */
   healthy: boolean;
   readonly #self = randomUUID().slice(0, 8);
   readonly #probeChannel = `ticketq_probe_${this.#self}`;
@@ -38,7 +38,10 @@ export class Listener {
     this.#handlers.set(topic, handler);
   }
 
-  /** Tells the other replicas. Sent apart from the write, because NOTIFY makes commits take turns. */
+  /**
+   * Notifies the other replicas. This is not part of the write's transaction, because Postgres commits transactions
+   * that call NOTIFY one at a time.
+   */
   async send(topic: string, subjects: string[]): Promise<void> {
     if (this.#db.embedded) return;
     const payloads = subjects.map((subject) => `${this.#self} ${topic} ${subject}`);
@@ -111,7 +114,7 @@ export class Listener {
     this.#drop();
   }
 
-  /** A polite end would wait for a peer that may never answer. */
+  /** The socket is destroyed, because an orderly close would wait for a peer that may never answer. */
   #drop(): void {
     const client = this.#client;
     this.#client = undefined;

@@ -11,7 +11,7 @@ export interface PeriodicTask {
 
 /** Runs a task now, and again `everyMs` after each round, or sooner if the round gives a shorter delay. */
 export function runPeriodically(
-  chore: string,
+  task: string,
   everyMs: number,
   log: Log,
   round: () => Promise<unknown>,
@@ -23,12 +23,12 @@ export function runPeriodically(
   async function attempt(): Promise<number> {
     try {
       const delayMs = await round();
-      if (failing) log.info({ chore }, "a chore works again");
+      if (failing) log.info({ task }, "a task works again");
       failing = false;
       return typeof delayMs === "number" ? Math.min(delayMs, everyMs) : everyMs;
     } catch (error) {
       if (!failing && !stopped)
-        log.warn({ chore, ...describeError(error) }, "a chore failed and will be retried");
+        log.warn({ task, ...describeError(error) }, "a task failed and will be retried");
       failing = true;
       return everyMs;
     }

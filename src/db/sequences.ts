@@ -6,7 +6,7 @@ interface Sequence {
   name: RawBuilder<string>;
   /** The highest id that is known to have been given out. */
   highest: RawBuilder<number | null>;
-  /** Left unused, for the ids of deleted rows that a cursor or a requestId may still name. */
+  /** This many ids are skipped, since a cursor or a requestId may still name a deleted row that had one of them. */
   gap: number;
 }
 
@@ -25,7 +25,8 @@ const sequences: Sequence[] = [
   },
   identityOf("queues", 100_000),
   identityOf("changes", 100_000),
-  // No index leads to its highest id, so the newest tickets' failures stand for all, and the gap is wide.
+  // The highest id of `failures` cannot be found by index. It is estimated from the newest tickets' failures, so more
+  // ids are skipped.
   identityOf("failures", 100_000_000, sql`order by ticket_id desc limit 10000`),
 ];
 

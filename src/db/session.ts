@@ -18,7 +18,7 @@ const describe = {
 const limitSending =
   "select set_config('tcp_user_timeout', '10s', false) where current_setting('tcp_user_timeout') = '0'";
 
-/** A pooler gives itself away by greeting its client with a process id that it made up. */
+/** A pooler is detected by the process id that it announces, which differs from that of the real backend. */
 export function isDirect(client: pg.ClientBase, backendPid: unknown): boolean {
   return "processID" in client && client.processID === backendPid;
 }

@@ -9,7 +9,9 @@ const hotTables = ["waiting", "leases", "changes", "scheduled", "keys", "rate_gr
 /** The share of the time that vacuuming may take, which matters when an old snapshot makes it futile. */
 const dutyCycle = 0.05;
 
-/** Makes the chore that vacuums. The embedded database has no autovacuum and no checkpointer: this is both. */
+/**
+ * Makes the task that vacuums. For the embedded database it also takes the place of autovacuum and the checkpointer.
+ */
 export function vacuumTask(db: Database, log: Log): () => Promise<void> {
   const backoffs = new Backoffs(log, "a table cannot be vacuumed");
   let restUntil = 0;

@@ -6,14 +6,14 @@ const suspicionMs = 3000;
 /** Node does not show how much of a write has left, so a statement is given time to travel at this rate. */
 const slowBytesPerMs = 250;
 
-/** Ends the backend if it is waiting for its client, who is waiting for it: it may be holding locks. */
+/** Ends a backend that waits for its client while the client waits for it, since it may be holding locks. */
 const endIfStranded = `
   select case when wait_event in ('ClientRead', 'ClientWrite') then pg_terminate_backend(pid) else false end as stranded
   from pg_stat_activity where pid = $1 and usename = session_user`;
 
 /**
- * Tells a slow statement from a half-dead connection, which no timeout can, by asking over a new one.
- * `stillWaiting` is checked at the last moment, since a stall of this process also looks like silence.
+ * A timeout cannot tell a slow statement from a broken connection, so this asks Postgres over a new connection.
+ * `stillWaiting` is checked at the last moment, since a stall of this process also looks like a missing answer.
  */
 async function isStranded(
   config: pg.ClientConfig,

@@ -1,6 +1,6 @@
 /**
- * A Map for the calls in progress. V8 links each hash table that a Map discards to the next one, entries and
- * all, so every finished call would outlive the young generation. Emptying its box lets it die young.
+ * A Map for the calls in progress. When a Map grows, V8 keeps its old hash table reachable, so finished calls would
+ * survive until a full garbage collection. Each value is therefore kept in a wrapper that is emptied on deletion.
  */
 export class InFlightMap<Key extends string | number, Value extends object> {
   readonly #boxes = new Map<Key, { value: Value | undefined }>();

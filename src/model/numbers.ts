@@ -1,6 +1,6 @@
 import { compareNumber } from "lossless-json";
 
-/** The number that a numeral spells, or Infinity when a double would give back other digits. */
+/** Parses a number, and gives Infinity if a double cannot hold all its digits. */
 export function exactNumber(numeral: string): number {
   const value = Number(numeral);
   return Number.isFinite(value) && compareNumber(numeral, String(value)) === 0

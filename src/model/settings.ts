@@ -30,5 +30,5 @@ export const settingsCatalog = {
 
 export type SettingName = keyof typeof settingsCatalog;
 
-/** Read by the commands that call a server, so they are no misspelling. */
+/** The commands that call a server read these, so they are not reported as unknown settings. */
 export const clientVariables = ["TICKETQ_URL", "TICKETQ_KEY"];

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { badInput } from "./errors.ts";
 
-/** Parses a value that no GraphQL type has vouched for. The error names the first field that is wrong. */
+/** Parses a value that GraphQL has not validated. The error names the first field that is wrong. */
 export function parseShape<T>(schema: z.ZodType<T>, value: unknown): T {
   const { data, error } = schema.safeParse(value, {
     reportInput: true,

@@ -73,7 +73,8 @@ export class Calls {
         statisticsRows: 0,
       };
       results = await this.executor.run(operation, variables, context);
-      // Answers that nobody reads may have filled the budget meanwhile, and a query's is safe to drop.
+      // Unread answers may have filled the memory budget meanwhile. The answer to a query changed nothing, so it is
+      // safe to drop.
       if (operation.type === "query") this.budget.checkRoom(credentials.keyHash);
     } catch (error) {
       results = { errors: [this.executor.errorOf(error)] };
@@ -96,7 +97,7 @@ export class Calls {
   /** Ends the subscriptions and waits of callers who would no longer be admitted. */
   async recheck(): Promise<void> {
     if (this.#running.size + this.#subscriptions.size === 0) return;
-    // Those admitted during the read are judged by a newer keyring than this one.
+    // Calls admitted during the read were checked against newer keys than these, so they are left alone.
     const open = [...this.#running.values(), ...this.#subscriptions];
     const keyring = await this.#services.apiKeys.keyring();
     for (const [cancellation, credentials] of open) {

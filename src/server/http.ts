@@ -82,7 +82,7 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
   const plugin: Plugin<object, Exchange> = {
     async onRequestParse({ serverContext, setRequestParser }) {
       const { req, res } = serverContext;
-      // Before the body is read, so that a stranger costs no memory.
+      // The key is checked before the body is read, so that an unauthenticated request takes no memory.
       try {
         serverContext.credentials = calls.authenticator.credentials(req.headers);
         await calls.authenticator.admit(serverContext.credentials);

@@ -8,14 +8,14 @@ const smallBytes = 64 * 1024;
 const largeFactor = 3;
 
 const commonBytes = 10 * limits.requestBytes;
-/** Kept for keys that hold little. */
+/** This part of the budget is reserved for API keys that are using little memory. */
 const reserveBytes = 2 * limits.requestBytes;
 const littleBytes = limits.requestBytes / 4;
 
 /** A connection that sends nothing of its answers for this long has stalled. */
 export const stallMs = 15_000;
 
-/** Made once: refusing must cost less than serving. */
+/** The error is made once, because refusing a call must cost less than serving it. */
 const overloaded = errorFor(
   "REPLICA_BUSY",
   "This replica has too many calls in progress. Nothing was changed.",
@@ -32,7 +32,7 @@ export class MemoryBudget {
   readonly #byKey = new Map<string | undefined, number>();
   readonly #sharedAnswers = new WeakMap<Buffer, { senders: number; release: (() => void) | undefined }>();
   #held = 0;
-  /** What is held, counting no key for more than a little. Answers may overdraw the rest, but not this. */
+  /** Each key counts for a small amount at most here, so one key's unsent answers cannot use up the reserve. */
   #heldModestly = 0;
   unsentAnswers = 0;
 
@@ -55,7 +55,10 @@ export class MemoryBudget {
     };
   }
 
-  /** Counts an answer until it is sent, room or not: its call may have changed something. Gives the release. */
+  /**
+   * Counts an answer until it is sent, even without room, since its call may have changed something. Gives the
+   * function that releases it.
+   */
   holdAnswer(key: string | undefined, answerBytes: number): (() => void) | undefined {
     if (answerBytes <= smallBytes) return undefined;
     this.#add(key, answerBytes * largeFactor);
@@ -92,7 +95,10 @@ export class MemoryBudget {
       throw overloaded;
   }
 
-  /** While it is, a caller that has stopped reading its answers must go. */
+  /**
+   * Whether more than half the budget is in use. While it is, a caller that has stopped reading its answers is
+   * disconnected.
+   */
   get isTight(): boolean {
     return this.#held > commonBytes / 2;
   }

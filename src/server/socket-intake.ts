@@ -2,7 +2,7 @@ import type { Duplex } from "node:stream";
 import type { WebSocket } from "ws";
 import { limits } from "../model/limits.ts";
 
-/** Twice what one read can bring, so that small messages never add up to it. */
+/** This is twice what one read from a socket can bring, so that small messages never add up to it. */
 const largeBytes = 128 * 1024;
 const totalBytes = 8 * limits.requestBytes;
 const reassureEveryMs = 250;

@@ -71,7 +71,7 @@ export function socketSender(
         ws.send(result.bytes, { fin: false }, budget.holdSharedAnswer(keyOf(), result.bytes));
         ws.send("}");
       }
-      // The log keeps a subscriber's backlog, so even a little unsent is reason to wait.
+      // A subscriber's backlog is safe in the event log, so its subscription pauses as soon as a little is unsent.
       return socket.writableNeedDrain ? untilDrained() : undefined;
     },
   };

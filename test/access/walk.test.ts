@@ -30,6 +30,7 @@ const expectations = (id: string, lease: string, cursor: string): Expectation[] 
   ['mutation { tickets(queue: "q") { nodes { id } } }', "VIEWER", "its queues"],
   ['mutation { drainTickets(queue: "q") { id } }', "WORKER", "its queues"],
   ['mutation { claimTickets(queue: "q") { lease } }', "WORKER", "its queues"],
+  ['mutation { exchangeTickets(queue: "q", complete: []) { claims { lease } } }', "WORKER", "its queues"],
   [`mutation { completeTickets(inputs: [{ lease: "${lease}" }]) { state } }`, "WORKER", "its queues"],
   [
     `mutation { failTickets(inputs: [{ lease: "${lease}", message: "m" }]) { state } }`,

@@ -144,12 +144,26 @@ describeOnPostgres("a drain", () => {
     const created = await replicas.a.create(queue, [{ name: "x" }]);
     const run = await openTransaction(replicas.databaseUrl);
     await run("lock table ticketq.outcomes in share mode");
-    const drained = clientOf(replicas.a.url).drainTickets({ queue, signal: leaving.signal });
+    const drained = clientOf(replicas.a.url).drainTickets({ queue, limit: 10, signal: leaving.signal });
     await untilBlocked(replicas.databaseUrl);
     leaving.abort();
     await sleep(200);
     await run("commit");
     expect(await drained).toMatchObject([{ id: created[0].id }]);
+  });
+
+  test("that is aborted, and overtaken by its own repeat, takes nothing", async () => {
+    const [queue, leaving] = [newQueue(), new AbortController()];
+    await replicas.a.create(queue, [{ name: "x" }]);
+    const run = await openTransaction(replicas.databaseUrl);
+    await run("lock table ticketq.outcomes in share mode");
+    // A call that is a full batch by itself does not wait for the one in flight.
+    const drained = clientOf(replicas.a.url).drainTickets({ queue, limit: 1000, signal: leaving.signal });
+    await untilBlocked(replicas.databaseUrl);
+    leaving.abort();
+    await expect(drained).rejects.toMatchObject({ name: "AbortError" });
+    await run("commit");
+    await expect.poll(() => replicas.a.drain(queue)).toMatchObject([{ name: "x" }]);
   });
 
   test("from the command line goes on waiting when its replica stops", async () => {

@@ -151,7 +151,7 @@ test("a claim that is refused beside a completion is reported", async () => {
     onError: (error) => errors.push(error),
   });
   expect(await client.result(id)).toBe("done");
-  await expect.poll(() => errors[0]).toMatchObject({ inputPath: ["band"], applied: true });
+  await expect.poll(() => errors[0]).toMatchObject({ inputPath: ["band"], applied: false });
 });
 
 test("a process that stays blocked loses its leases in the end", async () => {

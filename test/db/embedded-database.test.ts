@@ -167,7 +167,7 @@ describe("an open database", { timeout }, () => {
   });
 });
 
-test("the vacuum chore keeps up with churn, round after round", { timeout }, async () => {
+test("the vacuum task keeps up with churn, round after round", { timeout }, async () => {
   const db = await openDatabase({ dataDir: join(root, "churn"), poolSize: 1 }, console);
   onTestFinished(() => db.close());
   const round = vacuumTask(db);

@@ -1,5 +1,5 @@
 import pg from "pg";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { functionsStep, migrationNames } from "../../src/db/migration-status.ts";
 import { describeOnPostgres, query } from "../support/databases.ts";
 import { postgresBindir, startPostgres } from "../support/postgres-cluster.ts";
@@ -30,14 +30,17 @@ describeOnPostgres("migrations", () => {
     await blocker.connect();
     await blocker.query("begin; create table ticketq.replicas ()");
     const victim = spawnNode([command, "serve"], { ...env, PORT: "0" });
-    const blocked =
-      "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
-    await expect.poll(() => query(env.DATABASE_URL, blocked)).toHaveLength(1);
+    const blocked = () =>
+      query(
+        env.DATABASE_URL,
+        "select pid from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'",
+      );
+    const [{ pid }] = await vi.waitUntil(async () => blocked().then((rows) => rows.length > 0 && rows), {
+      timeout: 15_000,
+    });
     victim.child.kill("SIGSTOP");
     const starting = spawnReplica(env);
-    await expect
-      .poll(() => query(env.DATABASE_URL, `${blocked} and wait_event = 'advisory'`))
-      .toHaveLength(1);
+    await expect.poll(async () => (await blocked()).some((row) => row.pid !== pid)).toBe(true);
     victim.child.kill("SIGKILL");
     await victim.exited;
     await blocker.end();

@@ -74,7 +74,8 @@ begin
     min(rank) as first_rank, min(id) as first_id
   into added from body;
 
-  -- One CREATED row keeps the events in input order; a silent move then corrects the counts.
+  -- All tickets are logged as CREATED in one row, which keeps their events in input order. A second move, which has
+  -- no event, then corrects the counts for those that are delayed.
   perform ticketq.record_move(q, 'CREATED', null, 'WAITING', added.ids, added.secrets, added.bands, added.groups,
     first_rank => added.first_rank, first_id => added.first_id);
   if added.any_delayed then

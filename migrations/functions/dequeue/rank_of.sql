@@ -1,4 +1,5 @@
--- Every ordering is a formula for one number. Lower is served first; ties go to the earlier insertion.
+-- Reduces each ordering to one number, so that one dequeue function serves them all. Lower is served first, and ties
+-- go to the earlier insertion.
 create or replace function ticketq.rank_of(
   q ticketq.queues, priority smallint, first_due_at timestamptz, deadline timestamptz, payload json
 ) returns double precision

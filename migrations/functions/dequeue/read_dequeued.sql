@@ -1,5 +1,6 @@
--- Reads the bodies of tickets that left the line: columns for the log, and for the answer one JSON array
--- for each, the cheapest form for both sides. src/queue/dequeue/dequeued-ticket.ts names the columns.
+-- Reads the `tickets` rows of dequeued tickets. It gives arrays for the event log, and for the answer one JSON array
+-- for each ticket, which is the cheapest form to write and to parse. src/queue/dequeue/dequeued-ticket.ts names its
+-- items.
 create or replace function ticketq.read_dequeued(
   q ticketq.queues, ids bigint[], run_ats timestamptz[], attempts integer[], at timestamptz,
   out tickets text, out secrets bigint[], out keys text[], out bands smallint[], out groups text[], out waited_ms double precision

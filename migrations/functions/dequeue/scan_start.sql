@@ -1,7 +1,6 @@
--- A key at or before every ticket in one band of the line. Scans start here, past the dead index entries
--- that served tickets leave until a vacuum, or for as long as an old snapshot stays open.
--- It is exact in any one snapshot: a ticket was either seen when its band's floor was last set, or its
--- change is not yet positioned.
+-- A key at or before every ticket in one band of the line. Scans start here, past the dead index entries that served
+-- tickets leave until a vacuum, or for as long as an old snapshot stays open. No ticket is missed: either
+-- sequence_events saw it when it last stored the start, or its row is still in `changes` and counts here.
 create or replace function ticketq.scan_start(queue integer, band_number integer)
 returns table (rank double precision, ticket_id bigint)
 language sql stable as $$

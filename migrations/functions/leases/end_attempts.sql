@@ -22,7 +22,8 @@ begin
   with retried as (
     update ticketq.leases l set run_at = now + interval '1 millisecond' * coalesce(
       delays[width_bucket(ticket_id, ids)],
-      -- Doubling, with up to a quarter more at random so that tickets which failed together part ways.
+      -- The delay doubles with each attempt, plus up to a quarter at random, so that tickets which failed together
+      -- are not retried together.
       floor(least(q.max_retry_delay_ms, q.retry_delay_ms * 2 ^ least(attempt - 1, 32) * (1 + random() / 4))))
     where ticket_id = any(held) and retries[width_bucket(ticket_id, ids)]
       and attempt < (select max_attempts from ticketq.tickets where id = l.ticket_id)

@@ -13,7 +13,8 @@ begin
       'inputs could never fit: queue %s has a maxSize of %s, of which its reserve leaves %s to any priority.',
       q.name, q.max_size, routine_places), '["inputs"]');
   end if;
-  -- Several calls get no benefit of the doubt about their order. Refused together, they are tried apart.
+  -- If the tickets come from several calls, the check assumes their worst order. Calls that are refused together are
+  -- then tried one by one.
   if present + size > q.max_size or (routine > 0 and present + (case when one_call then routine else size end) > routine_places) then
     perform ticketq.raise_error('QUEUE_FULL', 'QUEUE_FULL',
       format('Queue %s is full: it holds %s of %s tickets.', q.name, present, q.max_size));

@@ -19,7 +19,7 @@ begin
     perform ticketq.move_tickets(q, null, finished, null);
   end loop;
 
-  -- Only now: the chore that positions every queue's changes waits for this lock.
+  -- This lock is taken last, because the task that numbers every queue's changes waits for it.
   perform from ticketq.logs where queue_id = q.id for update;
   delete from ticketq.changes where queue_id = q.id;
   delete from ticketq.events where queue_id = q.id;

@@ -1,5 +1,5 @@
--- Every writer starts here. The shared lock keeps the settings still until commit; they are read after
--- it, in a statement of their own. Gives a null row when there is no such queue.
+-- Every writer starts here. The shared lock stops the settings from changing until commit. They are read in a later
+-- statement, whose snapshot is therefore fresh. Gives a null row when there is no such queue.
 create or replace function ticketq.lock_queue(
   queue text, create_missing boolean default false, alone boolean default false, moves_groups boolean default true
 ) returns ticketq.queues
@@ -7,7 +7,7 @@ language plpgsql as $$
 declare
   q ticketq.queues;
 begin
-  -- Only the first who wants it alone waits here. The others are turned away like any writer.
+  -- Only the first call that wants the exclusive lock waits here. Later ones are refused like any writer, and retry.
   if alone and pg_try_advisory_xact_lock(hashtextextended(queue, 7103)) then
     perform pg_advisory_xact_lock(hashtextextended(queue, 7101));
   elsif alone or not pg_try_advisory_xact_lock_shared(hashtextextended(queue, 7101)) then

@@ -1,4 +1,5 @@
--- lock_queue for chores, which pass over a queue that is being reconfigured or stays held: they have others to serve.
+-- Does what lock_queue does, for maintenance tasks. They skip a queue that is locked, since they have others to
+-- serve.
 create or replace function ticketq.try_lock_queue(queue text) returns ticketq.queues
 language plpgsql set lock_timeout = '500ms' as $$
 begin

@@ -65,7 +65,7 @@ begin
   return null;
 end $$;
 
--- Only once: the lock that this takes would wait for users' open transactions.
+-- The trigger is created only if it is missing, since creating it would wait for users' open transactions.
 do $$ begin
   if not exists (select from pg_trigger where tgrelid = 'ticketq.arrivals'::regclass and tgname = 'admit') then
     create constraint trigger admit after insert on ticketq.arrivals

@@ -1,4 +1,5 @@
--- Where these tickets' rows are in `waiting`, which has no index by ticket: a body holds its row's key.
+-- Finds these tickets' rows in `waiting`. It has no index by ticket id, so the primary key is rebuilt from each
+-- ticket's band and rank.
 create or replace function ticketq.waiting_ctids(ids bigint[]) returns tid[]
 language plpgsql stable as $$
 begin

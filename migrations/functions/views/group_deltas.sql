@@ -1,4 +1,4 @@
--- What the changes not yet positioned add to `group_totals`.
+-- What the rows still in `changes` add to `group_totals`.
 create or replace view ticketq.group_deltas as
   select c.queue_id, c.id, g.name collate "C" as group_name, case when c.target = 'WAITING' then 1 else -1 end as waiting
   from ticketq.changes c, unnest(c.groups) g (name)

@@ -59,7 +59,10 @@ function inTermsOfFlags(error: unknown, flags: object): unknown {
   return renamed.with({}, renamed.message.replace(/\brunAt\b/, flagNamed("runAt")));
 }
 
-/** For commands that also have --ticket-key: a server without keys takes any API key, and would hide the slip. */
+/**
+ * For commands that also have --ticket-key. A server without keys accepts any API key, so it would not report that
+ * the two were mixed up.
+ */
 export async function refuseStrayKey(flags: ClientFlags): Promise<void> {
   if (!flags.key || flags.key === process.env.TICKETQ_KEY) return;
   const isOpen = await withClient({ ...flags, key: "" }, (client) => client.viewer()).then(

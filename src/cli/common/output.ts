@@ -28,7 +28,7 @@ export function printTable(rows: Cell[][]): Promise<void> {
   return write(lines.map((line) => line.map(padded).join("  ").trimEnd()).join("\n"));
 }
 
-/** For the person, beside the output that a pipe takes. */
+/** Writes a message for the user to standard error, apart from the output that a pipe takes. */
 export function note(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
 }

@@ -4,7 +4,10 @@ export function noSuchQueue(name: string): Error {
   return new Error(`There is no queue named "${name}".`);
 }
 
-/** The API treats an unknown queue as empty, or creates it. Typed by a person, it is more likely a slip. */
+/**
+ * The API treats an unknown queue as empty, or creates it. On the command line, an unknown name is more likely a
+ * typing mistake.
+ */
 export async function requireQueue(client: Client, name: string): Promise<void> {
   if (!(await client.queue(name))) throw noSuchQueue(name);
 }

@@ -8,7 +8,7 @@ import { crAdvice, hasCrLineEnds } from "./read-lines.ts";
 
 const refusal = (message: string): TicketqError => errorFor("INVALID_VALUE", message);
 
-/** The ticket on a line, or undefined for a blank one. Its fields are the server's to judge. */
+/** The ticket on a line, or undefined for a blank line. The server validates its fields. */
 export function parseLine(bytes: Buffer): TicketInput | undefined {
   if (!isUtf8(bytes) || bytes.includes(0)) throw refusal("It is not UTF-8 text. Save the file as UTF-8.");
   // Trimming also removes a byte order mark and a carriage return.

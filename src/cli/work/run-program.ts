@@ -14,7 +14,7 @@ const lastOutputMs = 1000;
 const errorTailLength = 2000;
 /** So many characters always fit in a failure's detail, which would otherwise lose its end. */
 const errorDetailLength = Math.floor(limits.detailBytes / 3);
-/** Indented JSON is larger than the result that it spells. */
+/** This is above the limit for a result, since indented JSON is longer than the compact form that is stored. */
 export const maxOutputBytes = limits.requestBytes;
 
 /** Gives the program's standard output, cut soon after `maxOutputBytes`, or throws with the end of its standard error. */

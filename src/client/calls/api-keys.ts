@@ -14,7 +14,7 @@ export type ApiKeyInput = CreateApiKeyVariables;
 
 export interface NewApiKey {
   apiKey: ApiKey;
-  /** Shown this once. */
+  /** The secret is shown only in this answer. */
   secret: string;
 }
 
@@ -25,7 +25,10 @@ export interface ApiKeyCalls {
   revokeApiKey(id: string): Promise<boolean>;
 }
 
-/** A repeat would make a second key, or deny that the revoked one existed. */
+/**
+ * These are not sent again after a lost answer: a repeat would make a second key, or report that the revoked one does
+ * not exist.
+ */
 const once = { repeatable: false };
 
 export function apiKeyCalls(request: Request): ApiKeyCalls {

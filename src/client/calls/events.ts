@@ -31,7 +31,8 @@ export function eventCalls(request: Request, stream: Stream): EventCalls {
       return stream({
         query: TicketEventsDocument,
         async variables(last: TicketEvent | undefined, leaving: AbortSignal) {
-          // Pinned, so that a connection lost before the first event skips nothing.
+          // The starting cursor is fixed first, so that a connection which is lost before the first event skips
+          // nothing.
           after ??= await eventCursor(queue, leaving);
           return { queue, kinds, after: last?.cursor ?? after };
         },

@@ -13,7 +13,7 @@ export type QueueStats = StatsFields;
 export type QueueMinute = MinuteFields;
 export type Place = PlaceFields;
 
-/** Calls of their own, since these fields cost more than the rest. Each gives null for what does not exist. */
+/** These are separate calls, since their fields cost more than the rest. Each gives null for what does not exist. */
 export interface StatsCalls {
   queueStats(name?: string): Promise<QueueStats | null>;
   allQueueStats(): Promise<QueueStats[]>;

@@ -11,7 +11,7 @@ const hungAfterLeases = 10;
 
 /**
  * The thread's program. It is text, so that it survives any bundler. It looks at each pool's shared memory six times
- * in a lease, and when the beats there have stopped, it renews the leases there over HTTP.
+ * in a lease. When the pool's own last renewal is half a lease old, it renews the leases there over HTTP.
  */
 const program = `
   const { parentPort } = require("node:worker_threads");
@@ -36,12 +36,9 @@ const program = `
       timers.delete(id);
       return;
     }
-    let [beats, silentLooks] = [0, 0];
     const look = () => {
-      silentLooks = beats === Atomics.load(pool.beats, 0) ? silentLooks + 1 : 0;
-      beats = Atomics.load(pool.beats, 0);
-      // A running pool beats at every second look.
-      if (silentLooks >= 3 && silentLooks <= 6 * ${hungAfterLeases}) renew(pool);
+      const ageMs = Number(process.hrtime.bigint() - Atomics.load(pool.renewedAt, 0)) / 1e6;
+      if (ageMs > pool.leaseMs / 2 && ageMs <= pool.leaseMs * ${hungAfterLeases}) renew(pool);
     };
     timers.set(id, setInterval(look, pool.leaseMs / 6));
   });
@@ -63,7 +60,8 @@ export function startRenewalThread({
   const slotCount = Math.min(capacity, limits.listItems);
   const memory = new SharedArrayBuffer(slotCount * slotBytes);
   const slots = Buffer.from(memory);
-  const beats = new Int32Array(new SharedArrayBuffer(4));
+  // This is on the clock of process.hrtime, which all threads share.
+  const renewedAt = new BigInt64Array(new SharedArrayBuffer(8)).fill(process.hrtime.bigint());
   const freeOffsets = Array.from({ length: slotCount }, (_, index) => index * slotBytes);
   const offsets = new Map<string, number>();
   const id = ++lastId;
@@ -72,7 +70,7 @@ export function startRenewalThread({
   const worker = thread.setMaxListeners(0).on("error", onError);
   worker.unref();
   const httpUrls = urls.map((url) => url.replace(/^ws/, "http"));
-  worker.postMessage({ id, pool: { urls: httpUrls, key, leaseMs, slots: memory, beats } });
+  worker.postMessage({ id, pool: { urls: httpUrls, key, leaseMs, slots: memory, renewedAt } });
   pools++;
 
   return {
@@ -89,7 +87,10 @@ export function startRenewalThread({
       freeOffsets.push(offset);
       slots.fill(0, offset, offset + slotBytes);
     },
-    beat: () => void Atomics.add(beats, 0, 1),
+    renewed(sentAt) {
+      const ageNs = BigInt(Math.round((performance.now() - sentAt) * 1e6));
+      Atomics.store(renewedAt, 0, process.hrtime.bigint() - ageNs);
+    },
     close() {
       worker.off("error", onError).postMessage({ id });
       if (--pools > 0) return;

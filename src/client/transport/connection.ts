@@ -113,7 +113,10 @@ export class Connection {
     this.#open.delete(id);
   }
 
-  /** Stops an operation, yet hears an answer that is already on its way: the pong comes after any such. */
+  /**
+   * Stops an operation, but still delivers an answer that is already on its way. It sends a ping after the stop, and
+   * once the pong has come, no answer can follow.
+   */
   withdraw(id: number): void {
     if (!this.connected) {
       this.#end(id);
@@ -143,7 +146,7 @@ export class Connection {
     sink?.end(error);
   }
 
-  /** Counts beats rather than time, so that a stall of this process is not blamed on the replica. */
+  /** Counts unanswered heartbeats rather than time, so that a stall of this process is not blamed on the replica. */
   #beat(): void {
     const bytesRead = this.#wire?.bytesRead ?? 0;
     if (bytesRead > this.#bytesRead) this.#silentBeats = 0;

@@ -32,7 +32,10 @@ export class Replicas {
     return connection;
   }
 
-  /** Moves on once, however many calls failed there. A live connection stays open for the calls still on it. */
+  /**
+   * Switches to the next replica once, however many calls failed on this one. A live connection stays open for the
+   * calls still on it.
+   */
   avoid(connection: Connection): void {
     if (this.#connections[this.#current] === connection) this.#current = (this.#current + 1) % this.count;
   }

@@ -78,7 +78,10 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
   };
 }
 
-/** Most refusals say nothing of an earlier try. These would have met it too, or came after its requestId was looked up. */
+/**
+ * Whether a refusal proves that earlier tries changed nothing either. It does if they would have been refused too, or
+ * if the server looked up the requestId first.
+ */
 function goesForEveryTry(error: TicketqError, { variables }: Operation): boolean {
   return (
     hasCode(error, "BAD_USER_INPUT", "FORBIDDEN") ||
@@ -124,9 +127,11 @@ function attempt(
         else unanswered();
       },
     });
-    // After a stall of this process the answer may have come, and timers run before sockets are read.
+    // If this process was blocked, the call may only just have left, or its answer may lie unread. So a timer that
+    // fires late waits again for as long as it was late.
+    const dueAt = performance.now() + timeoutMs;
     const lastChance = (): void => {
-      timer = setTimeout(unanswered);
+      timer = setTimeout(unanswered, Math.max(0, Math.min(performance.now() - dueAt, timeoutMs)));
     };
     let timer = setTimeout(lastChance, Math.min(timeoutMs, limits.maxInt));
     signal?.addEventListener("abort", abort);

@@ -13,7 +13,7 @@ const dateFields: string[] = optionalFieldList
   .filter(([, { type }]) => type === "DateTime")
   .map(([name]) => name);
 
-/** A code unit is at most `\u0000`, and a number at most 25 characters and a comma. */
+/** In JSON, a character takes at most six bytes, and a number at most 25 and a comma. */
 const bytesPerUnit = 6;
 const bytesPerValue = 26;
 

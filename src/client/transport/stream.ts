@@ -68,7 +68,8 @@ export function streamer(replicas: Replicas, timeoutMs: number): Stream {
       function when(error: unknown): boolean {
         if (!plan.resumable || !isTransient(error) || isOver()) return false;
         const now = performance.now();
-        // A quiet subscription gives no sign that it works, except by lasting.
+        // A subscription with nothing to deliver sends no confirmation, so it counts as working once it has stayed
+        // open for a while.
         if (now - failedAt > 2 * timeoutMs + 1000) reportAt = now + timeoutMs;
         failedAt = now;
         if (now >= reportAt) {

@@ -2,7 +2,7 @@ import type { ClaimedTicket } from "../types.ts";
 import { storable } from "./storable.ts";
 
 export interface Job {
-  /** Aborts when the lease is lost, the ticket is cancelled, or a stopping pool runs out of patience. */
+  /** Aborts when the lease is lost, the ticket is cancelled, or the grace period of a stopping pool ends. */
   readonly signal: AbortSignal;
   /** Stores progress on the ticket; of quick reports the latest wins. It need not be awaited, and never throws or rejects. */
   readonly progress: (value: unknown) => Promise<void>;
@@ -21,11 +21,11 @@ export interface JobOwner {
   onError(error: unknown): void;
 }
 
-/** A ticket in a handler's hands. */
+/** A claimed ticket that this pool is working on. */
 export class HeldJob implements Job {
   readonly lease: string;
   readonly ticket: ClaimedTicket;
-  /** When the lease was last known to be whole. */
+  /** When the lease was last granted or renewed. */
   renewedAt: number;
   /** The times that the renewal timer has fired since then. */
   ticksUnrenewed = 0;
@@ -67,7 +67,7 @@ export class HeldJob implements Job {
     };
   }
 
-  /** Gives whether its handler was still to be told. */
+  /** Marks the job as lost and aborts its signal. Gives false if it was lost or finished already. */
   lose(reason: string): boolean {
     if (this.lost || this.handled) return false;
     this.lost = new Error(reason);

@@ -13,7 +13,7 @@ import { storable } from "./storable.ts";
 /** How long a handler may go on after its signal has aborted, before its place goes to another ticket. */
 const abortGraceMs = 5000;
 
-/** What a holder needs of its pool. */
+/** What a LeaseKeeper needs of its pool. */
 export interface KeeperOwner {
   /** Repeats a call for as long as an outage lasts. */
   persist<T>(call: () => Promise<T>): Promise<T>;
@@ -44,7 +44,7 @@ export class LeaseKeeper implements JobOwner {
     this.onError = onError;
     this.#guard = guard;
     this.#pool = pool;
-    // A third, so that a lease outlives one failed renewal.
+    // Leases are renewed every third of their length, so that they outlive one failed renewal.
     this.#timer = setInterval(() => this.#tick(), terms.leaseMs / 3);
   }
 
@@ -96,7 +96,10 @@ export class LeaseKeeper implements JobOwner {
     this.onError(errorFor("LEASE_LOST", message));
   }
 
-  /** LEASE_LOST is no news here: a failure that was stored, and sent again after a lost answer, gets it too. */
+  /**
+   * LEASE_LOST is not reported here, since a failure that was stored, and sent again after a lost answer, gets it
+   * too.
+   */
   async fail({ lease }: HeldJob, thrown: unknown): Promise<void> {
     const input = { lease, ...describeThrown(thrown), retry: !(thrown instanceof PermanentError) };
     await this.#pool.persist(() => this.#calls.failTickets([input])).catch(this.onError);
@@ -154,16 +157,16 @@ export class LeaseKeeper implements JobOwner {
     const now = performance.now();
     if (this.#isLate(now)) this.#stallEndedAt = now;
     this.#tickedAt = now;
-    this.#guard?.beat();
     for (const job of this.jobs) {
       // Ticks count as well as time: after a stall of this process, the answers may be waiting to be read.
       if (++job.ticksUnrenewed >= 3 && now - job.renewedAt >= this.#leaseMs)
         this.#lose(job, "The lease could not be renewed.", true);
     }
-    void this.renew([...this.#jobs].filter((job) => !job.lost));
+    // A renewal counts only once it is answered: it may still be waiting to be sent when a handler blocks the process.
+    void this.renew([...this.#jobs].filter((job) => !job.lost)).then(() => this.#guard?.renewed(now));
   }
 
-  /** A fault is reported, since the ticket may now run twice. A cancel is somebody's wish. */
+  /** A lost lease is reported, since the ticket may now run twice. A cancel was intended, so it is not. */
   #lose(job: HeldJob, reason: string, isFault: boolean): void {
     if (!job.lose(reason)) return;
     this.#guard?.delete(job.lease);

@@ -10,7 +10,10 @@ export interface WorkOptions {
   band?: string;
   /** The most tickets held at once; 1. */
   concurrency?: number;
-  /** How long a crashed worker's tickets stay away; 30,000. Leases are renewed every third of it. */
+  /**
+   * How long it takes a crashed worker's tickets to return to the queue; 30,000. Leases are renewed every third of
+   * it.
+   */
   leaseMs?: number;
   /** Shown on the tickets that it holds and on their failures. On Node it is the host and process id by default. */
   worker?: string;

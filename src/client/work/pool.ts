@@ -38,7 +38,10 @@ const pauseAfterErrorMs = 1000;
 /** How long a stop waits for answers once its grace is over. */
 const lastAnswersMs = 5000;
 
-/** A place is free, or holds a job, or is asked for by a claim in flight. */
+/**
+ * Runs up to `concurrency` handlers. Each of those places is free, or holds a job, or is reserved for a claim in
+ * flight.
+ */
 export class Pool implements WorkerPool {
   readonly #request: Request;
   readonly #handler: Handler<unknown, unknown>;

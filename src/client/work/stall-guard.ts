@@ -2,8 +2,8 @@
 export interface StallGuard {
   add(lease: string): void;
   delete(lease: string): void;
-  /** Tells it that the process is not blocked. */
-  beat(): void;
+  /** Tells it that the pool has finished a round of renewals, which began at this time of `performance.now`. */
+  renewed(sentAt: number): void;
   close(): void;
 }
 

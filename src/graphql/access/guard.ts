@@ -65,7 +65,7 @@ function checkScope({ scope }: Rule, grant: Grant, args: Arguments): void {
           ),
         ]
       : [args[scope]];
-  // What names no queue is malformed, which its resolver reports.
+  // A lease that names no queue is malformed, and the resolver will report that.
   if (queues.some((queue) => queue !== undefined && !covers(grant, queue)))
     throw errorFor("QUEUE_NOT_ALLOWED", "This key may not use that queue.");
 }

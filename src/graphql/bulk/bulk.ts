@@ -62,7 +62,10 @@ const bulk = (description: string) =>
     description: `${description} Needs \`state\` or \`where.ids\`, and changes \`limit\` tickets at most. A \`where\` that is null, or whose variable is not sent, is refused.`,
   }) as const;
 
-/** A filter that is null, or whose variable was not sent, would match every ticket. Here that is surely a slip. */
+/**
+ * A filter that is null, or whose variable was not sent, would match every ticket. That is taken for a mistake and
+ * refused.
+ */
 function refuseMissingFilter({ where }: Selection, { fieldNodes }: GraphQLResolveInfo): void {
   const written = fieldNodes[0]?.arguments?.find(({ name }) => name.value === "where")?.value;
   if (!written) return;

@@ -1,9 +1,12 @@
 import { type DocumentNode, GraphQLError, Kind, type SelectionSetNode } from "graphql";
 
-/** Introspection, the deepest honest query, needs 15 levels and a cost of about 250. */
+/** Introspection, the deepest query that is in normal use, needs 15 levels and a cost of about 250. */
 const caps = { depth: 20, aliases: 100, cost: 2000 } as const;
 
-/** These may hold a mebibyte for each ticket, and a root field is a statement. Any other field costs 1. */
+/**
+ * Fields that may hold a mebibyte for each ticket cost more, and so do root fields, which each run a statement. Any
+ * other field costs 1.
+ */
 const largeFieldCosts = new Map(
   Object.entries({ payload: 40, result: 40, progress: 10, value: 10, failures: 10 }),
 );

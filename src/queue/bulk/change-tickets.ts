@@ -57,7 +57,10 @@ export interface Change {
   /** Changes those of the tickets that are still in one of the states. */
   apply(tickets: { queue: string; ids: number[]; states: TicketState[] }): FunctionCall<typeof bulkColumns>;
   appliesTo: readonly TicketState[];
-  /** Leaves out bodies (as `t`) that it would not change, which would otherwise fill every call's limit. */
+  /**
+   * A condition on `tickets` (as `t`) that leaves out those it would not change, which would otherwise fill every
+   * call's limit.
+   */
   only?: RawBuilder<SqlBool>;
   /** Why it leaves those out. */
   otherwise?: SkippedTicket["reason"];
@@ -184,7 +187,7 @@ async function findMatching(
   const applies = change.appliesTo.includes(state);
   const search = findTickets(queue, state, where, limit + 1, { only: change.only });
   const candidates = applies ? (await search.execute(db.kysely)).rows.map((row) => row.ticketId) : [];
-  // Those left out match again in every call, so only the last call of a series reads through them all.
+  // Tickets that are skipped would match again in every call, so only the last call of a series counts them.
   if (candidates.length > limit || (applies && !change.only)) return { ...nothing, candidates };
 
   const leftOut = findTickets(queue, state, where, limits.maxInt, {

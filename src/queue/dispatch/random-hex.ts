@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 
-// Drawn in bulk: one call to the generator costs as much as creating a ticket.
+// Random bytes are drawn in bulk, since one call to the generator costs as much as creating a ticket.
 let pool = "";
 let used = 0;
 

@@ -72,7 +72,7 @@ export async function recallRequest(
   );
 }
 
-/** Records that a call got no tickets, unless its twin got some in the meantime: then it gives those. */
+/** Records that a call got no tickets. If another try with its requestId got some meanwhile, it gives those instead. */
 export async function rememberEmptyRequest(db: Database, request: Request): Promise<Ticket[]> {
   await db.kysely
     .insertInto("requests")

@@ -15,7 +15,10 @@ import { type LoggedEvent, type LogPage, readLog } from "./read-log.ts";
 /** A subscriber further behind than this is served from older pages. */
 const keptEvents = 20_000;
 
-/** Few enough that their payloads fit in memory, enough to spread the cost of a statement. */
+/**
+ * Tickets are read this many at a time: few enough for their payloads to fit in memory, and enough to spread the cost
+ * of a statement.
+ */
 const ticketsReadAhead = 64;
 
 interface FeedSources {
@@ -39,7 +42,10 @@ export class Feed {
     ttl: 5000,
     ttlAutopurge: true,
   });
-  /** One at a time, so that subscribers who resume together find the page that the first of them read. */
+  /**
+   * Older pages are read one at a time, so that subscribers who resume together find the page that the first of them
+   * read.
+   */
   readonly #inOrder = pLimit(1);
   readonly #tickets = new Map<LoggedEvent, Promise<Ticket | null>>();
 

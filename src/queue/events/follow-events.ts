@@ -61,7 +61,7 @@ function checkBookmark(bookmark: Bookmark, kinds: Maybe<EventKind[]>, page: LogP
   if (bookmark.queueId === 0) bookmark.queueId = queueId;
   if (bookmark.queueId !== queueId)
     throw errorFor("QUEUE_DELETED", "The queue of this cursor has been deleted.", { path: ["after"] });
-  // Who watches a rare kind has an old cursor, and has missed nothing.
+  // A subscriber to a rare kind of event may have a cursor older than the log, and yet have missed nothing.
   const lastMissed = kinds
     ? kinds.reduce((last, kind) => Math.max(last, trimmedByKind[kind] ?? 0), 0)
     : trimmed;
@@ -74,7 +74,9 @@ function checkBookmark(bookmark: Bookmark, kinds: Maybe<EventKind[]>, page: LogP
 /** The most events that one subscriber keeps from being freed. */
 const chunkSize = 256;
 
-/** A subscriber is only its bookmark: it pulls, so a slow one holds nothing up and piles nothing up. */
+/**
+ * A subscriber keeps only its position and pulls events from there, so a slow one delays nobody and needs no buffer.
+ */
 async function* follow(
   feeds: Feeds,
   queue: string,

@@ -4,7 +4,10 @@ import { defineFunction } from "../../db/define-function.ts";
 import { integer } from "../../db/sql-types.ts";
 import type { Store } from "../dispatch/store.ts";
 
-/** Under an old snapshot, every claim steps over the tickets served since the last round. */
+/**
+ * A round also moves the start of the claims' scan forward. While an old snapshot prevents cleanup, every claim steps
+ * over the tickets served since the last round.
+ */
 const busyMs = 100;
 
 const findQueues = {
@@ -18,8 +21,8 @@ const findQueues = {
 const sequenceQueue = defineFunction("sequence_events", { queue: integer }, {});
 
 /**
- * Keeps the unpositioned changes few, since every read of a count adds them up. A quiet queue is left to
- * gather some, because positioning costs as much as three claims. Readers of events and history do not wait for this.
+ * Numbers the pending changes, since every read of a count has to add them up. A quiet queue is left to gather some,
+ * because numbering costs as much as three claims. Readers of events and history do not wait for this.
  */
 export async function sequenceEvents({ db }: Store, backoffs: Backoffs): Promise<number | undefined> {
   const queues = (await db.run<{ id: number; name: string }>(findQueues)).filter(

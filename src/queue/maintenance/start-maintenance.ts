@@ -8,7 +8,10 @@ import { scheduleTicker } from "../schedules/tick-schedules.ts";
 import { promoteDue } from "./promote-due.ts";
 import { prune } from "./prune.ts";
 
-/** Every replica runs every chore: each is bounded and safe beside its twins. Gives the function that stops them. */
+/**
+ * Starts the maintenance tasks, and gives the function that stops them. Every replica runs them all: each takes a
+ * bounded batch and is safe to run on several replicas at once.
+ */
 export function startMaintenance(store: Store, eventRetentionSeconds: number, log: Log): () => Promise<void> {
   const positioning = new Backoffs(log, "a queue's changes cannot be numbered");
   const promoting = new Backoffs(log, "a queue's due tickets cannot be put in line");

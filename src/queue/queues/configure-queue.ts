@@ -35,7 +35,10 @@ function layoutOf({
   ]);
 }
 
-/** Changes a queue, creating it if need be. It holds the queue alone, so every later call sees the change. */
+/**
+ * Changes a queue, creating it if need be. It takes the queue's lock exclusively, so every later call sees the
+ * change.
+ */
 export async function changeQueue(
   trx: Trx,
   name: string,

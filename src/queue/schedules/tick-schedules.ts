@@ -34,7 +34,7 @@ const tickSchedule = defineFunction(
 
 type Row = Timing & { name: string; queue: string; lane: string; tick: Instant; now: Instant };
 
-/** Makes the chore that turns ticks into tickets. Each round gives the time until the next tick, if that is soon. */
+/** Makes the task that turns ticks into tickets. Each round gives the time until the next tick, if that is soon. */
 export function scheduleTicker({ db, notifier }: Store, log: Log): () => Promise<number> {
   /** Ticks from before this replica could reach the database merge into one. Each later one gets its own ticket. */
   let upSince: Instant | undefined;

@@ -132,7 +132,7 @@ export function findTickets(
   const conditions = [sql`s.queue_id = ${queue.id}`, listing.scope];
   if (afterKey) conditions.push(listing.after(afterKey));
 
-  // Saying what the line's own columns know lets its indexes narrow the search.
+  // These conditions are repeated on the columns of `waiting`, so that its indexes can narrow the search.
   const inLine = state === "WAITING";
   if (inLine && where.group != null) conditions.push(sql`s.group_name = ${where.group}`);
   if (inLine && where.priority != null && queue.ordering === "PRIORITY") {

@@ -23,7 +23,7 @@ export interface TicketPage {
   cursorOf(ticket: StoredTicket): string;
 }
 
-/** A keyset page: the thousandth costs what the first does. */
+/** Reads a page by keyset pagination, so the thousandth page costs what the first does. */
 export async function listTickets(db: Database, options: ListOptions): Promise<TicketPage> {
   const { state, first, after } = options;
   const where = options.where ?? {};

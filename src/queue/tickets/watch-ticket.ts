@@ -81,7 +81,7 @@ export async function* followTicket(
         ticket.priority,
         ticket.progress,
         place.position,
-        // An estimate drifts with every look, so only its coming and going is news.
+        // The estimated wait differs at every read, so it counts as a change only when it appears or disappears.
         place.estimatedWaitMs === null,
       ]);
       if (news !== told) yield { ...ticket, place };

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Listener } from "../../db/listener.ts";
 
-/** How often whatever waits on a queue looks for itself, in case a hint was lost. */
+/** How often anything that waits on a queue checks it anyway, in case a notification was lost. */
 export const pollMs = 1000;
-/** A busy queue sends other replicas one hint in this time. */
+/** A busy queue notifies other replicas at most once in this time. */
 const hintGapMs = 10;
 
 /** Says that a queue has changed, to everything on any replica that waits for it to. */
