@@ -31,7 +31,7 @@ describeOnPostgres("create_ticket in a user's transaction", () => {
     const [quick] = await replicas.a.create(queue, [{ name: "quick", key: "k" }]);
     await expect.poll(() => before.values).toMatchObject([{ ticketId: quick.id }]);
     before.stop();
-    await replicas.sql("select ticketq.lock_queue($1, alone => true)", [queue]);
+    await replicas.sql("select ticketq.lock_queue($1, exclusive => true)", [queue]);
     await replicas.b.drain(queue);
     await run("commit");
     const after = eventsAfter(replicas.b, queue, before.values[0].cursor);

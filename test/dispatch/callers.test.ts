@@ -75,7 +75,7 @@ describeOnPostgres("callers", () => {
     const [queue, socket] = [newQueue(), replicas.a.socket()];
     const ids = await createIn(replicas.a, queue, "WAITING", numbered(1));
     const run = await openTransaction(replicas.databaseUrl);
-    await run("select ticketq.lock_queue($1, alone => true)", [queue]);
+    await run("select ticketq.lock_queue($1, exclusive => true)", [queue]);
     const drain = socket.subscribe(`mutation { drainTickets(queue: "${queue}", limit: 1) { id } }`);
     // This read starts after the drain's first attempt.
     await socket.call("{ queues { name } }");

@@ -4,7 +4,7 @@ language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
 declare
-  q ticketq.queues := ticketq.lock_queue(queue, alone => true);
+  q ticketq.queues := ticketq.lock_queue(queue, exclusive => true);
   finished bigint[];
 begin
   if q.id is null then return false; end if;

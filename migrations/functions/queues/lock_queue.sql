@@ -1,16 +1,16 @@
 -- Every writer starts here. The shared lock stops the settings from changing until commit. They are read in a later
 -- statement, whose snapshot is therefore fresh. Gives a null row when there is no such queue.
 create or replace function ticketq.lock_queue(
-  queue text, create_missing boolean default false, alone boolean default false, moves_groups boolean default true
+  queue text, create_missing boolean default false, exclusive boolean default false, moves_groups boolean default true
 ) returns ticketq.queues
 language plpgsql as $$
 declare
   q ticketq.queues;
 begin
   -- Only the first call that wants the exclusive lock waits here. Later ones are refused like any writer, and retry.
-  if alone and pg_try_advisory_xact_lock(hashtextextended(queue, 7103)) then
+  if exclusive and pg_try_advisory_xact_lock(hashtextextended(queue, 7103)) then
     perform pg_advisory_xact_lock(hashtextextended(queue, 7101));
-  elsif alone or not pg_try_advisory_xact_lock_shared(hashtextextended(queue, 7101)) then
+  elsif exclusive or not pg_try_advisory_xact_lock_shared(hashtextextended(queue, 7101)) then
     -- Re-ranking can be long. The server waits and tries again without holding a connection.
     raise lock_not_available using message = format('Queue %s is being reconfigured.', queue);
   end if;

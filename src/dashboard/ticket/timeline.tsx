@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { TicketState } from "../../model/states.ts";
+import { states } from "../../model/states.ts";
 import type { Ticket } from "../api/tickets.ts";
 import { label } from "../format.ts";
 import { Panel } from "../parts/panel.tsx";
@@ -15,15 +16,24 @@ interface Step {
 const on = (worker: string | null): string => (worker ? ` on ${worker}` : "");
 
 function present({ state, runAt, finishedAt, leaseExpiresAt, attempt, worker }: Ticket): Step {
-  if (state === "SCHEDULED") return { title: "Joins the line", tone: state, at: runAt };
-  if (state === "WAITING") return { title: "Joined the line", tone: state, at: runAt };
-  if (state === "CLAIMED")
-    return {
-      title: `Attempt ${attempt} is running${on(worker)}; its lease ends`,
-      tone: state,
-      at: leaseExpiresAt,
-    };
-  return { title: state === "FAILED" ? "Became a dead letter" : label(state), tone: state, at: finishedAt };
+  switch (states[state].table) {
+    case "scheduled":
+      return { title: "Joins the line", tone: state, at: runAt };
+    case "waiting":
+      return { title: "Joined the line", tone: state, at: runAt };
+    case "leases":
+      return {
+        title: `Attempt ${attempt} is running${on(worker)}; its lease ends`,
+        tone: state,
+        at: leaseExpiresAt,
+      };
+    case "outcomes":
+      return {
+        title: state === "FAILED" ? "Became a dead letter" : label(state),
+        tone: state,
+        at: finishedAt,
+      };
+  }
 }
 
 export function Timeline({ ticket }: { ticket: Ticket }): VNode {

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { TicketFilter, TicketState } from "../../client/index.ts";
+import { ticketStates } from "../../model/states.ts";
 import { countOf, type Queue } from "../api/queues.ts";
 import { compact, count, label } from "../format.ts";
 import { Link } from "../parts/link.tsx";
@@ -8,15 +9,16 @@ import { filterNames, hrefOf, type Route } from "../route.ts";
 import { Filters } from "./filters.tsx";
 import { TicketList } from "./ticket-list.tsx";
 
-const tabs: TicketState[] = [
-  "WAITING",
-  "SCHEDULED",
-  "CLAIMED",
-  "FAILED",
-  "COMPLETED",
-  "DRAINED",
-  "CANCELLED",
-];
+const tabOrder: Record<TicketState, number> = {
+  WAITING: 1,
+  SCHEDULED: 2,
+  CLAIMED: 3,
+  FAILED: 4,
+  COMPLETED: 5,
+  DRAINED: 6,
+  CANCELLED: 7,
+};
+const tabs = ticketStates.toSorted((a, b) => tabOrder[a] - tabOrder[b]);
 
 function filterOf(route: Route): TicketFilter {
   const given = filterNames.filter((name) => route[name] !== undefined);

@@ -13,13 +13,13 @@ import { prune } from "./prune.ts";
  * bounded batch and is safe to run on several replicas at once.
  */
 export function startMaintenance(store: Store, eventRetentionSeconds: number, log: Log): () => Promise<void> {
-  const positioning = new Backoffs(log, "a queue's changes cannot be numbered");
+  const numbering = new Backoffs(log, "a queue's changes cannot be numbered");
   const promoting = new Backoffs(log, "a queue's due tickets cannot be put in line");
   const pruning = new Backoffs(log, "old rows cannot be deleted");
   const loops = [
-    runPeriodically("position changes", 250, log, () => sequenceEvents(store, positioning)),
-    runPeriodically("sweep due", 200, log, () => promoteDue(store, promoting)),
-    runPeriodically("sweep old", 1000, log, () => prune(store, pruning, eventRetentionSeconds)),
+    runPeriodically("sequence events", 250, log, () => sequenceEvents(store, numbering)),
+    runPeriodically("promote due", 200, log, () => promoteDue(store, promoting)),
+    runPeriodically("prune", 1000, log, () => prune(store, pruning, eventRetentionSeconds)),
     runPeriodically("tick schedules", 500, log, scheduleTicker(store, log)),
     runPeriodically("vacuum", 2000, log, vacuumTask(store.db, log)),
   ];

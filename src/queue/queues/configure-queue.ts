@@ -13,7 +13,11 @@ import { checkAgreement, parseQueueSettings } from "./check-settings.ts";
 
 export type QueueChange = Partial<QueueSettings> & { paused?: boolean };
 
-const lockQueue = defineFunction("lock_queue", { queue: text, createMissing: boolean, alone: boolean }, {});
+const lockQueue = defineFunction(
+  "lock_queue",
+  { queue: text, createMissing: boolean, exclusive: boolean },
+  {},
+);
 const rerankTickets = defineFunction("rerank_tickets", { q: text, ids: idArray }, {});
 const deleteQueueRows = defineFunction("delete_queue", { queue: text }, { value: column<boolean>() });
 
@@ -45,7 +49,7 @@ export async function changeQueue(
   change: QueueChange,
   reset: (keyof QueueSettings)[],
 ): Promise<Queue> {
-  await lockQueue.query({ queue: name, createMissing: true, alone: true }).execute(trx);
+  await lockQueue.query({ queue: name, createMissing: true, exclusive: true }).execute(trx);
   const before = await trx
     .selectFrom("queues")
     .selectAll()
