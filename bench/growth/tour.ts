@@ -39,6 +39,11 @@ export async function tourLists(ask: Ask, count: number): Promise<void> {
   await settle("failTickets", "FailInput", await claim(), { message: "No route.", retryInMs: 0 });
   await settle("completeTickets", "CompleteInput", await claim(), { result: { sent: true } });
   await change("requeueTickets");
+  await ask(
+    `mutation ($complete: [CompleteInput!]!) { exchangeTickets(${inQueue}, complete: $complete, limit: ${count}) { completed { outcome } claims { lease } } }`,
+    { complete: (await claim()).map(({ lease }) => ({ lease })) },
+  );
+  await change("requeueTickets");
   await change("cancelTickets");
   await change("requeueTickets");
   await ask(`mutation { drainTickets(${inQueue}, limit: ${count}) ${ticket} }`);

@@ -14,7 +14,11 @@ export const callerLeft = errorFor("CONNECTION_LOST", "The caller left.");
 
 export type Results = ExecutionResult | AsyncIterableIterator<SerializedResult>;
 
-/** The one way in for HTTP, SSE and WebSocket. It never throws: every failure is a coded error in a result. */
+/**
+ * Runs the operations of HTTP, SSE and WebSocket alike. It never throws: every failure is a coded error in a result.
+ * Yoga's own plugin pipeline is not used for this. It adds about 8 µs to each operation even with its caches warm,
+ * and a whole create over graphql-ws takes about 37.
+ */
 export interface Executor {
   prepare(query: string, operationName?: string | null): Operation | GraphQLError[];
   run(operation: Operation, variables: Variables, context: Context): Promise<Results>;

@@ -24,7 +24,10 @@ export type Run = (
   variables: Variables,
 ) => ExecutionResult | Promise<ExecutionResult>;
 
-/** Interprets an operation the first time and compiles it the second, so one-off queries pay for no compiler. */
+/**
+ * Interprets an operation the first time and compiles it the second, so one-off queries pay for no compiler. Without
+ * compiling, the `single` and `batched` benchmarks over graphql-ws are about 15% slower.
+ */
 export function runners(
   schema: GraphQLSchema,
 ): (document: DocumentNode, operation: OperationDefinitionNode) => Run {
