@@ -533,6 +533,8 @@ export type QueueHistoryData = { queue: { history: Array<{ at: string, created: 
 
 export type TicketFields = { id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null };
 
+export type WorkTicket = { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number };
+
 export type TicketDetails = { resultError: string | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> };
 
 export type TicketVariables = Exact<{
@@ -588,8 +590,6 @@ export type DrainTicketsVariables = Exact<{
 
 
 export type DrainTicketsData = { drainTickets: Array<{ id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null }> | null };
-
-export type WorkTicket = { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number };
 
 export type WorkClaim = { lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } };
 

@@ -9,12 +9,22 @@ import { createClient } from "../../src/client/node.ts";
 const schemaText = readFileSync(new URL("../../schema.graphql", import.meta.url), "utf8");
 const schema = buildSchema(schemaText);
 
+// The dashboard takes the schema's own types from the client, and generates only those of its operations.
 test.each([
-  ["src/client", "./transport/document.ts"],
-  ["src/dashboard/api", "../../client/transport/document.ts"],
+  {
+    path: "src/client",
+    imports: 'import type { Document } from "./transport/document.ts";',
+    plugins: [{ typescript: {} }, { operations: {} }],
+  },
+  {
+    path: "src/dashboard/api",
+    imports: `import type * as Schema from "../../client/generated.ts";
+import type { Document } from "../../client/transport/document.ts";`,
+    plugins: [{ operations: { namespacedImportName: "Schema" } }],
+  },
 ])(
-  "the types in %s match the schema (`npx vitest run generated -u` rewrites them)",
-  async (path, documentModule) => {
+  "the types in $path match the schema (`npx vitest run generated -u` rewrites them)",
+  async ({ path, imports, plugins }) => {
     const folder = new URL(`../../${path}/operations/`, import.meta.url);
     const files = readdirSync(folder).sort();
     const document = parse(files.map((file) => readFileSync(new URL(file, folder), "utf8")).join("\n"));
@@ -23,7 +33,7 @@ test.each([
       filename: "generated.ts",
       schema: parse(schemaText),
       documents: [{ document }],
-      plugins: [{ typescript: {} }, { operations: {} }],
+      plugins,
       pluginMap: { typescript, operations },
       config: {
         enumsAsTypes: true,
@@ -42,7 +52,7 @@ test.each([
       return `export const ${name}Document: Document<${name}Data, ${name}Variables> = ${text};\n`;
     });
     const header = `// Generated from schema.graphql and operations/ by \`npx vitest run generated -u\`.
-import type { Document } from "${documentModule}";\n`;
+${imports}\n`;
     await expect([header, types, ...texts].join("\n")).toMatchFileSnapshot(`../../${path}/generated.ts`);
   },
 );
