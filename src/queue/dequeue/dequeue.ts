@@ -108,10 +108,11 @@ export async function dequeue<Call extends DequeueOptions, Item>(
   cancellation: Cancellation,
 ): Promise<Item[]> {
   const { queue, limit, waitMs } = call;
+  const waitingSince = waitMs > 0 ? performance.now() : undefined;
 
   async function attempt(tryAgainIn: (ms: number) => void): Promise<Item[] | undefined> {
     const { items, cutShort, retryInMs } = await dispatcher.run(
-      { queue, operation, input: call },
+      { queue, operation, input: call, waitingSince },
       limit,
       cancellation,
     );

@@ -47,6 +47,8 @@ export interface Part<Input = unknown, Output = unknown> {
   queue: string;
   operation: Operation<Input, Output>;
   input: Input;
+  /** When a call that is tried repeatedly began to wait. In its step it goes before the calls that came later. */
+  waitingSince?: number | undefined;
 }
 
 interface Call {
@@ -60,7 +62,12 @@ function keyOf({ queue, operation: { stage, name } }: Part): string {
   return `${queue} ${stage ? stages.indexOf(stage) : ""} ${name}`;
 }
 
+/** An exchange may complete tickets of other queues than its lane's, which the rules below would not see. */
+const spansQueues = ({ calls }: Batch<Call>): boolean =>
+  calls.some(({ parts }) => parts.some(({ queue }) => queue !== parts[0]?.queue));
+
 function mayJoin(batch: Batch<Call>, others: Batch<Call>[]): boolean {
+  if (spansQueues(batch) || others.some(spansQueues)) return false;
   const own = batch.calls[0]?.parts.at(-1);
   let [weight, oneQueue] = [batch.weight, true];
   for (const other of others) {
@@ -155,5 +162,7 @@ function groupParts(calls: Call[]): Group[] {
     if (group) group.parts.push(part);
     else groups.set(key, { queue: part.queue, operation: part.operation, parts: [part] });
   }
+  const since = (part: Part): number => part.waitingSince ?? Number.MAX_SAFE_INTEGER;
+  for (const { parts } of groups.values()) parts.sort((a, b) => since(a) - since(b));
   return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
 }

@@ -4,7 +4,7 @@ import type { Listener } from "../../db/listener.ts";
 /** How often anything that waits on a queue checks it anyway, in case a notification was lost. */
 export const pollMs = 1000;
 /** A busy queue notifies other replicas at most once in this time. */
-const hintGapMs = 10;
+const notificationGapMs = 10;
 
 /** Says that a queue has changed, to everything on any replica that waits for it to. */
 export class Notifier {
@@ -63,7 +63,7 @@ export class Notifier {
       const queues = [...this.#unsent];
       this.#unsent.clear();
       await this.#listener.send("queue", queues);
-      await sleep(hintGapMs);
+      await sleep(notificationGapMs);
     }
     this.#sending = undefined;
   }
