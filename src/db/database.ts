@@ -21,6 +21,8 @@ export interface Database {
   call<Row>(call: FunctionCall<Row>): Promise<Row[]>;
   /** Calls several in one round trip, in order. */
   callAll<Row>(calls: FunctionCall<Row>[]): Promise<Row[][]>;
+  /** Lends out a connection of the pool, for work that must decide what to send only once it has one. */
+  withConnection<T>(work: (connection: Connection) => Promise<T>): Promise<T>;
   /** For the few statements that run all the time, or that need a plan of their own. */
   run<Row extends object>(statement: Statement, values?: unknown[]): Promise<Row[]>;
   /** For all other statements. */
@@ -74,6 +76,7 @@ export function connect(config: pg.PoolConfig, log: Log, closeEmbedded?: () => P
   return {
     call: async (call) => (await callAll([call]))[0] ?? [],
     callAll,
+    withConnection,
     run: async ({ name, text }, values = []) =>
       (await withConnection((connection) => connection.query(text, values, name))).rows,
     kysely: new Kysely<Tables>({

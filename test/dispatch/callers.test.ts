@@ -81,6 +81,10 @@ describeOnPostgres("callers", () => {
     await socket.call("{ queues { name } }");
     drain.stop();
     await socket.call("{ __typename }");
+    // A try that had already left must be refused before the lock goes.
+    const running =
+      "select from pg_stat_activity where datname = current_database() and state = 'active' and query ~ '[d]rain_tickets'";
+    await expect.poll(() => replicas.sql(running)).toEqual([]);
     await run("commit");
     expect(await replicas.a.drain(queue, 1)).toMatchObject([{ id: ids[0] }]);
   });

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { connect } from "../../src/db/database.ts";
 import { column, defineFunction } from "../../src/db/define-function.ts";
 import { Cancellation } from "../../src/model/caller.ts";
+import { errorFor } from "../../src/model/errors.ts";
 import { Dispatcher, type Operation, step } from "../../src/queue/dispatch/dispatcher.ts";
 import type { Notifier } from "../../src/queue/waiting/notifier.ts";
 import { describeOnPostgres } from "../support/databases.ts";
@@ -26,10 +27,14 @@ describeOnPostgres("the dispatcher", () => {
   const replicas = useReplicas();
 
   function start() {
-    const db = connect({ connectionString: replicas.databaseUrl }, console);
+    const db = connect({ connectionString: replicas.databaseUrl, max: 2 }, console);
     onTestFinished(db.close);
     const meter = { batch() {}, waitingClaims() {} };
-    return { dispatcher: new Dispatcher(db, {} as Notifier, meter), roundTrips: vi.spyOn(db, "callAll") };
+    return {
+      db,
+      dispatcher: new Dispatcher(db, {} as Notifier, meter),
+      roundTrips: vi.spyOn(db, "withConnection"),
+    };
   }
 
   test("serves a claim that is tried again before those that came after its first try", async () => {
@@ -38,6 +43,17 @@ describeOnPostgres("the dispatcher", () => {
       dispatcher.run({ queue: "q", operation: claim, input: null, waitingSince }, 1),
     );
     expect(await Promise.all(places)).toEqual([2, 1, 0]);
+  });
+
+  test("does not send a call whose caller left while it waited for a connection", async () => {
+    const { db, dispatcher, roundTrips } = start();
+    const held = [await db.pool.connect(), await db.pool.connect()];
+    const [cancellation, left] = [new Cancellation(), errorFor("CONNECTION_LOST", "The caller left.")];
+    const answer = dispatcher.run({ queue: "q", operation: claim, input: null }, 1, cancellation);
+    await expect.poll(() => roundTrips.mock.calls).toHaveLength(1);
+    cancellation.abort(left);
+    for (const client of held) client.release();
+    await expect(answer).rejects.toBe(left);
   });
 
   test.each([

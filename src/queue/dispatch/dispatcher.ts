@@ -128,16 +128,20 @@ export class Dispatcher {
   }
 
   async #roundTrip(calls: Call[]): Promise<(unknown[] | Error)[]> {
-    const cancelled = calls.map((call) => call.cancellation?.reason);
-    const groups = groupParts(calls.filter((_, index) => !cancelled[index]));
-    const steps = groups.map(({ queue, operation, parts }, index) =>
-      operation.prepare(
-        queue,
-        parts.map((part) => part.input),
-        groups[index + 1]?.queue === queue,
-      ),
-    );
-    const rows = steps.length > 0 ? await this.#db.callAll(steps.flatMap((each) => each.calls)) : [];
+    // A connection may be long in coming, so only then is it checked whether a caller has left.
+    const { cancelled, groups, steps, rows } = await this.#db.withConnection(async (connection) => {
+      const cancelled = calls.map((call) => call.cancellation?.reason);
+      const groups = groupParts(calls.filter((_, index) => !cancelled[index]));
+      const steps = groups.map(({ queue, operation, parts }, index) =>
+        operation.prepare(
+          queue,
+          parts.map((part) => part.input),
+          groups[index + 1]?.queue === queue,
+        ),
+      );
+      const rows = steps.length > 0 ? await connection.callAll(steps.flatMap((each) => each.calls)) : [];
+      return { cancelled, groups, steps, rows };
+    });
 
     const outputs = new Map<Part, unknown>();
     for (const [index, { queue, parts }] of groups.entries()) {
