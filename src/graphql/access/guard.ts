@@ -56,16 +56,12 @@ function fieldsOf(set: SelectionSetNode | undefined, info: GraphQLResolveInfo): 
 function checkScope({ scope }: Rule, grant: Grant, args: Arguments): void {
   if (scope === "filtered") return;
   if (scope === "everything") throw errorFor("QUEUE_NOT_ALLOWED", "This needs a key with no queue list.");
-  const queues =
-    scope === "leases"
-      ? [
-          args.queue,
-          ...(args.leases ?? (args.inputs ?? args.complete)?.map(({ lease }) => lease) ?? []).map(
-            queueOfLease,
-          ),
-        ]
-      : [args[scope]];
+  const queues = scope === "leases" ? [args.queue, ...leasesIn(args).map(queueOfLease)] : [args[scope]];
   // A lease that names no queue is malformed, and the resolver will report that.
   if (queues.some((queue) => queue !== undefined && !covers(grant, queue)))
     throw errorFor("QUEUE_NOT_ALLOWED", "This key may not use that queue.");
+}
+
+function leasesIn({ leases, inputs, complete }: Arguments): string[] {
+  return leases ?? (inputs ?? complete ?? []).map(({ lease }) => lease);
 }
