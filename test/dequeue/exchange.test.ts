@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { type Api, newQueue } from "../support/api.ts";
+import { clientOf } from "../support/clients.ts";
 import { withKey } from "../support/keys.ts";
 import { workOn } from "../support/leases.ts";
 import { queueWith } from "../support/policies.ts";
@@ -43,6 +44,17 @@ test("outcomes come in input order, for lost leases and those of other queues to
     completed: [completed, { outcome: "LEASE_LOST", state: "WAITING" }, completed],
     claims: [{ ticket: { name: "b" } }],
   });
+});
+
+test("the client has a call for it", async () => {
+  const { queue, lease, read } = await started();
+  expect(
+    await clientOf(replicas.a.url, { key: "owner" }).exchangeTickets([{ lease, result: 7 }], { queue }),
+  ).toMatchObject({
+    completed: [completed],
+    claims: [{ ticket: { name: "b" } }],
+  });
+  expect(await read()).toEqual({ state: "COMPLETED", result: 7 });
 });
 
 test("either half may be empty", async () => {
