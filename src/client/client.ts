@@ -5,6 +5,7 @@ import { type ClaimCalls, claimCalls } from "./calls/claim.ts";
 import { type ClusterCalls, clusterCalls } from "./calls/cluster.ts";
 import { type CreateCalls, createCalls } from "./calls/create.ts";
 import { type EventCalls, eventCalls } from "./calls/events.ts";
+import { type GroupCalls, groupCalls } from "./calls/groups.ts";
 import { type LeaseCalls, leaseCalls } from "./calls/leases.ts";
 import { type QueueCalls, queueCalls } from "./calls/queues.ts";
 import { type RawCalls, rawCalls } from "./calls/raw.ts";
@@ -49,6 +50,7 @@ export interface Client
     CacheCalls,
     ScheduleCalls,
     SettingsCalls,
+    GroupCalls,
     StatsCalls,
     RawCalls {
   /** Runs the handler for each ticket: what it returns completes the ticket, and what it throws fails it. */
@@ -94,6 +96,7 @@ export function createClientWith(
     ...cacheCalls(request),
     ...scheduleCalls(request),
     ...settingsCalls(request),
+    ...groupCalls(request),
     ...statsCalls(request),
     ...rawCalls(request, stream),
     work(queue, handler, workOptions = {}) {

@@ -56,6 +56,26 @@ export type FailInput = {
   retryInMs?: InputMaybe<Scalars['Int']['input']>;
 };
 
+export type GroupSetting =
+  | 'CONCURRENCY'
+  | 'MAX_SIZE'
+  | 'RATE_LIMIT'
+  | 'WEIGHT';
+
+/** A field that is absent or null stays as it is. */
+export type GroupSettingsInput = {
+  /** In place of the queue's groupConcurrency. */
+  concurrency?: InputMaybe<Scalars['Int']['input']>;
+  /** The most SCHEDULED and WAITING tickets of the group, in place of the queue's groupMaxSize. */
+  maxSize?: InputMaybe<Scalars['Int']['input']>;
+  /** A paused group takes tickets and hands none out. False also ends a pause that a worker asked for. */
+  paused?: InputMaybe<Scalars['Boolean']['input']>;
+  /** In place of the queue's groupRateLimit. */
+  rateLimit?: InputMaybe<RateLimitInput>;
+  /** Its share of a FAIR queue, from 1 to 1,000; 1 by default. It applies to the backlog too. */
+  weight?: InputMaybe<Scalars['Int']['input']>;
+};
+
 export type LeaseOutcome =
   /** The ticket was taken back, cancelled or settled another way. Nothing changed. */
   | 'LEASE_LOST'
@@ -68,16 +88,26 @@ export type Ordering =
   | 'AGING'
   /** Earliest deadline first; tickets without one come last. */
   | 'DEADLINE'
+  /** By priority. Within a priority, groups take turns by their weights, and each group's tickets keep their insertion order. Tickets without a group take turns as one group. */
+  | 'FAIR'
   | 'FIFO'
   /** By the number at payloadPath; tickets without one come last. */
   | 'PAYLOAD'
   | 'PRIORITY';
+
+export type PauseScope =
+  /** The ticket's group. For a ticket without one, nothing else is paused. */
+  | 'GROUP'
+  /** The ticket's queue. */
+  | 'QUEUE';
 
 export type QueueSetting =
   | 'AGING_MS'
   | 'BANDS'
   | 'CONCURRENCY'
   | 'GROUP_CONCURRENCY'
+  | 'GROUP_MAX_SIZE'
+  | 'GROUP_RATE_LIMIT'
   | 'LEASE_MS'
   | 'MAX_ATTEMPTS'
   | 'MAX_RETRY_DELAY_MS'
@@ -88,7 +118,8 @@ export type QueueSetting =
   | 'RATE_LIMIT'
   | 'RESERVE'
   | 'RETENTION_SECONDS'
-  | 'RETRY_DELAY_MS';
+  | 'RETRY_DELAY_MS'
+  | 'STRICT_GROUPS';
 
 /** A field that is absent or null stays as it is. */
 export type QueueSettingsInput = {
@@ -99,6 +130,10 @@ export type QueueSettingsInput = {
   concurrency?: InputMaybe<Scalars['Int']['input']>;
   /** The most CLAIMED tickets of one group at once. A group at its limit never holds the others up. */
   groupConcurrency?: InputMaybe<Scalars['Int']['input']>;
+  /** The maxSize of each group that has none of its own. */
+  groupMaxSize?: InputMaybe<Scalars['Int']['input']>;
+  /** The rateLimit of each group that has none of its own. */
+  groupRateLimit?: InputMaybe<RateLimitInput>;
   /** Five minutes by default. */
   leaseMs?: InputMaybe<Scalars['Int']['input']>;
   /** For tickets created from now on; 5 by default. A lapsed lease uses an attempt up; a release does not. */
@@ -117,6 +152,8 @@ export type QueueSettingsInput = {
   retentionSeconds?: InputMaybe<Scalars['Int']['input']>;
   /** The first backoff, 1,000 by default. It doubles, with jitter. */
   retryDelayMs?: InputMaybe<Scalars['Int']['input']>;
+  /** Each group's tickets run one at a time, in insertion order and whatever their priorities. A delayed ticket or a retry holds up those after it, and so does a dead letter until it is requeued or purged. */
+  strictGroups?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 /** At most `count` tickets are handed out in any window of perMs, by the claims and drains of all replicas together. */
@@ -186,7 +223,7 @@ export type TicketInput = {
   deadline?: InputMaybe<Scalars['DateTime']['input']>;
   /** Give at most one of delayMs and runAt. */
   delayMs?: InputMaybe<Scalars['Int']['input']>;
-  /** A tenant, customer or resource: the unit of the queue's groupConcurrency. */
+  /** A tenant, customer or resource: the unit of fairness, of group limits and of strict order. */
   group?: InputMaybe<Scalars['String']['input']>;
   /** One unfinished ticket of a queue has a given key. Another create with it adds none: if name, group and payload are the same it answers with that ticket, which takes the more urgent priority and the earlier first due time, and if they are not it is a CONFLICT. */
   key?: InputMaybe<Scalars['String']['input']>;
@@ -365,6 +402,26 @@ export type TicketEventsVariables = Exact<{
 
 export type TicketEventsData = { ticketEvents: { cursor: string, kind: TicketEventKind, at: string, queue: string, ticketId: string } };
 
+export type GroupFields = { name: string, waiting: number, claimed: number, weight: number, concurrency: number | null, maxSize: number | null, paused: boolean, pausedUntil: string | null, rateLimit: { count: number, perMs: number } | null, blockedBy: { id: string, name: string, state: TicketState } | null };
+
+export type ReadGroupVariables = Exact<{
+  queue: Scalars['String']['input'];
+  group: Scalars['String']['input'];
+}>;
+
+
+export type ReadGroupData = { queue: { group: { oldestWaitMs: number | null, name: string, waiting: number, claimed: number, weight: number, concurrency: number | null, maxSize: number | null, paused: boolean, pausedUntil: string | null, rateLimit: { count: number, perMs: number } | null, blockedBy: { id: string, name: string, state: TicketState } | null } } | null };
+
+export type ConfigureGroupVariables = Exact<{
+  queue: Scalars['String']['input'];
+  group: Scalars['String']['input'];
+  settings?: InputMaybe<GroupSettingsInput>;
+  reset?: InputMaybe<Array<GroupSetting>>;
+}>;
+
+
+export type ConfigureGroupData = { configureGroup: { name: string, waiting: number, claimed: number, weight: number, concurrency: number | null, maxSize: number | null, paused: boolean, pausedUntil: string | null, rateLimit: { count: number, perMs: number } | null, blockedBy: { id: string, name: string, state: TicketState } | null } | null };
+
 export type LeaseResultFields = { outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null };
 
 export type ClaimTicketsVariables = Exact<{
@@ -417,31 +474,32 @@ export type ExtendLeasesData = { extendLeases: Array<{ outcome: LeaseOutcome, st
 export type ReleaseTicketsVariables = Exact<{
   leases: Array<Scalars['ID']['input']>;
   delayMs?: InputMaybe<Scalars['Int']['input']>;
+  pause?: InputMaybe<PauseScope>;
 }>;
 
 
 export type ReleaseTicketsData = { releaseTickets: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }> | null };
 
-export type QueueFields = { name: string, paused: boolean, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
+export type QueueFields = { name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
 
 export type QueueVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type QueueData = { queue: { name: string, paused: boolean, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
+export type QueueData = { queue: { name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
 
 export type QueuesVariables = Exact<{ [key: string]: never; }>;
 
 
-export type QueuesData = { queues: Array<{ name: string, paused: boolean, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } }> };
+export type QueuesData = { queues: Array<{ name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } }> };
 
 export type QueueUpdatesVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type QueueUpdatesData = { queueUpdates: { name: string, paused: boolean, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } };
+export type QueueUpdatesData = { queueUpdates: { name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } };
 
 export type ScheduleFields = { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null } };
 
@@ -468,14 +526,14 @@ export type RemoveScheduleVariables = Exact<{
 
 export type RemoveScheduleData = { removeSchedule: boolean | null };
 
-export type SettingsFields = { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> };
+export type SettingsFields = { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, groupMaxSize: number | null, strictGroups: boolean, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null, groupRateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> };
 
 export type ReadSettingsVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type ReadSettingsData = { queue: { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> } | null };
+export type ReadSettingsData = { queue: { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, groupMaxSize: number | null, strictGroups: boolean, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null, groupRateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> } | null };
 
 export type ConfigureQueueVariables = Exact<{
   name: Scalars['String']['input'];
@@ -484,21 +542,21 @@ export type ConfigureQueueVariables = Exact<{
 }>;
 
 
-export type ConfigureQueueData = { configureQueue: { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> } | null };
+export type ConfigureQueueData = { configureQueue: { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, groupMaxSize: number | null, strictGroups: boolean, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null, groupRateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> } | null };
 
 export type PauseQueueVariables = Exact<{
   name: Scalars['String']['input'];
 }>;
 
 
-export type PauseQueueData = { pauseQueue: { name: string, paused: boolean, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
+export type PauseQueueData = { pauseQueue: { name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
 
 export type ResumeQueueVariables = Exact<{
   name: Scalars['String']['input'];
 }>;
 
 
-export type ResumeQueueData = { resumeQueue: { name: string, paused: boolean, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
+export type ResumeQueueData = { resumeQueue: { name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
 
 export type DeleteQueueVariables = Exact<{
   name: Scalars['String']['input'];
@@ -507,7 +565,7 @@ export type DeleteQueueVariables = Exact<{
 
 export type DeleteQueueData = { deleteQueue: boolean | null };
 
-export type StatsFields = { oldestWaitMs: number | null, name: string, paused: boolean, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
+export type StatsFields = { oldestWaitMs: number | null, name: string, paused: boolean, pausedUntil: string | null, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
 
 export type MinuteFields = { at: string, created: number, served: number, completed: number, failed: number, meanWaitMs: number | null };
 
@@ -516,12 +574,12 @@ export type QueueStatsVariables = Exact<{
 }>;
 
 
-export type QueueStatsData = { queue: { oldestWaitMs: number | null, name: string, paused: boolean, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
+export type QueueStatsData = { queue: { oldestWaitMs: number | null, name: string, paused: boolean, pausedUntil: string | null, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
 
 export type AllQueueStatsVariables = Exact<{ [key: string]: never; }>;
 
 
-export type AllQueueStatsData = { queues: Array<{ oldestWaitMs: number | null, name: string, paused: boolean, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } }> };
+export type AllQueueStatsData = { queues: Array<{ oldestWaitMs: number | null, name: string, paused: boolean, pausedUntil: string | null, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } }> };
 
 export type QueueHistoryVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
@@ -651,6 +709,10 @@ export const EventCursorDocument: Document<EventCursorData, EventCursorVariables
 
 export const TicketEventsDocument: Document<TicketEventsData, TicketEventsVariables> = "fragment EventFields on TicketEvent{cursor kind at queue ticketId}subscription TicketEvents($queue:String$after:String$kinds:[TicketEventKind!]){ticketEvents(queue:$queue after:$after kinds:$kinds){...EventFields}}";
 
+export const ReadGroupDocument: Document<ReadGroupData, ReadGroupVariables> = "fragment GroupFields on Group{name waiting claimed weight concurrency rateLimit{count perMs}maxSize paused pausedUntil blockedBy{id name state}}query ReadGroup($queue:String!$group:String!){queue(name:$queue){group(name:$group){...GroupFields oldestWaitMs}}}";
+
+export const ConfigureGroupDocument: Document<ConfigureGroupData, ConfigureGroupVariables> = "fragment GroupFields on Group{name waiting claimed weight concurrency rateLimit{count perMs}maxSize paused pausedUntil blockedBy{id name state}}mutation ConfigureGroup($queue:String!$group:String!$settings:GroupSettingsInput$reset:[GroupSetting!]){configureGroup(queue:$queue group:$group settings:$settings reset:$reset){...GroupFields}}";
+
 export const ClaimTicketsDocument: Document<ClaimTicketsData, ClaimTicketsVariables> = "mutation ClaimTickets($queue:String$band:String$limit:Int$waitMs:Int$leaseMs:Int$worker:String$requestId:ID){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){lease expiresAt ticket{...WorkTicket}}}fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}";
 
 export const ExchangeTicketsDocument: Document<ExchangeTicketsData, ExchangeTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation ExchangeTickets($complete:[CompleteInput!]!$queue:String$band:String$limit:Int$leaseMs:Int$worker:String$requestId:ID){exchangeTickets(complete:$complete queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){completed{...LeaseResultFields}claims{lease expiresAt ticket{...WorkTicket}}}}fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}";
@@ -661,13 +723,13 @@ export const FailTicketsDocument: Document<FailTicketsData, FailTicketsVariables
 
 export const ExtendLeasesDocument: Document<ExtendLeasesData, ExtendLeasesVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation ExtendLeases($inputs:[ExtendInput!]!){extendLeases(inputs:$inputs){...LeaseResultFields}}";
 
-export const ReleaseTicketsDocument: Document<ReleaseTicketsData, ReleaseTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation ReleaseTickets($leases:[ID!]!$delayMs:Int){releaseTickets(leases:$leases delayMs:$delayMs){...LeaseResultFields}}";
+export const ReleaseTicketsDocument: Document<ReleaseTicketsData, ReleaseTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation ReleaseTickets($leases:[ID!]!$delayMs:Int$pause:PauseScope){releaseTickets(leases:$leases delayMs:$delayMs pause:$pause){...LeaseResultFields}}";
 
-export const QueueDocument: Document<QueueData, QueueVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}query Queue($name:String){queue(name:$name){...QueueFields}}";
+export const QueueDocument: Document<QueueData, QueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}query Queue($name:String){queue(name:$name){...QueueFields}}";
 
-export const QueuesDocument: Document<QueuesData, QueuesVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}query Queues{queues{...QueueFields}}";
+export const QueuesDocument: Document<QueuesData, QueuesVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}query Queues{queues{...QueueFields}}";
 
-export const QueueUpdatesDocument: Document<QueueUpdatesData, QueueUpdatesVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}subscription QueueUpdates($name:String){queueUpdates(name:$name){...QueueFields}}";
+export const QueueUpdatesDocument: Document<QueueUpdatesData, QueueUpdatesVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}subscription QueueUpdates($name:String){queueUpdates(name:$name){...QueueFields}}";
 
 export const SchedulesDocument: Document<SchedulesData, SchedulesVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt error ticket{name priority payload key group}}query Schedules{schedules{...ScheduleFields}}";
 
@@ -675,19 +737,19 @@ export const PutScheduleDocument: Document<PutScheduleData, PutScheduleVariables
 
 export const RemoveScheduleDocument: Document<RemoveScheduleData, RemoveScheduleVariables> = "mutation RemoveSchedule($name:String!){removeSchedule(name:$name)}";
 
-export const ReadSettingsDocument: Document<ReadSettingsData, ReadSettingsVariables> = "fragment SettingsFields on Queue{name paused settings{ordering agingMs payloadPath payloadDescending leaseMs maxAttempts retryDelayMs maxRetryDelayMs retentionSeconds maxSize reserve{size maxPriority}concurrency groupConcurrency rateLimit{count perMs}}bands{name maxPriority weight slaMs}}query ReadSettings($name:String){queue(name:$name){...SettingsFields}}";
+export const ReadSettingsDocument: Document<ReadSettingsData, ReadSettingsVariables> = "fragment SettingsFields on Queue{name paused settings{ordering agingMs payloadPath payloadDescending leaseMs maxAttempts retryDelayMs maxRetryDelayMs retentionSeconds maxSize reserve{size maxPriority}concurrency groupConcurrency rateLimit{count perMs}groupRateLimit{count perMs}groupMaxSize strictGroups}bands{name maxPriority weight slaMs}}query ReadSettings($name:String){queue(name:$name){...SettingsFields}}";
 
-export const ConfigureQueueDocument: Document<ConfigureQueueData, ConfigureQueueVariables> = "fragment SettingsFields on Queue{name paused settings{ordering agingMs payloadPath payloadDescending leaseMs maxAttempts retryDelayMs maxRetryDelayMs retentionSeconds maxSize reserve{size maxPriority}concurrency groupConcurrency rateLimit{count perMs}}bands{name maxPriority weight slaMs}}mutation ConfigureQueue($name:String!$settings:QueueSettingsInput$reset:[QueueSetting!]){configureQueue(name:$name settings:$settings reset:$reset){...SettingsFields}}";
+export const ConfigureQueueDocument: Document<ConfigureQueueData, ConfigureQueueVariables> = "fragment SettingsFields on Queue{name paused settings{ordering agingMs payloadPath payloadDescending leaseMs maxAttempts retryDelayMs maxRetryDelayMs retentionSeconds maxSize reserve{size maxPriority}concurrency groupConcurrency rateLimit{count perMs}groupRateLimit{count perMs}groupMaxSize strictGroups}bands{name maxPriority weight slaMs}}mutation ConfigureQueue($name:String!$settings:QueueSettingsInput$reset:[QueueSetting!]){configureQueue(name:$name settings:$settings reset:$reset){...SettingsFields}}";
 
-export const PauseQueueDocument: Document<PauseQueueData, PauseQueueVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}mutation PauseQueue($name:String!){pauseQueue(name:$name){...QueueFields}}";
+export const PauseQueueDocument: Document<PauseQueueData, PauseQueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}mutation PauseQueue($name:String!){pauseQueue(name:$name){...QueueFields}}";
 
-export const ResumeQueueDocument: Document<ResumeQueueData, ResumeQueueVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}mutation ResumeQueue($name:String!){resumeQueue(name:$name){...QueueFields}}";
+export const ResumeQueueDocument: Document<ResumeQueueData, ResumeQueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}mutation ResumeQueue($name:String!){resumeQueue(name:$name){...QueueFields}}";
 
 export const DeleteQueueDocument: Document<DeleteQueueData, DeleteQueueVariables> = "mutation DeleteQueue($name:String!){deleteQueue(name:$name)}";
 
-export const QueueStatsDocument: Document<QueueStatsData, QueueStatsVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query QueueStats($name:String){queue(name:$name){...StatsFields}}";
+export const QueueStatsDocument: Document<QueueStatsData, QueueStatsVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query QueueStats($name:String){queue(name:$name){...StatsFields}}";
 
-export const AllQueueStatsDocument: Document<AllQueueStatsData, AllQueueStatsVariables> = "fragment QueueFields on Queue{name paused counts{scheduled waiting claimed completed drained failed cancelled}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query AllQueueStats{queues{...StatsFields}}";
+export const AllQueueStatsDocument: Document<AllQueueStatsData, AllQueueStatsVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query AllQueueStats{queues{...StatsFields}}";
 
 export const QueueHistoryDocument: Document<QueueHistoryData, QueueHistoryVariables> = "fragment MinuteFields on QueueMinute{at created served completed failed meanWaitMs}query QueueHistory($name:String$minutes:Int){queue(name:$name){history(minutes:$minutes){...MinuteFields}}}";
 

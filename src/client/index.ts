@@ -6,6 +6,7 @@ export type { ClaimOptions } from "./calls/claim.ts";
 export type { Cluster } from "./calls/cluster.ts";
 export type { Created, CreateOptions } from "./calls/create.ts";
 export type { EventOptions } from "./calls/events.ts";
+export type { Group } from "./calls/groups.ts";
 export type { Schedule, ScheduleInput } from "./calls/schedules.ts";
 export type { ConfiguredQueue } from "./calls/settings.ts";
 export type { Place, QueueMinute, QueueStats } from "./calls/stats.ts";
@@ -15,6 +16,9 @@ export type {
   CompleteInput,
   ExtendInput,
   FailInput,
+  GroupSetting,
+  GroupSettingsInput,
+  PauseScope,
   QueueSetting,
   QueueSettingsInput,
   Role,
@@ -23,6 +27,7 @@ export type {
   TicketState,
 } from "./generated.ts";
 export type * from "./types.ts";
-export { type Handler, type Job, PermanentError } from "./work/job.ts";
+export { PermanentError, RetryError, RetryLater } from "./work/handler-errors.ts";
+export type { Handler, Job } from "./work/job.ts";
 export type { WorkOptions } from "./work/options.ts";
 export type { WorkerPool } from "./work/pool.ts";

@@ -24,7 +24,7 @@ export interface DatabaseFunction<Takes, Row> {
   query(args: Operands<Takes>): RawBuilder<Row>;
 }
 
-const snakeCase = (name: string): string => name.replace(/[A-Z]/g, "_$&").toLowerCase();
+export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, "_$&").toLowerCase();
 
 /**
  * The one way to call a function of migrations/functions/. Arguments and columns go by name, in camel case here and

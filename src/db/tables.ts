@@ -8,11 +8,19 @@ type Timestamp = ColumnType<Instant, Date, Date>;
 
 /** The columns that the query builder uses. migrations/ has them all. */
 export interface Tables {
-  queues: QueueSettings & { id: number; name: string; paused: boolean };
+  queues: QueueSettings & {
+    id: number;
+    name: string;
+    paused: boolean;
+    pausedUntil: Instant | null;
+    groupOverrides: string[];
+  };
+  groupSettings: { queueId: number; groupName: string; concurrency: number | null };
   requests: { digest: string; fingerprint: string; ticketIds: number[]; duplicates: boolean[] | null };
   groupTotals: { queueId: number; groupName: string; waiting: number };
   failures: Failure & { ticketId: number; id: number };
-  waiting: { ticketId: number; queueId: number };
+  waiting: { ticketId: number; queueId: number; groupName: string | null; runAt: Instant };
+  groupChanges: { queueId: number };
   scheduled: { ticketId: number; queueId: number; runAt: string };
   leases: { ticketId: number; queueId: number };
   schedules: {

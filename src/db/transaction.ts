@@ -18,6 +18,17 @@ export function inTransaction<T>(db: Database, work: (trx: Trx) => Promise<T>): 
   return retryOnLockConflict(() => transact(db, work));
 }
 
+/** Runs several reads that all see the database as it was at one moment. */
+export function inSnapshot<T>(db: Database, read: (trx: Trx) => Promise<T>): Promise<T> {
+  return db.kysely
+    .transaction()
+    .setIsolationLevel("repeatable read")
+    .execute(async (trx) => {
+      await limitIdling(db, trx);
+      return read(trx);
+    });
+}
+
 /** A replica that freezes inside this transaction must not keep its locks. */
 export async function limitIdling(db: Database, trx: Kysely<Tables>): Promise<void> {
   if (!db.embedded) await sql`set local idle_in_transaction_session_timeout = '10s'`.execute(trx);

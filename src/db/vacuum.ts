@@ -4,7 +4,17 @@ import { Backoffs } from "./backoffs.ts";
 import type { Database } from "./database.ts";
 
 /** A claim steps over every dead index entry at the head of the line, and autovacuum comes once a minute. */
-const hotTables = ["waiting", "leases", "changes", "scheduled", "keys", "rate_grants"];
+const hotTables = [
+  "waiting",
+  "leases",
+  "changes",
+  "scheduled",
+  "keys",
+  "rate_grants",
+  "group_heads",
+  "group_changes",
+  "group_order",
+];
 
 /** The share of the time that vacuuming may take, which matters when an old snapshot makes it futile. */
 const dutyCycle = 0.05;

@@ -10,6 +10,7 @@ import "./create/create.ts";
 import "./dequeue/claim.ts";
 import "./dequeue/drain.ts";
 import "./events/event.ts";
+import "./groups/group.ts";
 import "./leases/lease.ts";
 import "./queues/queue.ts";
 import "./queues/queue-settings.ts";

@@ -28,7 +28,11 @@ function checkList(field: string, list: Maybe<readonly unknown[]>): void {
 }
 
 /** Text that Postgres stores unchanged. */
-export function checkText(field: string, text: Maybe<string>, maxLength: number = limits.labelLength): void {
+export function checkText(
+  field: string | InputPath,
+  text: Maybe<string>,
+  maxLength: number = limits.labelLength,
+): void {
   if (text == null) return;
   // A character is at most two code units, so only a text in between needs counting.
   const tooLong = text.length > maxLength && (text.length > 2 * maxLength || [...text].length > maxLength);
@@ -47,12 +51,12 @@ export function checkIdentifier(field: string | InputPath, name: Maybe<string>):
 }
 
 /** Puts the enclosing argument before the field that an error names. */
-export function prefixed(error: unknown, field: string): unknown {
+export function prefixed(error: unknown, field: string | InputPath): unknown {
   if (!hasCode(error, "BAD_USER_INPUT")) return error;
   return error.at([...toPath(field), ...(error.inputPath ?? [])]);
 }
 
-export function within<T>(field: string, check: () => T): T {
+export function within<T>(field: string | InputPath, check: () => T): T {
   try {
     return check();
   } catch (error) {

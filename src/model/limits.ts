@@ -16,6 +16,7 @@ export const limits = {
   identifierLength: 128,
   failureLength: 8192,
   detailBytes: 16 * KiB,
+  groupWeight: 1000,
   waitMs: 5 * 60_000,
   minPriority: -32_768,
   maxPriority: 32_767,

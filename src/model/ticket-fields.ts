@@ -29,7 +29,7 @@ export const optionalFields = {
     type: "String",
     column: "group_name",
     shown: true,
-    description: "A tenant, customer or resource: the unit of the queue's groupConcurrency.",
+    description: "A tenant, customer or resource: the unit of fairness, of group limits and of strict order.",
   },
   delayMs: {
     type: "Int",

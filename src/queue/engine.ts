@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Database } from "../db/database.ts";
 import type { Log } from "../model/log.ts";
 import type { Meter } from "../model/meter.ts";
@@ -36,6 +37,7 @@ export function createEngine(db: Database, notifier: Notifier, meter: Meter, log
     meter,
     dispatcher: new Dispatcher(db, notifier, meter),
     waitLists: new WaitLists(notifier),
+    fullGroups: new LRUCache<string, true>({ max: 10_000, ttl: 5000, ttlAutopurge: true }),
   };
   const readTicket = ticketReader(db);
   const readPosition = positionReader(db);

@@ -45,6 +45,7 @@ const expectations = (id: string, lease: string, cursor: string): Expectation[] 
   ['mutation { requeueTickets(queue: "q", state: FAILED) { count } }', "", "its queues"],
   ['mutation { purgeTickets(queue: "q", state: FAILED) { count } }', "", "its queues"],
   ['mutation { configureQueue(name: "q") { name } }', "", "its queues"],
+  ['mutation { configureGroup(queue: "q", group: "g") { name } }', "", "its queues"],
   ['mutation { pauseQueue(name: "q") { name } }', "", "its queues"],
   ['mutation { resumeQueue(name: "q") { name } }', "", "its queues"],
   ['mutation { deleteQueue(name: "q") }', "", "its queues"],

@@ -1,13 +1,20 @@
 import { expect, test } from "vitest";
 import { names } from "../support/api.ts";
 import { workOn } from "../support/leases.ts";
-import { claimed, claimFromBand, configure, leasesOf, queueWith, threeBands } from "../support/policies.ts";
+import {
+  claimed,
+  claimFromBand,
+  configure,
+  grouped,
+  leasesOf,
+  queueWith,
+  threeBands,
+} from "../support/policies.ts";
 import { hourMs, numbered } from "../support/scenes.ts";
 import { useReplicas } from "../support/servers.ts";
 
 const replicas = useReplicas();
 
-const grouped = (list: string) => list.split(" ").map((name) => ({ name, group: name[0] }));
 const claimAll = (queue: string) => workOn(replicas.b).claim(queue, { limit: 99 });
 
 test("a flood in one group does not hold another up", async () => {

@@ -25,18 +25,26 @@ describeOnPostgres("across connections", () => {
     return answer;
   }
 
-  test.each([{ concurrency: 1 }, { groupConcurrency: 1 }, { rateLimit: { count: 1, perMs: hourMs } }])(
-    "a claim that waited for the lock of %j sees the claim before it",
+  test.each([
+    { concurrency: 1 },
+    { groupConcurrency: 1 },
+    { strictGroups: true },
+    { rateLimit: { count: 1, perMs: hourMs } },
+    { groupRateLimit: { count: 1, perMs: hourMs } },
+  ])("a claim that waited for the lock of %j sees the claim before it", async (settings) => {
+    const queue = await queueWith(replicas.a, settings, numbered(2, { group: "x" }));
+    expect(await behind(claimInSql, queue, () => workOn(replicas.b).claim(queue))).toEqual([]);
+  });
+
+  test.each([{ maxSize: 1 }, { groupMaxSize: 1 }])(
+    "a create that waited for the lock of %j sees the create before it",
     async (settings) => {
-      const queue = await queueWith(replicas.a, settings, numbered(2, { group: "x" }));
-      expect(await behind(claimInSql, queue, () => workOn(replicas.b).claim(queue))).toEqual([]);
+      const queue = await queueWith(replicas.a, settings);
+      expect(
+        await behind(createInSql, queue, () => replicas.b.create(queue, numbered(1, { group: "x" }))),
+      ).toBe("QUEUE_FULL");
     },
   );
-
-  test("a create that waited for the lock sees the create before it", async () => {
-    const queue = await queueWith(replicas.a, { maxSize: 1 });
-    expect(await behind(createInSql, queue, () => replicas.b.create(queue, numbered(1)))).toBe("QUEUE_FULL");
-  });
 
   test("re-ranking includes a create in flight", async () => {
     const queue = await queueWith(replicas.a, {});
@@ -50,11 +58,23 @@ describeOnPostgres("across connections", () => {
     expect(await behind(createInSql, queue, () => remove(replicas.b, queue))).toBe("CONFLICT");
   });
 
-  test("a ticket parked while its group's last lease ends is not stranded", async () => {
-    const queue = await queueWith(replicas.a, { groupConcurrency: 1 }, numbered(1, { group: "x" }));
-    const claims = await workOn(replicas.a).claim(queue);
-    await behind(createInSql, queue, () => workOn(replicas.b).complete(leasesOf(claims)));
+  test("a create in flight holds up no claim of its group, and is not stranded when the group empties", async () => {
+    const queue = await queueWith(replicas.a, { groupConcurrency: 1 }, numbered(2, { group: "x" }));
+    const work = workOn(replicas.b);
+    const run = await openTransaction(replicas.databaseUrl);
+    await run(createInSql, [queue]);
+    await work.complete(leasesOf(await work.claim(queue)));
+    await work.complete(leasesOf(await work.claim(queue)));
+    expect(await work.claim(queue)).toEqual([]);
+    await run("commit");
     expect(claimed(await workOn(replicas.a).claim(queue))).toEqual(["late"]);
+  });
+
+  test("a claim that chooses by group waits for a cancel in flight, and takes the next ticket", async () => {
+    const queue = await queueWith(replicas.a, { ordering: "FAIR" }, numbered(2, { group: "x" }));
+    const cancelFirst = `select ticketq.cancel_tickets($1, array(
+      select min(insertion_id) from ticketq.ticket_details where queue = $1), '{WAITING}')`;
+    expect(claimed(await behind(cancelFirst, queue, () => workOn(replicas.b).claim(queue)))).toEqual(["t1"]);
   });
 
   test("racing workers serve each group in order, one at a time, while it is fed and re-ranked", async () => {

@@ -1,10 +1,17 @@
 import fc from "fast-check";
 import { expect } from "vitest";
-import type { Api } from "../support/api.ts";
+import type { Api, Data } from "../support/api.ts";
 import { workOn } from "../support/leases.ts";
-import { configure } from "../support/policies.ts";
+import { configure, configureGroup, resume } from "../support/policies.ts";
 import { hourMs, idsOf } from "../support/scenes.ts";
-import { agingMs, type ModelLease, type ModelTicket, type Policy, type QueueModel } from "./model.ts";
+import {
+  agingMs,
+  type GroupPolicy,
+  type ModelLease,
+  type ModelTicket,
+  type Policy,
+  type QueueModel,
+} from "./model.ts";
 
 /** One run: a real queue, its model, and the server's names for the model's tickets and leases. */
 export interface World {
@@ -33,16 +40,21 @@ function command<Args>(
   }));
 }
 
+export const groups = ["g1", "g2", "g3"];
+
 const sometimes = <T>(...values: T[]) => fc.constantFrom(undefined, undefined, undefined, ...values);
-const priority = fc.integer({ min: -1, max: 2 });
-const limit = fc.integer({ min: 1, max: 3 });
+const rarely = <T>(...values: T[]) =>
+  fc.oneof({ arbitrary: fc.constant(undefined), weight: 5 }, fc.constantFrom(...values));
+const rateOf = (count: number) => ({ count, perMs: 2 ** 31 - 1 });
+const priority = fc.constantFrom(-1, 0, 0, 0, 1, 1, 2);
+const limit = fc.constantFrom(1, 1, 2, 3, 6);
 const delay = fc.constantFrom(0, 0, hourMs);
 const input = fc.record({
   name: fc.constantFrom("x", "x", "y"),
   priority,
   maxAttempts: fc.integer({ min: 1, max: 3 }),
-  key: sometimes("k1", "k2"),
-  group: fc.constantFrom(undefined, "g1", "g1", "g2"),
+  key: rarely("k1", "k2"),
+  group: fc.constantFrom(undefined, "g1", ...groups),
   deadline: sometimes("2040-01-01T00:00:00Z", "2041-01-01T00:00:00Z"),
   payload: sometimes({ n: -1 }, { n: 0.5 }),
   delayMs: sometimes(hourMs),
@@ -50,7 +62,7 @@ const input = fc.record({
 
 const create = command(
   "create",
-  fc.array(input, { minLength: 1, maxLength: 4 }),
+  fc.array(input, { minLength: 1, maxLength: 6 }),
   async (inputs, { queue, model, ids }, api) => {
     const expected = model.create(inputs);
     const creating = api.create(queue, inputs, "id state priority duplicate");
@@ -69,24 +81,11 @@ const create = command(
   },
 );
 
-/**
- * Which band has its turn is the replica's choice. Each ticket must be the first of its band, and an answer may fall
- * short of its limit only if no band has more to give.
- */
-function follow<Taken>(
-  answer: { band: string | null }[],
-  limit: number,
-  take: (limit: number, band?: string | null) => Taken[],
-): Taken[] {
-  return [...answer.flatMap(({ band }) => take(1, band)), ...take(limit - answer.length)];
-}
-
 const claim = command("claim", limit, async (limit, { queue, model, ids, tokens }, api) => {
   const claims = await workOn(api).claim(queue, { limit });
-  const expected = follow(
-    claims.map(({ ticket }) => ticket),
+  const expected = model.claim(
     limit,
-    model.claim.bind(model),
+    claims.map(({ ticket }) => ticket.band),
   );
   expect(claims).toMatchObject(
     expected.map(({ ticket }) => ({ ticket: { id: ids.get(ticket), attempt: ticket.attempt } })),
@@ -99,7 +98,10 @@ const drain = command("drain", limit, async (limit, { queue, model, ids }, api) 
     "mutation ($queue: String!, $limit: Int!) { drainTickets(queue: $queue, limit: $limit) { id band } }",
     { queue, limit },
   );
-  const expected = follow(drained, limit, model.drain.bind(model));
+  const expected = model.drain(
+    limit,
+    drained.map(({ band }: Data) => band),
+  );
   expect(idsOf(drained)).toEqual(expected.map((ticket) => ids.get(ticket)));
 });
 
@@ -121,8 +123,9 @@ const settle = command(
     back: fc.nat(3),
     retry: fc.boolean(),
     delay,
+    pause: sometimes("GROUP", "GROUP", "QUEUE"),
   }),
-  async ({ how, back, retry, delay }, { model, tokens }, api) => {
+  async ({ how, back, retry, delay, pause }, { model, tokens }, api) => {
     const held = model.leases.at(-1 - (back % model.leases.length));
     if (!held) return;
     const [lease, work] = [tokens.get(held)!, workOn(api)];
@@ -133,7 +136,7 @@ const settle = command(
         model.fail(held, retry, delay),
       ],
       extend: () => [work.extend([{ lease }]), model.extend(held)],
-      release: () => [work.release([lease], delay), model.release(held, delay)],
+      release: () => [work.release([lease], delay, pause), model.release(held, delay, pause)],
     }[how]();
     expect(await answer).toMatchObject([expected]);
   },
@@ -159,37 +162,94 @@ const change = command(
 const policy: fc.Arbitrary<Policy> = fc
   .tuple(
     fc.record({
-      ordering: fc.constantFrom("PRIORITY", "FIFO", "AGING", "DEADLINE", "PAYLOAD"),
-      bands: fc.constantFrom(undefined, [
+      ordering: fc.oneof(
+        fc.constant("FAIR" as const),
+        fc.constantFrom("PRIORITY", "FIFO", "AGING", "DEADLINE", "PAYLOAD"),
+      ),
+      bands: fc.constantFrom(undefined, undefined, [
         { name: "high", maxPriority: 0, weight: 2 },
         { name: "low", maxPriority: 1, weight: 1 },
       ]),
-      concurrency: sometimes(1, 3),
-      groupConcurrency: fc.constantFrom(undefined, 1, 2),
-      rateLimit: sometimes({ count: 4, perMs: 2 ** 31 - 1 }),
+      concurrency: rarely(1, 3),
+      groupConcurrency: sometimes(1, 2),
+      rateLimit: rarely(rateOf(8)),
+      groupRateLimit: rarely(rateOf(3)),
+      groupMaxSize: rarely(5),
+      strictGroups: fc.constantFrom(undefined, undefined, true),
     }),
-    sometimes<Policy>({ maxSize: 3 }, { maxSize: 6, reserve: { size: 3, maxPriority: 0 } }),
+    rarely<Policy>({ maxSize: 3 }, { maxSize: 6, reserve: { size: 3, maxPriority: 0 } }),
   )
   .map(([flow, bounds]) => ({ ...flow, ...bounds }));
 
-const reconfigure = command("configure", policy, async (policy, { queue, model }, api) => {
-  const limits = ["bands", "maxSize", "reserve", "concurrency", "groupConcurrency", "rateLimit"] as const;
-  const reset = limits
-    .filter((name) => !policy[name])
-    .map((name) => name.replace(/[A-Z]/g, "_$&").toUpperCase());
-  await configure(api, queue, { ...policy, agingMs, payloadPath: ["n"] }, reset);
-  model.policy = policy;
+/** The API's names of those of these settings that a policy lacks. */
+const lacking = <Settings extends object>(policy: Settings, names: (keyof Settings & string)[]) =>
+  names.filter((name) => !policy[name]).map((name) => name.replace(/[A-Z]/g, "_$&").toUpperCase());
+
+async function expectAgreement(agrees: boolean, answer: Promise<unknown>): Promise<void> {
+  if (agrees) await answer;
+  else
+    await expect(answer).rejects.toMatchObject({
+      code: "BAD_USER_INPUT",
+      message: expect.stringContaining("strictGroups"),
+    });
+}
+
+const reconfigure = command("configure", policy, (policy, { queue, model }, api) => {
+  const reset = lacking(policy, [
+    "bands",
+    "maxSize",
+    "reserve",
+    "concurrency",
+    "groupConcurrency",
+    "rateLimit",
+    "groupRateLimit",
+    "groupMaxSize",
+    "strictGroups",
+  ]);
+  return expectAgreement(
+    model.configure(policy),
+    configure(api, queue, { ...policy, agingMs, payloadPath: ["n"] }, reset),
+  );
 });
 
-export const commands = fc.array(
-  fc.oneof(
-    { arbitrary: create, weight: 3 },
-    { arbitrary: claim, weight: 3 },
-    { arbitrary: drain, weight: 1 },
-    { arbitrary: settle, weight: 5 },
-    { arbitrary: lapse, weight: 1 },
-    { arbitrary: change, weight: 4 },
-    { arbitrary: reconfigure, weight: 2 },
-  ),
-  { maxLength: 60, size: "max" },
+const groupPolicy: fc.Arbitrary<GroupPolicy> = fc.record({
+  weight: fc.constantFrom(undefined, 2, 3, 5),
+  concurrency: sometimes(1, 2),
+  rateLimit: rarely(rateOf(2)),
+  maxSize: rarely(3),
+  paused: fc.constantFrom(undefined, false, false, true),
+});
+
+const reconfigureGroup = command(
+  "configureGroup",
+  fc.tuple(fc.constantFrom(...groups), groupPolicy),
+  ([group, policy], { queue, model }, api) => {
+    const reset = lacking(policy, ["weight", "concurrency", "rateLimit", "maxSize"]);
+    return expectAgreement(
+      model.configureGroup(group, policy),
+      configureGroup(api, queue, group, policy, reset),
+    );
+  },
 );
+
+const resumeQueue = command("resume", fc.constant(null), async (_, { queue, model }, api) => {
+  await resume(api, queue);
+  model.paused = false;
+});
+
+const anyCommand = fc.oneof(
+  { arbitrary: create, weight: 7 },
+  { arbitrary: claim, weight: 7 },
+  { arbitrary: drain, weight: 2 },
+  { arbitrary: settle, weight: 10 },
+  { arbitrary: lapse, weight: 1 },
+  { arbitrary: change, weight: 7 },
+  { arbitrary: reconfigure, weight: 2 },
+  { arbitrary: reconfigureGroup, weight: 3 },
+  { arbitrary: resumeQueue, weight: 1 },
+);
+
+/** Most runs start by setting a policy. */
+export const commands = fc
+  .tuple(fc.option(reconfigure), fc.array(anyCommand, { maxLength: 80, size: "max" }))
+  .map(([first, rest]) => (first ? [first, ...rest] : rest));

@@ -1,3 +1,5 @@
+import { Turns } from "./turns.ts";
+
 export interface Input {
   name: string;
   priority: number;
@@ -15,18 +17,30 @@ export const agingMs = 40 * 60_000;
 
 /** A rate limit never refills within a run. */
 export interface Policy {
-  ordering?: "PRIORITY" | "FIFO" | "AGING" | "DEADLINE" | "PAYLOAD";
+  ordering?: "PRIORITY" | "FIFO" | "AGING" | "DEADLINE" | "PAYLOAD" | "FAIR";
   bands?: { name: string; maxPriority: number; weight: number }[];
   maxSize?: number;
   reserve?: { size: number; maxPriority: number };
   concurrency?: number;
   groupConcurrency?: number;
   rateLimit?: { count: number; perMs: number };
+  groupRateLimit?: { count: number; perMs: number };
+  groupMaxSize?: number;
+  strictGroups?: boolean;
+}
+
+export interface GroupPolicy {
+  weight?: number;
+  concurrency?: number;
+  rateLimit?: { count: number; perMs: number };
+  maxSize?: number;
+  paused?: boolean;
 }
 
 const last = Number.MAX_SAFE_INTEGER;
 const ranks = {
   PRIORITY: ({ priority }: Input) => priority,
+  FAIR: ({ priority }: Input) => priority,
   FIFO: () => 0,
   AGING: ({ firstDueAt, priority }: ModelTicket) => firstDueAt + priority * agingMs,
   DEADLINE: ({ deadline }: Input) => (deadline ? Date.parse(deadline) : last),
@@ -43,6 +57,7 @@ export interface ModelTicket extends Input {
   /** Whether it still waits out the delay that it was created with. */
   delayed: boolean;
   lease?: ModelLease;
+  keptTurn?: number;
 }
 
 export interface ModelLease {
@@ -57,22 +72,98 @@ export class QueueModel {
   readonly leases: ModelLease[] = [];
   readonly events: { kind: string; ticket: ModelTicket }[] = [];
   policy: Policy = {};
-  #tokensSpent = 0;
+  paused = false;
+  readonly #groups = new Map<string | undefined, GroupPolicy>();
+  readonly #turns = new Turns(
+    (group) => this.#groups.get(group)?.weight ?? 1,
+    (ticket) => this.bandOf(ticket),
+  );
+  /** The leases of tickets that were cancelled under strictGroups, until their workers let go. */
+  #cancelledLeases: ModelLease[] = [];
+  /** By group, with the empty name for the queue. */
+  readonly #tokensSpent = new Map<string, number>();
   #clock = 0;
 
   inState(state: string): ModelTicket[] {
     return this.tickets.filter((ticket) => ticket.state === state);
   }
 
-  /** The waiting tickets of one band, or of all, in the order of service. */
-  line(band?: string | null): ModelTicket[] {
+  /** The waiting tickets in the order of service, band by band. */
+  line(): ModelTicket[] {
     const rank = ranks[this.policy.ordering ?? "PRIORITY"];
-    return this.inState("WAITING")
-      .filter((ticket) => !band || this.policy.bands?.[this.#bandOf(ticket)].name === band)
-      .sort((a, b) => this.#bandOf(a) - this.#bandOf(b) || rank(a) - rank(b) || a.number - b.number);
+    const turns = this.#turns.deal(this.inState("WAITING"));
+    const turn = (ticket: ModelTicket) => (this.policy.ordering === "FAIR" ? turns.get(ticket)!.turn : 0);
+    return this.inState("WAITING").sort(
+      (a, b) =>
+        this.bandOf(a) - this.bandOf(b) || rank(a) - rank(b) || turn(a) - turn(b) || a.number - b.number,
+    );
   }
 
-  #bandOf({ priority }: ModelTicket): number {
+  /** Call after each operation. It fixes the turn of each group's next ticket. */
+  settleTurns(): void {
+    const line = this.line();
+    const heads = line.filter((ticket) => {
+      const own = line.filter(
+        (other) => other.group === ticket.group && this.bandOf(other) === this.bandOf(ticket),
+      );
+      return ticket === (own.find((other) => other === this.#oldestOf(ticket.group)) ?? own[0]);
+    });
+    if (this.policy.ordering === "FAIR") this.#turns.settle(heads);
+  }
+
+  // These two give whether the settings agree with each other. If not, nothing changes.
+
+  configure(policy: Policy): boolean {
+    const concurrencies = [
+      policy.groupConcurrency,
+      ...[...this.#groups.values()].map((own) => own.concurrency),
+    ];
+    if (policy.strictGroups && (policy.bands || concurrencies.some((limit = 1) => limit > 1))) return false;
+    if (policy.ordering !== this.policy.ordering || !policy.bands !== !this.policy.bands)
+      this.#turns.forget();
+    if (!policy.strictGroups) this.#cancelledLeases = [];
+    this.policy = policy;
+    return true;
+  }
+
+  /** A `paused` that is absent stays as it is. */
+  configureGroup(group: string, policy: GroupPolicy): boolean {
+    if (this.policy.strictGroups && (policy.concurrency ?? 1) > 1) return false;
+    this.#groups.set(group, { ...policy, paused: policy.paused ?? this.#groups.get(group)?.paused });
+    return true;
+  }
+
+  group(name: string | undefined) {
+    const own = this.#groups.get(name) ?? {};
+    const { groupConcurrency, groupRateLimit, groupMaxSize, strictGroups } = name
+      ? this.policy
+      : ({} as Policy);
+    const count = (state: string) => this.inState(state).filter(({ group }) => group === name).length;
+    const cancelled = this.#cancelledLeases.find(({ ticket }) => ticket.group === name)?.ticket;
+    return {
+      concurrency: strictGroups ? 1 : (own.concurrency ?? groupConcurrency),
+      rateLimit: own.rateLimit ?? groupRateLimit,
+      maxSize: own.maxSize ?? groupMaxSize,
+      paused: own.paused ?? false,
+      waiting: count("WAITING"),
+      scheduled: count("SCHEDULED"),
+      claimed: count("CLAIMED"),
+      cancelled,
+      blockedBy: [cancelled ?? this.#oldestOf(name)].find(
+        (ticket) => ticket && !["WAITING", "CLAIMED"].includes(ticket.state!),
+      ),
+    };
+  }
+
+  /** Under strictGroups, the one ticket of a group that may run next. */
+  #oldestOf(group: string | undefined): ModelTicket | undefined {
+    if (!this.policy.strictGroups || !group) return undefined;
+    return this.tickets.find(
+      (ticket) => ticket.group === group && (isUnfinished(ticket) || ticket.state === "FAILED"),
+    );
+  }
+
+  bandOf({ priority }: { priority: number }): number {
     return (this.policy.bands ?? []).slice(0, -1).filter(({ maxPriority }) => maxPriority < priority).length;
   }
 
@@ -101,7 +192,7 @@ export class QueueModel {
       if (!holder) added.push(ticket);
       answers.push(ticket);
     }
-    const refusal = this.#lackOfRoom(added) ?? (conflict && "CONFLICT");
+    const refusal = this.#lackOfGroupRoom(added) ?? this.#lackOfRoom(added) ?? (conflict && "CONFLICT");
     if (refusal) return refusal;
     this.tickets.push(...added);
     for (const ticket of added) this.events.push({ kind: "CREATED", ticket });
@@ -125,29 +216,63 @@ export class QueueModel {
       }
   }
 
-  claim(limit: number, band?: string | null): ModelLease[] {
-    const { concurrency = last, groupConcurrency = last } = this.policy;
-    const leases: ModelLease[] = [];
-    for (const ticket of this.line(band)) {
-      const held = this.inState("CLAIMED");
-      if (ticket.group && held.filter(({ group }) => group === ticket.group).length >= groupConcurrency)
-        continue;
-      if (leases.length === limit || held.length >= concurrency || !this.#spendToken()) break;
-      this.#move(ticket, "CLAIMED", "CLAIMED");
+  /** `bands` says which band each ticket is to come from, since that is the replica's choice. */
+  claim(limit: number, bands: (string | null)[]): ModelLease[] {
+    const leases = this.#dequeue("CLAIMED", limit, bands).map((ticket) => {
       ticket.attempt++;
       ticket.lease = { ticket };
-      leases.push(ticket.lease);
-    }
+      return ticket.lease;
+    });
     this.leases.push(...leases);
     return leases;
   }
 
-  drain(limit: number, band?: string | null): ModelTicket[] {
-    const taken = this.line(band)
-      .slice(0, limit)
-      .filter(() => this.#spendToken());
-    for (const ticket of taken) this.#move(ticket, "DRAINED", "DRAINED");
+  drain(limit: number, bands: (string | null)[]): ModelTicket[] {
+    const taken = this.#dequeue("DRAINED", limit, bands);
+    if (!this.policy.strictGroups || taken.length === 0) return taken;
+    this.settleTurns();
+    return [...taken, ...this.drain(limit - taken.length, [])];
+  }
+
+  #dequeue(state: "CLAIMED" | "DRAINED", limit: number, bands: (string | null)[]): ModelTicket[] {
+    const turns = this.#turns.deal(this.inState("WAITING"));
+    const inOrder = this.line().filter((ticket) => (this.#oldestOf(ticket.group) ?? ticket) === ticket);
+    const taken: ModelTicket[] = [];
+    while (taken.length < limit) {
+      const band = bands[taken.length];
+      const ticket = inOrder.find(
+        (each) =>
+          each.state === "WAITING" &&
+          (!band || this.policy.bands?.[this.bandOf(each)].name === band) &&
+          this.#mayTake(each, state),
+      );
+      if (!ticket) break;
+      for (const [name] of this.#rateLimitsOf(ticket))
+        this.#tokensSpent.set(name, (this.#tokensSpent.get(name) ?? 0) + 1);
+      const fair = this.policy.ordering === "FAIR";
+      if (fair) this.#turns.serve(ticket, turns.get(ticket)!);
+      ticket.keptTurn = fair ? turns.get(ticket)!.turn : undefined;
+      this.#move(ticket, state, state);
+      taken.push(ticket);
+    }
     return taken;
+  }
+
+  #mayTake(ticket: ModelTicket, state: "CLAIMED" | "DRAINED"): boolean {
+    const { paused, cancelled, claimed, concurrency = last } = this.group(ticket.group);
+    if (this.paused || paused || cancelled) return false;
+    if (this.#rateLimitsOf(ticket).some(([name, count]) => (this.#tokensSpent.get(name) ?? 0) >= count))
+      return false;
+    if (state === "DRAINED") return !this.policy.strictGroups || claimed < concurrency;
+    return claimed < concurrency && this.inState("CLAIMED").length < (this.policy.concurrency ?? last);
+  }
+
+  #rateLimitsOf({ group }: ModelTicket): [name: string, count: number][] {
+    const limits = [
+      ["", this.policy.rateLimit],
+      [group!, this.group(group).rateLimit],
+    ] as const;
+    return limits.flatMap(([name, limit]) => (limit ? [[name, limit.count]] : []));
   }
 
   complete(lease: ModelLease) {
@@ -168,12 +293,16 @@ export class QueueModel {
   }
 
   extend(lease: ModelLease) {
-    return this.#settle(lease, () => {});
+    return this.#settle(lease, () => {}, false);
   }
 
-  release(lease: ModelLease, delayMs: number) {
+  release(lease: ModelLease, delayMs: number, pause?: string) {
     return this.#settle(lease, (ticket) => {
       ticket.attempt--;
+      if (delayMs) ticket.keptTurn = undefined;
+      if (delayMs && pause === "QUEUE") this.paused = true;
+      if (delayMs && pause === "GROUP" && ticket.group)
+        this.configureGroup(ticket.group, { ...this.#groups.get(ticket.group), paused: true });
       this.#move(ticket, "RELEASED", delayMs ? "SCHEDULED" : "WAITING");
     });
   }
@@ -181,16 +310,20 @@ export class QueueModel {
   // The operator's changes give whether they applied.
 
   cancel(ticket: ModelTicket): boolean {
+    if (this.policy.strictGroups && ticket.state === "CLAIMED" && ticket.group)
+      this.#cancelledLeases.push(ticket.lease!);
     return isUnfinished(ticket) && this.#move(ticket, "CANCELLED", "CANCELLED");
   }
 
   purge(ticket: ModelTicket): boolean {
+    this.#cancelledLeases = this.#cancelledLeases.filter((lease) => lease.ticket !== ticket);
     return ticket.state !== null && this.#move(ticket, "PURGED", null);
   }
 
   requeue(ticket: ModelTicket): boolean {
     if (ticket.state === null || isUnfinished(ticket) || holderOf(ticket.key, this.tickets)) return false;
     ticket.attempt = 0;
+    ticket.keptTurn = undefined;
     return this.#move(ticket, "REQUEUED", "WAITING");
   }
 
@@ -212,12 +345,22 @@ export class QueueModel {
       : "QUEUE_FULL";
   }
 
-  #spendToken(): boolean {
-    return !this.policy.rateLimit || this.#tokensSpent++ < this.policy.rateLimit.count;
+  #lackOfGroupRoom(added: ModelTicket[]): string | undefined {
+    const groups = added.map(({ group }) => ({
+      ...this.group(group),
+      adding: added.filter((other) => other.group === group).length,
+    }));
+    if (groups.some(({ adding, maxSize = last }) => adding > maxSize)) return "BAD_USER_INPUT";
+    return groups.some(
+      ({ adding, waiting, scheduled, maxSize = last }) => waiting + scheduled + adding > maxSize,
+    )
+      ? "QUEUE_FULL"
+      : undefined;
   }
 
-  #settle(lease: ModelLease, apply: (ticket: ModelTicket) => void) {
+  #settle(lease: ModelLease, apply: (ticket: ModelTicket) => void, letsGo = true) {
     const { ticket } = lease;
+    if (letsGo) this.#cancelledLeases = this.#cancelledLeases.filter((other) => other !== lease);
     const current = ticket.state === "CLAIMED" && ticket.lease === lease;
     if (current) apply(ticket);
     return { outcome: current ? "OK" : "LEASE_LOST", state: ticket.state };

@@ -23,10 +23,10 @@ export function workOn(api: Api) {
     complete: settle("completeTickets", "CompleteInput"),
     fail: settle("failTickets", "FailInput"),
     extend: settle("extendLeases", "ExtendInput"),
-    release: (leases: string[], delayMs = 0) =>
+    release: (leases: string[], delayMs = 0, pause?: string) =>
       api.call(
-        "mutation ($leases: [ID!]!, $delayMs: Int!) { releaseTickets(leases: $leases, delayMs: $delayMs) { outcome state } }",
-        { leases, delayMs },
+        "mutation ($leases: [ID!]!, $delayMs: Int!, $pause: PauseScope) { releaseTickets(leases: $leases, delayMs: $delayMs, pause: $pause) { outcome state } }",
+        { leases, delayMs, pause },
       ),
     cancel: change("cancelTickets("),
     requeue: change("requeueTickets("),

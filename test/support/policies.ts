@@ -39,3 +39,26 @@ export const claimFromBand = (api: Api, queue: string, band: string, limit = 100
   api.call(
     `mutation { claimTickets(queue: "${queue}", band: "${band}", limit: ${limit}) { lease ticket { name } } }`,
   );
+
+export const configureGroup = (
+  api: Api,
+  queue: string,
+  group: string,
+  settings: object,
+  reset: string[] = [],
+) =>
+  api.call(
+    `mutation ($queue: String!, $group: String!, $settings: GroupSettingsInput, $reset: [GroupSetting!]) {
+      configureGroup(queue: $queue, group: $group, settings: $settings, reset: $reset) {
+        weight concurrency rateLimit { count perMs } maxSize paused pausedUntil
+      }
+    }`,
+    { queue, group, settings, reset },
+  );
+
+export const readGroup = async (api: Api, queue: string, group: string, fields: string) =>
+  (await readQueue(api, queue, `group(name: ${JSON.stringify(group)}) { ${fields} }`)).group;
+
+/** Inputs from names such as "a1 a2 b1", each in the group of its first letter. */
+export const grouped = (list: string, rest: object = {}) =>
+  list.split(" ").map((name) => ({ name, group: name[0], ...rest }));

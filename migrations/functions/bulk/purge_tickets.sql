@@ -7,5 +7,6 @@ declare
   held bigint[] := ticketq.lock_tickets(q, ids, states);
 begin
   perform ticketq.move_tickets(q, 'PURGED', held, null);
+  if q.strict_groups then perform ticketq.end_cancelled_leases(q, held, null); end if;
   return ticketq.bulk_result(ids, held);
 end $$;

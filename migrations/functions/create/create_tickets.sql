@@ -16,6 +16,7 @@ declare
   extras ticketq.arrivals[];  -- `options`, parsed
   keys text[];
   groups text[];
+  no_group text;
   at timestamptz;
   new_ids bigint[];
   holder_ids bigint[];
@@ -31,8 +32,9 @@ begin
     select case when count(key) > 0 then array_agg(key) end, case when count(group_name) > 0 then array_agg(group_name) end
     into keys, groups from unnest(extras);
   end if;
-  q := ticketq.lock_queue(queue, create_missing => true, moves_groups => groups is not null);
-  if q.max_size is not null then perform ticketq.lock_limits(q); end if;
+  q := ticketq.lock_queue(queue, create_missing => true);
+  if ticketq.is_bounded(q) then perform ticketq.lock_limits(q); end if;
+  no_group := ticketq.name_for_no_group(q);
   at := ticketq.clock();
   new_ids := coalesce(given_ids, array(select nextval('ticketq.ticket_ids') from generate_series(1, cardinality(names))));
   if keys is not null then
@@ -44,6 +46,9 @@ begin
     earlier_ids := array(select nullif(holder, id) from unnest(holder_ids, new_ids) n (holder, id));
   end if;
   perform ticketq.remember_requests(digests, fingerprints, call_sizes, coalesce(holder_ids, new_ids), earlier_ids);
+  if groups is not null and ticketq.limits_groups(q, 'max_size') then
+    perform ticketq.check_group_sizes(q, array(select name from unnest(groups, earlier_ids) n (name, earlier) where earlier is null));
+  end if;
   if q.max_size is not null then
     perform ticketq.check_capacity(q,
       array(select coalesce(priority, 0::smallint) from unnest(priorities, new_ids, earlier_ids) n (priority, id, earlier) where earlier is null),
@@ -65,8 +70,8 @@ begin
     from input
     returning t.id, t.secret, t.first_due_at, t.rank, t.bytes, t.priority, t.band, t.group_name
   ), in_line as (
-    insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, parked, group_name)
-    select id, rank, at, q.id, 0, bytes, band, ticketq.starts_parked(q, group_name), group_name
+    insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, group_name)
+    select id, rank, at, q.id, 0, bytes, band, coalesce(group_name, no_group)
     from body where first_due_at = at
   )
   select array_agg(id) as ids, array_agg(secret) as secrets, array_agg(band) filter (where q.bands <> '[]') as bands,

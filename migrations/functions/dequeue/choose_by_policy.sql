@@ -1,9 +1,10 @@
--- Chooses as choose_in_order does, for a queue that has bands or a group limit. Each band has its own cursor, and
+-- Chooses as choose_in_order does, for a queue that has bands or is served by group. Each band has its own cursor, and
 -- the bands take turns by smooth weighted round robin: the one with the most credit goes next, and pays for it.
 -- The replica keeps `credits` between calls. They are followed by the weights that earned them.
 create or replace function ticketq.choose_by_policy(
-  q ticketq.queues, wanted integer, max_bytes integer, weights integer[], inout credits integer[], limit_groups boolean,
-  out ctids tid[], out ids bigint[], out run_ats timestamptz[], out attempts integer[], out bytes bigint
+  q ticketq.queues, wanted integer, max_bytes integer, weights integer[], inout credits integer[], claiming boolean,
+  out ctids tid[], out ids bigint[], out run_ats timestamptz[], out attempts integer[], out bytes bigint,
+  out groups text[], out ranks double precision[], out turns double precision[], out next_turns double precision[]
 )
 language plpgsql as $$
 declare
@@ -11,7 +12,7 @@ declare
   line refcursor;
   turn integer;
   next record;
-  groups text[];
+  by_group boolean := ticketq.serves_by_group(q);
   size integer := 0;
 begin
   -- Credits that were earned under other weights could starve a band.
@@ -25,7 +26,7 @@ begin
     end loop;
     exit when turn is null;
 
-    if lines[turn] is null then lines[turn] := ticketq.open_band(q, turn - 1, skip_parked => limit_groups); end if;
+    if lines[turn] is null then lines[turn] := ticketq.open_band(q, turn - 1, wanted, claiming); end if;
     line := lines[turn];
     fetch line into next;
     if not found then
@@ -33,9 +34,13 @@ begin
       continue;
     end if;
 
-    if limit_groups and next.group_name is not null then
-      continue when ticketq.park_if_group_full(q, next.ctid, next.group_name, groups);
-      groups := groups || next.group_name;
+    if by_group then
+      -- Each band offers all of a group's room, which its bands must share.
+      continue when cardinality(weights) > 1 and next.room < wanted and next.room <= cardinality(array_positions(groups, next.group_name));
+      groups[size + 1] := next.group_name;
+      ranks[size + 1] := next.rank;
+      turns[size + 1] := next.turn;
+      next_turns[size + 1] := next.next_turn;
     end if;
 
     size := size + 1;

@@ -37,19 +37,19 @@ begin
     tickets := bodies.tickets;
 
     insert into ticketq.leases (ticket_id, secret, nonce, run_at, expires_at, queue_id, attempt, lease_ms, worker, key, group_name,
-      request, request_place)
+      request, request_place, turn)
     select id, secret, nonces[call], run_at, at + coalesce(lease_lengths[call], q.lease_ms) * interval '1 millisecond', q.id,
       attempt + 1, coalesce(lease_lengths[call], q.lease_ms), workers[call], key, group_name,
-      requests[call], place - first_places[call]
+      requests[call], place - first_places[call], turn
     from (
       select unnest(taken.ids) as id, unnest(taken.run_ats) as run_at, unnest(taken.attempts) as attempt,
         unnest(bodies.secrets) as secret, unnest(bodies.keys) as key, unnest(bodies.groups) as group_name,
-        generate_series(1, cardinality(taken.ids)) as place,
+        unnest(taken.turns) as turn, generate_series(1, cardinality(taken.ids)) as place,
         width_bucket(generate_series(1, cardinality(taken.ids)), first_places) as call
     ) claimed;
 
     perform ticketq.record_move(q, 'CLAIMED', 'WAITING', 'CLAIMED', taken.ids, bodies.secrets, bodies.bands, bodies.groups, bodies.waited_ms);
-    if q.rate_limit is not null then perform ticketq.record_grant(q, cardinality(taken.ids)); end if;
+    if q.rate_limit is not null or ticketq.limits_groups(q, 'rate_limit') then perform ticketq.record_grants(q, bodies.groups); end if;
   end if;
   return next;
 end $$;

@@ -1,36 +1,56 @@
 -- Takes up to `wanted` tickets out of the line. Claims and drains both start here. This function decides how many
--- the queue's policies allow, and which of the two ways of choosing them applies.
+-- the queue's policies allow, and which way of choosing them applies.
 create or replace function ticketq.dequeue(
   q ticketq.queues, wanted integer, max_bytes integer, claiming boolean, band_name text, inout credits integer[],
-  out ids bigint[], out run_ats timestamptz[], out attempts integer[], out cut_short boolean, out retry_in_ms double precision
+  out ids bigint[], out run_ats timestamptz[], out attempts integer[], out turns double precision[],
+  out cut_short boolean, out retry_in_ms double precision
 )
 language plpgsql as $$
 declare
-  limit_groups boolean := claiming and q.group_concurrency is not null;
+  by_group boolean := ticketq.serves_by_group(q);
   weights integer[];
+  retry_at timestamptz;
   chosen record;
 begin
   if q.id is null then return; end if;
-  if q.bands <> '[]' or band_name is not null or limit_groups then weights := ticketq.band_weights(q, band_name); end if;
+  if q.bands <> '[]' or band_name is not null or by_group then weights := ticketq.band_weights(q, band_name); end if;
   if q.paused then return; end if;
-  if q.rate_limit is not null or q.concurrency is not null then
-    select * into wanted, retry_in_ms from ticketq.allowance(q, wanted, claiming);
+  if q.paused_until is not null and q.paused_until > ticketq.clock() then
+    wanted := 0;
+    retry_at := q.paused_until;
+  elsif q.rate_limit is not null or q.concurrency is not null then
+    select * into wanted, retry_at from ticketq.allowance(q, wanted, claiming);
   end if;
 
-  if weights is null then
-    chosen := ticketq.choose_in_order(q, wanted, max_bytes);
-    credits := null;
-  else
-    chosen := ticketq.choose_by_policy(q, wanted, max_bytes, weights, credits, limit_groups);
-    -- A call that names a band stands outside the round robin.
-    credits := case when q.bands <> '[]' and band_name is null then chosen.credits end;
+  if wanted > 0 then
+    if by_group then perform ticketq.refresh_groups(q); end if;
+    if weights is null then
+      chosen := ticketq.choose_in_order(q, wanted, max_bytes);
+    else
+      chosen := ticketq.choose_by_policy(q, wanted, max_bytes, weights, credits, claiming);
+    end if;
+    ids := chosen.ids;
+    run_ats := chosen.run_ats;
+    attempts := chosen.attempts;
+    cut_short := cardinality(ids) < wanted and chosen.bytes > max_bytes;
+  end if;
+  -- A call that names a band stands outside the round robin.
+  if wanted > 0 and q.bands <> '[]' and band_name is null then credits := chosen.credits; else credits := null; end if;
+
+  if ids is not null then
+    delete from ticketq.waiting where ctid = any(chosen.ctids);
+    if by_group then
+      if q.ordering = 'FAIR' then turns := chosen.turns; end if;
+      perform ticketq.record_turns(q, chosen.groups, chosen.ranks, chosen.turns, chosen.next_turns);
+    end if;
   end if;
 
-  ids := chosen.ids;
-  run_ats := chosen.run_ats;
-  attempts := chosen.attempts;
-  cut_short := cardinality(ids) < wanted and chosen.bytes > max_bytes;
-  -- If the line ran out before the rate limit did, waiting for the limit would change nothing.
-  if coalesce(cardinality(ids), 0) < wanted then retry_in_ms := null; end if;
-  if ids is not null then delete from ticketq.waiting where ctid = any(chosen.ctids); end if;
+  -- If the line ran out before the queue's rate limit did, only a group's limit is worth waiting for.
+  if coalesce(cardinality(ids), 0) < wanted then
+    retry_at := null;
+    if by_group then select min(recheck_at) into retry_at from ticketq.group_heads where queue_id = q.id; end if;
+  end if;
+  if retry_at is not null then
+    retry_in_ms := least(60000, greatest(1, ceil(date_part('epoch', retry_at - clock_timestamp()) * 1000)));
+  end if;
 end $$;

@@ -1,17 +1,20 @@
 -- A cursor over one band in the order of service. Each fetch locks a row, and passes over those that others hold.
-create or replace function ticketq.open_band(q ticketq.queues, band_number integer, skip_parked boolean) returns refcursor
+-- A queue that is served by group needs no row locks, since whoever takes its tickets out of line has the limit lock.
+create or replace function ticketq.open_band(q ticketq.queues, band_number integer, wanted integer, claiming boolean) returns refcursor
 language plpgsql as $$
 declare
   line refcursor;
+  next record;
 begin
-  if skip_parked then
+  if ticketq.serves_by_group(q) then
+    next := ticketq.next_by_group(q, band_number, wanted, claiming);
     open line no scroll for
-      select w.ctid, w.ticket_id, w.run_at, w.attempt, w.bytes, w.group_name from ticketq.waiting w
-      where queue_id = q.id and band = band_number and not parked
-      order by rank, ticket_id + 0 for update skip locked;
+      select unnest(next.ctids) as ctid, unnest(next.ids) as ticket_id, unnest(next.run_ats) as run_at, unnest(next.attempts) as attempt,
+        unnest(next.sizes) as bytes, unnest(next.groups) as group_name, unnest(next.rooms) as room, unnest(next.ranks) as rank,
+        unnest(next.turns) as turn, unnest(next.next_turns) as next_turn;
   else
     open line no scroll for
-      select w.ctid, w.ticket_id, w.run_at, w.attempt, w.bytes, w.group_name from ticketq.waiting w
+      select w.ctid, w.ticket_id, w.run_at, w.attempt, w.bytes from ticketq.waiting w
       where queue_id = q.id and band = band_number and (rank, ticket_id) >= (select * from ticketq.scan_start(q.id, band_number))
       order by rank, ticket_id for update of w skip locked;
   end if;

@@ -1,5 +1,5 @@
 -- Records that tickets moved from one state to another. Every move ends here, which keeps events,
--- counts and parked groups right by construction.
+-- counts and groups right by construction.
 create or replace function ticketq.record_move(
   q ticketq.queues, kind ticketq.event_kind, source ticketq.state, target ticketq.state,
   ids bigint[], secrets bigint[], bands smallint[], groups text[], waited_ms double precision default null,
@@ -23,7 +23,7 @@ begin
     case when kind is not null then ids end, case when kind is not null then secrets end,
     case when 0 <> any(bands) then bands end, groups);
 
-  if q.group_concurrency is not null and groups is not null and target is distinct from 'CLAIMED' then
-    perform ticketq.unpark_groups(q, groups);
+  if ticketq.serves_by_group(q) then
+    perform ticketq.record_group_move(q, kind, source, target, ids, groups, first_rank, first_id);
   end if;
 end $$;

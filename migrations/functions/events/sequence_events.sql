@@ -7,11 +7,13 @@ set plan_cache_mode = force_generic_plan
 as $$
 declare
   last_position bigint;
+  counts_scheduled boolean;
   emptied text[];
 begin
   if not exists (select from ticketq.changes where queue_id = queue) then return; end if;
   select head into last_position from ticketq.logs where queue_id = queue for update;
   if not found then return; end if;
+  select ticketq.limits_groups(q, 'max_size') into counts_scheduled from ticketq.queues q where id = queue;
 
   with taken as (
     delete from ticketq.changes c where queue_id = queue returning c as change, c.*
@@ -52,13 +54,16 @@ begin
       waited_ms = m.waited_ms + excluded.waited_ms
   ), grouped as (
     -- The view shares this statement's snapshot, so it still shows exactly the rows taken.
-    insert into ticketq.group_totals as g (queue_id, group_name, waiting)
-    select queue, group_name, sum(waiting) from ticketq.group_deltas where queue_id = queue
-    group by group_name having sum(waiting) <> 0
-    on conflict (queue_id, group_name) do update set waiting = g.waiting + excluded.waiting
-    returning group_name, waiting
+    insert into ticketq.group_totals as g (queue_id, group_name, waiting, scheduled)
+    select * from (
+      select queue, group_name, sum(waiting) as waiting, sum(scheduled) * counts_scheduled::integer as scheduled
+      from ticketq.group_deltas where queue_id = queue group by group_name
+    ) sums
+    where (waiting, scheduled) <> (0, 0)
+    on conflict (queue_id, group_name) do update set waiting = g.waiting + excluded.waiting, scheduled = g.scheduled + excluded.scheduled
+    returning group_name, waiting, scheduled
   )
-  select array_agg(group_name) into emptied from grouped where waiting = 0;
+  select array_agg(group_name) into emptied from grouped where (waiting, scheduled) = (0, 0);
 
   delete from ticketq.group_totals where queue_id = queue and group_name = any(emptied);
 end $$;

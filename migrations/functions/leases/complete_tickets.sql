@@ -11,10 +11,13 @@ declare
   -- Postgres reaches an item in constant time only if the array is held in a variable.
   results json[] := given_results;
   errors text[] := given_errors;
+  limits_groups boolean := ticketq.limits_groups(q, 'concurrency');
   done record;
 begin
   -- What follows may need the limit lock, and that must be taken before any row is locked.
-  if is_followed and num_nonnulls(q.max_size, q.concurrency, q.rate_limit) > 0 then perform ticketq.lock_limits(q); end if;
+  if is_followed and (num_nonnulls(q.concurrency, q.rate_limit) > 0 or ticketq.is_bounded(q) or ticketq.serves_by_group(q)) then
+    perform ticketq.lock_limits(q);
+  end if;
 
   with ended as (
     delete from ticketq.leases
@@ -23,7 +26,7 @@ begin
   )
   select array_agg(ticket_id) as ids, array_agg(secret) as secrets, array_agg(run_at) as run_ats, array_agg(attempt) as attempts,
     array_agg(nonce) as nonces, array_agg(progress) as reports, array_agg(key) filter (where key is not null) as keys,
-    array_agg(group_name) filter (where q.group_concurrency is not null) as groups,
+    array_agg(group_name) filter (where limits_groups) as groups,
     array_agg(results[width_bucket(ticket_id, ids)]) filter (where results is not null) as results,
     array_agg(errors[width_bucket(ticket_id, ids)]) filter (where errors is not null) as errors
   into done from ended;
@@ -33,6 +36,7 @@ begin
     result_errors => done.errors);
 
   if cardinality(done.ids) is distinct from cardinality(ids) then
+    if q.strict_groups then perform ticketq.end_cancelled_leases(q, ids, nonces); end if;
     -- The outcome keeps the nonce, so this also finds a completion that is being repeated.
     return query select * from ticketq.lease_results(q, ids, array(
       select ticket_id from ticketq.outcomes

@@ -16,7 +16,7 @@ begin
   -- If the tickets come from several calls, the check assumes their worst order. Calls that are refused together are
   -- then tried one by one.
   if present + size > q.max_size or (routine > 0 and present + (case when one_call then routine else size end) > routine_places) then
-    perform ticketq.raise_error('QUEUE_FULL', 'QUEUE_FULL',
-      format('Queue %s is full: it holds %s of %s tickets.', q.name, present, q.max_size));
+    -- The message gives no count, since the caller's key may be limited to some of the queue's groups.
+    perform ticketq.raise_error('QUEUE_FULL', 'QUEUE_FULL', format('Queue %s is full: its maxSize is %s.', q.name, q.max_size));
   end if;
 end $$;

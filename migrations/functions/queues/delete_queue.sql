@@ -22,6 +22,8 @@ begin
   -- This lock is taken last, because the task that numbers every queue's changes waits for it.
   perform from ticketq.logs where queue_id = q.id for update;
   delete from ticketq.changes where queue_id = q.id;
+  delete from ticketq.group_changes where queue_id = q.id;
+  delete from ticketq.group_heads where queue_id = q.id;
   delete from ticketq.events where queue_id = q.id;
   delete from ticketq.queues where id = q.id;
   return true;

@@ -1,8 +1,7 @@
 -- Every writer starts here. The shared lock stops the settings from changing until commit. They are read in a later
 -- statement, whose snapshot is therefore fresh. Gives a null row when there is no such queue.
-create or replace function ticketq.lock_queue(
-  queue text, create_missing boolean default false, exclusive boolean default false, moves_groups boolean default true
-) returns ticketq.queues
+create or replace function ticketq.lock_queue(queue text, create_missing boolean default false, exclusive boolean default false)
+returns ticketq.queues
 language plpgsql as $$
 declare
   q ticketq.queues;
@@ -21,8 +20,5 @@ begin
     insert into ticketq.logs (queue_id) select id from created;
     select * into q from ticketq.queues where name = queue collate "C";
   end if;
-
-  -- Under a group limit, moving a ticket that has a group can change which others are parked.
-  if moves_groups and q.group_concurrency is not null then perform ticketq.lock_limits(q); end if;
   return q;
 end $$;

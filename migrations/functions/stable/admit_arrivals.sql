@@ -33,18 +33,18 @@ begin
     if current_setting('transaction_isolation') <> 'read committed' then
       -- This snapshot is old. The row lock fails it if the settings have changed since; counts cannot be checked so.
       perform ticketq.lock_queue(batch.queue, create_missing => true);
-      select group_concurrency is not null or (max_size is not null and batch.ids is not null) into bounded
+      select ticketq.is_bounded(queues) and batch.ids is not null into bounded
       from ticketq.queues where name = batch.queue collate "C" for share;
       if bounded then
         perform ticketq.raise_error('BAD_USER_INPUT', 'INVALID_REQUEST',
-          format('queue %s has maxSize or groupConcurrency, so create_ticket needs READ COMMITTED.', batch.queue));
+          format('queue %s limits its size or that of its groups, so create_ticket needs READ COMMITTED.', batch.queue));
       end if;
     end if;
 
     if batch.holder_ids is not null then
       -- As everywhere, the limit lock comes first, then state rows, and then the keys that the create takes.
       q := ticketq.lock_queue(batch.queue, create_missing => true);
-      if q.max_size is not null then perform ticketq.lock_limits(q); end if;
+      if ticketq.is_bounded(q) then perform ticketq.lock_limits(q); end if;
       perform ticketq.lock_tickets(q, (ticketq.more_urgent(batch.holder_ids, batch.holder_priorities, batch.holder_due_ats)).ids,
         ticketq.unfinished_states());
     end if;

@@ -10,6 +10,8 @@ begin
     ids := array(
       select insertion_id from ticketq.ticket_rows where insertion_id = any(ids) and queue_id = q.id and state = any(states));
     exit when ids = '{}';
+    -- Claims that choose by group do not pass over locked rows, so they must not meet any.
+    if 'WAITING' = any(states) and ticketq.serves_by_group(q) then perform ticketq.lock_limits(q); end if;
 
     locked := array(select ticket_id from ticketq.scheduled where 'SCHEDULED' = any(states) and ticket_id = any(ids) for update)
       || array(select ticket_id from ticketq.waiting

@@ -1,5 +1,5 @@
 -- Moves tickets, whose state rows the caller has locked, to another state; a null target deletes them.
--- They keep their attempt and run_at, so a caller that changes those updates the old row first.
+-- They keep their attempt, run_at and turn, so a caller that changes those updates the old row first.
 create or replace function ticketq.move_tickets(q ticketq.queues, kind ticketq.event_kind, ids bigint[], target ticketq.state)
 returns void
 language plpgsql as $$
@@ -9,11 +9,11 @@ begin
   if coalesce(cardinality(ids), 0) = 0 then return; end if;
   for part in
     with from_scheduled as (
-      delete from ticketq.scheduled where ticket_id = any(ids) returning ticket_id, attempt, run_at
+      delete from ticketq.scheduled where ticket_id = any(ids) returning ticket_id, attempt, run_at, turn
     ), from_waiting as (
-      delete from ticketq.waiting where ctid = any((select ticketq.waiting_ctids(ids))::tid[]) returning ticket_id, attempt, run_at
+      delete from ticketq.waiting where ctid = any((select ticketq.waiting_ctids(ids))::tid[]) returning ticket_id, attempt, run_at, turn
     ), from_leases as (
-      delete from ticketq.leases where ticket_id = any(ids) returning ticket_id, attempt, run_at, progress
+      delete from ticketq.leases where ticket_id = any(ids) returning ticket_id, attempt, run_at, turn, progress
     ), from_outcomes as (
       delete from ticketq.outcomes where ticket_id = any(ids) returning ticket_id, attempt, run_at, state
     ), lifted as materialized (
@@ -21,16 +21,16 @@ begin
         select *, null::json as progress, 'SCHEDULED'::ticketq.state as source from from_scheduled
         union all select *, null, 'WAITING' from from_waiting
         union all select *, 'CLAIMED' from from_leases
-        union all select ticket_id, attempt, run_at, null, state from from_outcomes
+        union all select ticket_id, attempt, run_at, null, null, state from from_outcomes
       ) s cross join lateral (
         select secret, band, rank, bytes, key, group_name from ticketq.tickets where id = s.ticket_id offset 0
       ) t
     ), to_scheduled as (
-      insert into ticketq.scheduled (ticket_id, run_at, queue_id, attempt)
-      select ticket_id, run_at, q.id, attempt from lifted where target = 'SCHEDULED'
+      insert into ticketq.scheduled (ticket_id, run_at, queue_id, attempt, turn)
+      select ticket_id, run_at, q.id, attempt, turn from lifted where target = 'SCHEDULED'
     ), to_waiting as (
-      insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, parked, group_name)
-      select ticket_id, rank, run_at, q.id, attempt, bytes, band, ticketq.starts_parked(q, group_name), group_name
+      insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, turn, group_name)
+      select ticket_id, rank, run_at, q.id, attempt, bytes, band, turn, coalesce(group_name, ticketq.name_for_no_group(q))
       from lifted where target = 'WAITING'
     )
     select source, array_agg(ticket_id) as ids, array_agg(secret) as secrets, array_agg(band) as bands,

@@ -1,18 +1,26 @@
 -- The place in line of those tickets that wait with at most 100,000 ahead, and their band's recent rate of
 -- service. Each band is scanned once, as far as its last wanted ticket, however many are asked for.
-create or replace function ticketq.read_positions(ids bigint[])
-returns table (id bigint, "position" bigint, served_per_ms double precision)
+-- Unless `refreshed`, a ticket of a FAIR queue gets only the name of the queue, whose groups the caller must refresh.
+create or replace function ticketq.read_positions(ids bigint[], refreshed boolean)
+returns table (id bigint, "position" bigint, served_per_ms double precision, fair_queue text)
 language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_custom_plan
 as $$
 declare
   line record;
   rate double precision;
+  fair_name text;
 begin
   for line in
     select queue_id, band, array_agg(ticket_id order by ticket_id) as ids
     from ticketq.waiting where ctid = any((select ticketq.waiting_ctids(ids))::tid[]) group by queue_id, band
   loop
+    fair_name := (select name from ticketq.queues where queues.id = line.queue_id and ordering = 'FAIR');
+    if fair_name is not null and not refreshed then
+      return query select unnest(line.ids), null::bigint, null::double precision, fair_name;
+      continue;
+    end if;
+
     select sum(served) / greatest(1000, date_part('epoch', now() - min(at)) * 1000) into rate from (
       select at, served from ticketq.minutes
       where queue_id = line.queue_id and band = line.band and at > now() - interval '10 minutes' and served > 0
@@ -21,8 +29,13 @@ begin
       where queue_id = line.queue_id and kind in ('CLAIMED', 'DRAINED') and (d.state, d.band) = ('WAITING', line.band)
     ) recent;
 
+    if fair_name is not null then
+      return query select ticket_id, place, rate, null from ticketq.fair_positions(line.queue_id, line.band, line.ids);
+      continue;
+    end if;
+
     return query
-    select ahead.ticket_id, ahead.place, rate from (
+    select ahead.ticket_id, ahead.place, rate, null from (
       select ticket_id, row_number() over (order by rank, ticket_id rows unbounded preceding) as place from ticketq.waiting
       where queue_id = line.queue_id and band = line.band
         and (rank, ticket_id) >= (select * from ticketq.scan_start(line.queue_id, line.band))

@@ -7,6 +7,7 @@ import {
   ExtendLeasesDocument,
   type FailInput,
   FailTicketsDocument,
+  type PauseScope,
   ReleaseTicketsDocument,
 } from "../generated.ts";
 import type { Document } from "../transport/document.ts";
@@ -21,7 +22,10 @@ export interface LeaseCalls {
   completeTickets<Result>(inputs: readonly (CompleteInput & { result?: Result })[]): Promise<LeaseResult[]>;
   failTickets(inputs: readonly FailInput[]): Promise<LeaseResult[]>;
   extendLeases(inputs: readonly ExtendInput[]): Promise<LeaseResult[]>;
-  releaseTickets(leases: string[], options?: { delayMs?: number }): Promise<LeaseResult[]>;
+  releaseTickets(
+    leases: string[],
+    options?: { delayMs?: number; pause?: PauseScope },
+  ): Promise<LeaseResult[]>;
 }
 
 export function leaseCalls(request: Request): LeaseCalls {
@@ -51,7 +55,7 @@ export function leaseCalls(request: Request): LeaseCalls {
         (
           await request(
             ReleaseTicketsDocument,
-            { leases, ...checkOptions(options, ["delayMs"]) },
+            { leases, ...checkOptions(options, ["delayMs", "pause"]) },
             { repeatable: true },
           )
         ).releaseTickets,

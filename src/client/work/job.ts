@@ -10,11 +10,6 @@ export interface Job {
 
 export type Handler<Payload, Result> = (ticket: ClaimedTicket<Payload>, job: Job) => Result | Promise<Result>;
 
-/** Throw it from a handler to make the ticket a dead letter at once. */
-export class PermanentError extends Error {
-  override readonly name = "PermanentError";
-}
-
 /** What a job needs of the pool that holds it. */
 export interface JobOwner {
   sendProgress(job: HeldJob, progress: unknown): Promise<void>;
@@ -31,6 +26,8 @@ export class HeldJob implements Job {
   ticksUnrenewed = 0;
   /** Why it is no longer this pool's to settle, once it is not. */
   lost: Error | undefined;
+  /** Whether the server has refused to renew its lease, as it does after a cancel. */
+  refused = false;
   /** Whether the handler has returned or thrown. */
   handled = false;
   readonly #owner: JobOwner;

@@ -5,7 +5,8 @@ import type { CompleteInput, WorkClaim } from "../generated.ts";
 import { type Snapshot, snapshot } from "../transport/snapshot.ts";
 import type { LeaseResult } from "../types.ts";
 import { describeThrown } from "./describe-thrown.ts";
-import { HeldJob, type JobOwner, PermanentError } from "./job.ts";
+import { PermanentError, RetryError, type RetryLater } from "./handler-errors.ts";
+import { HeldJob, type JobOwner } from "./job.ts";
 import type { PoolSettings } from "./options.ts";
 import type { StallGuard } from "./stall-guard.ts";
 import { storable } from "./storable.ts";
@@ -101,8 +102,24 @@ export class LeaseKeeper implements JobOwner {
    * too.
    */
   async fail({ lease }: HeldJob, thrown: unknown): Promise<void> {
-    const input = { lease, ...describeThrown(thrown), retry: !(thrown instanceof PermanentError) };
+    const input = {
+      lease,
+      ...describeThrown(thrown),
+      retry: !(thrown instanceof PermanentError),
+      retryInMs: thrown instanceof RetryError ? thrown.retryInMs : undefined,
+    };
     await this.#pool.persist(() => this.#calls.failTickets([input])).catch(this.onError);
+  }
+
+  async putOff({ lease }: HeldJob, { delayMs, pause }: RetryLater): Promise<void> {
+    await this.#pool
+      .persist(() => this.#calls.releaseTickets([lease], { delayMs, pause }))
+      .catch(this.onError);
+  }
+
+  /** Tells the server that the handler of a cancelled ticket has ended. Under strictGroups its group waits for that. */
+  async letGo(job: HeldJob): Promise<void> {
+    if (job.refused) await this.release([job.lease]);
   }
 
   async release(leases: string[]): Promise<void> {
@@ -141,6 +158,7 @@ export class LeaseKeeper implements JobOwner {
         const result = results[index];
         job.renewedAt = Math.max(job.renewedAt, sentAt);
         job.ticksUnrenewed = 0;
+        job.refused = result?.outcome !== "OK";
         if (result?.state === "CANCELLED") this.#lose(job, "The ticket was cancelled.", false);
         else if (result?.outcome !== "OK") this.#lose(job, "The lease was lost.", true);
       }

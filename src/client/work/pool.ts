@@ -18,6 +18,7 @@ import { weightInMessage } from "../transport/merger.ts";
 import type { Policy, Request } from "../transport/request.ts";
 import { newRequestId } from "../transport/request-id.ts";
 import { take } from "../transport/take.ts";
+import { RetryLater } from "./handler-errors.ts";
 import type { Handler, HeldJob } from "./job.ts";
 import { LeaseKeeper } from "./lease-keeper.ts";
 import type { PoolSettings } from "./options.ts";
@@ -192,17 +193,20 @@ export class Pool implements WorkerPool {
     try {
       const result = job.lost ?? (await this.#handler(job.ticket, job));
       job.handled = true;
-      if (job.lost) this.#leases.drop(job);
-      else this.#complete(job, result);
+      if (!job.lost) return this.#complete(job, result);
     } catch (thrown) {
       job.handled = true;
-      if (!job.lost) {
-        this.#settings.onFailure(thrown, job.ticket);
-        await this.#leases.fail(job, thrown);
-      }
-      this.#leases.drop(job);
+      if (!job.lost) await this.#settleThrown(job, thrown);
     }
+    if (job.lost) await this.#leases.letGo(job);
+    this.#leases.drop(job);
     this.#schedule();
+  }
+
+  #settleThrown(job: HeldJob, thrown: unknown): Promise<void> {
+    if (thrown instanceof RetryLater) return this.#leases.putOff(job, thrown);
+    this.#settings.onFailure(thrown, job.ticket);
+    return this.#leases.fail(job, thrown);
   }
 
   #complete(job: HeldJob, result: unknown): void {

@@ -68,6 +68,7 @@ export const rules: Record<string, Rule> = {
   reprioritizeTickets: operate,
   requeueTickets: operate,
   purgeTickets: operate,
+  configureGroup: operate,
   putSchedule: operate,
   removeSchedule: { roles: [], scope: "filtered" },
   configureQueue: configure,

@@ -73,6 +73,13 @@ const ExtendInput = builder.inputType("ExtendInput", {
   }),
 });
 
+const PauseScope = builder.enumType("PauseScope", {
+  values: {
+    GROUP: { description: "The ticket's group. For a ticket without one, nothing else is paused." },
+    QUEUE: { description: "The ticket's queue." },
+  },
+});
+
 builder.mutationFields((t) => ({
   completeTickets: t.field({
     type: [LeaseResultType],
@@ -96,14 +103,16 @@ builder.mutationFields((t) => ({
       settle(services.engine, extension, mapItems("inputs", inputs, checkExtension)),
   }),
   releaseTickets: t.field({
-    description: "Gives tickets back untried.",
+    description:
+      "Gives tickets back untried. With `pause`, nothing of their group or queue is handed out until delayMs has passed.",
     type: [LeaseResultType],
     nullable: true,
     args: {
       leases: t.arg.idList({ required: true }),
       delayMs: t.arg.int({ required: true, defaultValue: 0 }),
+      pause: t.arg({ type: PauseScope }),
     },
-    resolve: (_, { leases, delayMs }, { services }) =>
-      settle(services.engine, release, checkReleases(leases, delayMs)),
+    resolve: (_, { leases, delayMs, pause }, { services }) =>
+      settle(services.engine, release, checkReleases(leases, delayMs, pause)),
   }),
 }));

@@ -1,4 +1,5 @@
-import type { Queue, QueueSettings } from "../../model/queue.ts";
+import type { Queue, QueueSettings, RateLimit } from "../../model/queue.ts";
+import { enumName } from "../../model/queue.ts";
 import { settingNames } from "../../queue/queues/check-settings.ts";
 import { configureQueue, deleteQueue, setPaused } from "../../queue/queues/configure-queue.ts";
 import { builder } from "../builder.ts";
@@ -16,6 +17,10 @@ const Ordering = builder.enumType("Ordering", {
     },
     DEADLINE: { description: "Earliest deadline first; tickets without one come last." },
     PAYLOAD: { description: "By the number at payloadPath; tickets without one come last." },
+    FAIR: {
+      description:
+        "By priority. Within a priority, groups take turns by their weights, and each group's tickets keep their insertion order. Tickets without a group take turns as one group.",
+    },
   },
 });
 
@@ -23,7 +28,7 @@ const Reserve = builder.objectRef<NonNullable<Queue["reserve"]>>("Reserve").impl
   fields: (t) => ({ size: t.exposeInt("size"), maxPriority: t.exposeInt("maxPriority") }),
 });
 
-const RateLimit = builder.objectRef<NonNullable<Queue["rateLimit"]>>("RateLimit").implement({
+export const RateLimitType = builder.objectRef<RateLimit>("RateLimit").implement({
   fields: (t) => ({ count: t.exposeInt("count"), perMs: t.exposeInt("perMs") }),
 });
 
@@ -42,7 +47,10 @@ const QueueSettingsType = builder.objectRef<QueueSettings>("QueueSettings").impl
     retentionSeconds: t.exposeInt("retentionSeconds"),
     concurrency: t.exposeInt("concurrency", { nullable: true }),
     groupConcurrency: t.exposeInt("groupConcurrency", { nullable: true }),
-    rateLimit: t.expose("rateLimit", { type: RateLimit, nullable: true }),
+    rateLimit: t.expose("rateLimit", { type: RateLimitType, nullable: true }),
+    groupRateLimit: t.expose("groupRateLimit", { type: RateLimitType, nullable: true }),
+    groupMaxSize: t.exposeInt("groupMaxSize", { nullable: true }),
+    strictGroups: t.exposeBoolean("strictGroups"),
   }),
 });
 
@@ -68,7 +76,7 @@ const ReserveInput = builder.inputType("ReserveInput", {
   fields: (t) => ({ size: t.int(required), maxPriority: t.int(required) }),
 });
 
-const RateLimitInput = builder.inputType("RateLimitInput", {
+export const RateLimitInput = builder.inputType("RateLimitInput", {
   description:
     "At most `count` tickets are handed out in any window of perMs, by the claims and drains of all replicas together.",
   fields: (t) => ({ count: t.int(required), perMs: t.int(required) }),
@@ -110,14 +118,24 @@ const QueueSettingsInput = builder.inputType("QueueSettingsInput", {
         "The most CLAIMED tickets of one group at once. A group at its limit never holds the others up.",
     }),
     rateLimit: t.field({ type: RateLimitInput }),
+    groupRateLimit: t.field({
+      type: RateLimitInput,
+      description: "The rateLimit of each group that has none of its own.",
+    }),
+    groupMaxSize: t.int({ description: "The maxSize of each group that has none of its own." }),
+    strictGroups: t.boolean({
+      description:
+        "Each group's tickets run one at a time, in insertion order and whatever their priorities. A delayed ticket or a retry holds up those after it, and so does a dead letter until it is requeued or purged.",
+    }),
   }),
 });
 
-const QueueSetting = builder.enumType("QueueSetting", {
-  values: Object.fromEntries(
-    settingNames.map((value) => [value.replace(/[A-Z]/g, "_$&").toUpperCase(), { value }]),
-  ),
-});
+/** The values of an enum that names settings, such as MAX_SIZE for maxSize. */
+export function settingValues<Name extends string>(names: Name[]): Record<string, { value: Name }> {
+  return Object.fromEntries(names.map((value) => [enumName(value), { value }]));
+}
+
+const QueueSetting = builder.enumType("QueueSetting", { values: settingValues(settingNames) });
 
 const named = builder.args((t) => ({ name: t.string(required) }));
 
@@ -138,6 +156,7 @@ builder.mutationFields((t) => ({
     resolve: (_, { name }, { services }) => setPaused(services.engine, name, true),
   }),
   resumeQueue: t.field({
+    description: "Also ends a pause that a worker asked for.",
     type: QueueType,
     nullable: true,
     args: named,

@@ -15,6 +15,11 @@ export const QueueType = builder.objectRef<Queue>("Queue").implement({
     id: t.exposeID("name", { description: "The name again, for clients' caches." }),
     name: t.exposeString("name"),
     paused: t.exposeBoolean("paused"),
+    pausedUntil: t.expose("pausedUntil", {
+      type: "DateTime",
+      nullable: true,
+      description: "When a pause that a worker asked for ends. Null unless that is all that pauses it.",
+    }),
     counts: t.field({
       description: "Exact, and as cheap at ten million tickets as at ten.",
       type: TicketCountsType,

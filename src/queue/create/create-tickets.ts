@@ -1,14 +1,15 @@
+import { hash } from "node:crypto";
 import { isRolledBack } from "../../db/errors.ts";
 import { fullBatch, weightOf } from "../../model/batcher.ts";
 import type { Caller } from "../../model/caller.ts";
 import { checkIdentifier, checkWait, type Maybe } from "../../model/checks.ts";
-import { hasCode } from "../../model/errors.ts";
+import { hasCode, hasReason } from "../../model/errors.ts";
 import type { Ticket } from "../../model/ticket.ts";
 import { batchBytes } from "../dispatch/dispatcher.ts";
 import { identifyRequest, recallRequest, rememberEmptyRequest } from "../dispatch/request-ids.ts";
 import type { Store } from "../dispatch/store.ts";
 import { type CheckedInput, describeInputs } from "./check-input.ts";
-import { insertKeyedTickets, insertTickets } from "./insert-tickets.ts";
+import { insertIntoFullGroup, insertKeyedTickets, insertTickets } from "./insert-tickets.ts";
 
 export interface CreateOptions {
   queue: string;
@@ -16,9 +17,18 @@ export interface CreateOptions {
   requestId?: Maybe<string>;
 }
 
+/** The same text for calls whose tickets are in the same groups of one queue. */
+function groupsKey(queue: string, inputs: CheckedInput[]): string {
+  return hash(
+    "sha256",
+    JSON.stringify([queue, ...new Set(inputs.map(({ input }) => input.group).sort())]),
+    "base64",
+  );
+}
+
 /** `field` is the API's field that was called, since a requestId belongs to one. */
 export async function createTickets(
-  { db, dispatcher, waitLists }: Store,
+  { db, dispatcher, waitLists, fullGroups }: Store,
   caller: Caller,
   field: "createTicket" | "createTickets",
   inputs: CheckedInput[],
@@ -30,11 +40,13 @@ export async function createTickets(
   const request = identifyRequest(caller, field, options, () => describeInputs(inputs));
   if (inputs.length === 0) return request ? rememberEmptyRequest(db, request) : [];
 
-  const operation = inputs.some(({ input }) => input.key != null) ? insertKeyedTickets : insertTickets;
+  const usualOperation = inputs.some(({ input }) => input.key != null) ? insertKeyedTickets : insertTickets;
   const bytes = inputs.reduce((sum, { payloadText }) => sum + (payloadText?.length ?? 0), 0);
   const weight = weightOf(inputs.length, bytes, batchBytes);
 
   async function insert(): Promise<Ticket[]> {
+    const operation =
+      fullGroups.size > 0 && fullGroups.has(groupsKey(queue, inputs)) ? insertIntoFullGroup : usualOperation;
     try {
       const inserted = dispatcher.run(
         { queue, operation, input: { inputs, request } },
@@ -48,6 +60,7 @@ export async function createTickets(
       // Repeats are rare, so a call is tried first, and its requestId is looked up only if it is refused.
       const first = isRolledBack(error) && (await recallRequest(db, request));
       if (first) return first;
+      if (hasReason(error, "GROUP_FULL")) fullGroups.set(groupsKey(queue, inputs), true);
       throw error;
     }
   }
@@ -64,6 +77,8 @@ export async function createTickets(
     // Waiting creates are tried one by one, since a batch of them would be refused whole.
     weight: fullBatch,
     priorities: inputs.map(({ input }) => input.priority ?? 0).sort((a, b) => b - a),
+    scope: groupsKey(queue, inputs),
+    wasRefusedForScope: () => hasReason(full, "GROUP_FULL"),
     waitMs,
     cancellation: caller.cancellation,
   });

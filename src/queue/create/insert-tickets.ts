@@ -45,6 +45,16 @@ export const insertTickets: Operation<CreateCall, Ticket[]> = { name: "create", 
 /** A create with keys may lock rows of other tickets, so it shares no round trip with other work on its queue. */
 export const insertKeyedTickets: Operation<CreateCall, Ticket[]> = { name: "create with keys", prepare };
 
+/**
+ * A batch that is refused is sent again in parts. Calls that will probably be refused therefore get a lane of their own,
+ * so that a tenant which keeps sending to its full group does not slow down the others.
+ */
+export const insertIntoFullGroup: Operation<CreateCall, Ticket[]> = {
+  name: "create in a full group",
+  isolated: true,
+  prepare,
+};
+
 /** Stores the tickets of several calls in one statement. The answers are made from what was sent, and not read back. */
 function prepare(queue: string, calls: CreateCall[]): Step<Ticket[]> {
   const inputs = ([] as CheckedInput[]).concat(...calls.map((call) => call.inputs));

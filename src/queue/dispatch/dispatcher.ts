@@ -24,6 +24,8 @@ export interface Operation<Input, Output> {
   /** It names the operation's lane. Two operations with one name must be the same. */
   name: string;
   stage?: (typeof stages)[number] | undefined;
+  /** It never shares a round trip, even with work on other queues. */
+  isolated?: boolean;
   /** `isFollowed` says whether the same transaction goes on to do more on this queue. */
   prepare(queue: string, inputs: Input[], isFollowed: boolean): Step<Output>;
 }
@@ -63,11 +65,13 @@ function keyOf({ queue, operation: { stage, name } }: Part): string {
 }
 
 /** An exchange may complete tickets of other queues than its lane's, which the rules below would not see. */
-const spansQueues = ({ calls }: Batch<Call>): boolean =>
-  calls.some(({ parts }) => parts.some(({ queue }) => queue !== parts[0]?.queue));
+const goesAlone = ({ calls }: Batch<Call>): boolean =>
+  calls.some(({ parts }) =>
+    parts.some(({ queue, operation }) => operation.isolated || queue !== parts[0]?.queue),
+  );
 
 function mayJoin(batch: Batch<Call>, others: Batch<Call>[]): boolean {
-  if (spansQueues(batch) || others.some(spansQueues)) return false;
+  if (goesAlone(batch) || others.some(goesAlone)) return false;
   const own = batch.calls[0]?.parts.at(-1);
   let [weight, oneQueue] = [batch.weight, true];
   for (const other of others) {

@@ -1,3 +1,4 @@
+import type { LRUCache } from "lru-cache";
 import type { Database } from "../../db/database.ts";
 import type { Meter } from "../../model/meter.ts";
 import type { Notifier } from "../waiting/notifier.ts";
@@ -11,4 +12,6 @@ export interface Store {
   notifier: Notifier;
   waitLists: WaitLists;
   meter: Meter;
+  /** The groups for which a create has lately been refused as full. */
+  fullGroups: LRUCache<string, true>;
 }

@@ -22,16 +22,7 @@ const pruneQueue = defineFunction(
   { queue: text, states: enumArray, eventRetentionSeconds: integer, batch: integer },
   { value: column<boolean>() },
 );
-const forgetRequests = {
-  name: "forget_requests",
-  text: `
-    with forgotten as (
-      delete from ticketq.requests where ctid = any(array(
-        select ctid from ticketq.requests where created_at < now() - interval '1 hour'
-        order by created_at limit $1 for update skip locked))
-      returning 1
-    ) select count(*) = $1 as value from forgotten`,
-};
+const forgetExpired = defineFunction("forget_expired", { batch: integer }, { value: column<boolean>() });
 
 /** Deletes a batch of whatever has been kept long enough, and asks to run again at once while there is more. */
 export async function prune(
@@ -39,9 +30,9 @@ export async function prune(
   backoffs: Backoffs,
   eventRetentionSeconds: number,
 ): Promise<number | undefined> {
-  const forget = (): Promise<{ value: boolean }[]> => db.run(forgetRequests, [maintenanceBatch]);
+  const forget = (): Promise<{ value: boolean }[]> => db.call(forgetExpired({ batch: maintenanceBatch }));
   // No queue can have the empty name.
-  let more = (await backoffs.attempt("", { table: "requests" }, forget))?.[0]?.value;
+  let more = (await backoffs.attempt("", { table: "requests and others" }, forget))?.[0]?.value;
   for (const { name: queue } of await db.run<{ name: string }>(findQueues, [eventRetentionSeconds])) {
     const call = pruneQueue({
       queue,

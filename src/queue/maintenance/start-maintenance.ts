@@ -4,6 +4,7 @@ import { vacuumTask } from "../../db/vacuum.ts";
 import type { Log } from "../../model/log.ts";
 import type { Store } from "../dispatch/store.ts";
 import { sequenceEvents } from "../events/sequence-events.ts";
+import { refreshChangedQueues } from "../groups/refresh-groups.ts";
 import { scheduleTicker } from "../schedules/tick-schedules.ts";
 import { promoteDue } from "./promote-due.ts";
 import { prune } from "./prune.ts";
@@ -16,9 +17,11 @@ export function startMaintenance(store: Store, eventRetentionSeconds: number, lo
   const numbering = new Backoffs(log, "a queue's changes cannot be numbered");
   const promoting = new Backoffs(log, "a queue's due tickets cannot be put in line");
   const pruning = new Backoffs(log, "old rows cannot be deleted");
+  const refreshing = new Backoffs(log, "a queue's groups cannot be refreshed");
   const loops = [
     runPeriodically("sequence events", 250, log, () => sequenceEvents(store, numbering)),
     runPeriodically("promote due", 200, log, () => promoteDue(store, promoting)),
+    runPeriodically("refresh groups", 500, log, () => refreshChangedQueues(store, refreshing)),
     runPeriodically("prune", 1000, log, () => prune(store, pruning, eventRetentionSeconds)),
     runPeriodically("tick schedules", 500, log, scheduleTicker(store, log)),
     runPeriodically("vacuum", 2000, log, vacuumTask(store.db, log)),

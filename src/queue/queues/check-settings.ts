@@ -5,12 +5,14 @@ import { limits } from "../../model/limits.ts";
 import { orderings, type QueueSettings } from "../../model/queue.ts";
 import { parseShape } from "../../model/shape.ts";
 
-function whole(min: number, max: number = limits.maxInt): z.ZodNumber {
+export function whole(min: number, max: number = limits.maxInt): z.ZodNumber {
   const error = `must be a whole number from ${min} to ${max}`;
   return z.number(error).int(error).min(min, error).max(max, error);
 }
 
 const priority = whole(limits.minPriority, limits.maxPriority);
+
+export const rateLimit = z.strictObject({ count: whole(1), perMs: whole(1) });
 
 const band = z.strictObject({
   name: z.string(),
@@ -34,19 +36,28 @@ const shape = {
   retentionSeconds: whole(0),
   concurrency: whole(1),
   groupConcurrency: whole(1),
-  rateLimit: z.strictObject({ count: whole(1), perMs: whole(1) }),
+  rateLimit,
+  groupRateLimit: rateLimit,
+  groupMaxSize: whole(1),
+  strictGroups: z.boolean(),
 } satisfies Record<keyof QueueSettings, z.ZodType>;
 
 export const settingNames = Object.keys(shape) as (keyof QueueSettings)[];
 
 const schema = z.strictObject(shape).partial();
 
+export function withoutNulls(input: object): object {
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => value != null));
+}
+
+export function refuseSetAndReset(settings: object, reset: string[]): void {
+  const both = reset.find((key) => key in settings);
+  if (both) throw badInput(`settings.${both}`, "is also in reset");
+}
+
 /** Checks each setting by itself, for the API and the configuration file alike. A null one counts as absent. */
 export function parseQueueSettings(input: object): Partial<QueueSettings> {
-  const settings = parseShape(
-    schema,
-    Object.fromEntries(Object.entries(input).filter(([, value]) => value != null)),
-  );
+  const settings = parseShape(schema, withoutNulls(input));
   for (const [index, step] of settings.payloadPath?.entries() ?? []) checkText(`payloadPath[${index}]`, step);
   settings.bands?.forEach(({ name, maxPriority }, index, bands) => {
     checkIdentifier(`bands[${index}].name`, name);
@@ -70,6 +81,9 @@ export function checkAgreement({
   maxSize,
   retryDelayMs,
   maxRetryDelayMs,
+  strictGroups,
+  bands,
+  groupConcurrency,
 }: QueueSettings): void {
   if (ordering === "PAYLOAD" && !payloadPath) throw badInput("ordering", "PAYLOAD needs a payloadPath");
   if (reserve && maxSize === null) throw badInput("reserve", "needs a maxSize");
@@ -77,4 +91,8 @@ export function checkAgreement({
     throw badInput("reserve.size", `is above maxSize, which is ${maxSize}`);
   if (retryDelayMs > maxRetryDelayMs)
     throw badInput("retryDelayMs", `is above maxRetryDelayMs, which is ${maxRetryDelayMs}`);
+  if (strictGroups && bands.length > 0)
+    throw badInput("strictGroups", "contradicts bands, which would serve a group's tickets out of order");
+  if (strictGroups && (groupConcurrency ?? 1) > 1)
+    throw badInput("strictGroups", `contradicts groupConcurrency, which is ${groupConcurrency}`);
 }

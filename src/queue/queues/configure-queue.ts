@@ -1,17 +1,23 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import { onlyRow } from "../../db/database.ts";
 import { column, defineFunction } from "../../db/define-function.ts";
 import { retryOnLockConflict } from "../../db/errors.ts";
-import { boolean, idArray, text } from "../../db/sql-types.ts";
+import { boolean, idArray, integer, text } from "../../db/sql-types.ts";
 import { type Trx, transact } from "../../db/transaction.ts";
 import { checkIdentifier, within } from "../../model/checks.ts";
-import { badInput } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
 import type { Queue, QueueSettings } from "../../model/queue.ts";
 import type { Store } from "../dispatch/store.ts";
-import { checkAgreement, parseQueueSettings } from "./check-settings.ts";
+import { changeGroups, checkGroupsAgree, type GroupChange } from "../groups/group-settings.ts";
+import { checkAgreement, parseQueueSettings, refuseSetAndReset } from "./check-settings.ts";
+import { selectQueues } from "./read-queues.ts";
 
-export type QueueChange = Partial<QueueSettings> & { paused?: boolean };
+export interface QueueChange {
+  settings: Partial<QueueSettings> & { paused?: boolean; pausedUntil?: null };
+  /** These go back to their defaults. */
+  reset?: (keyof QueueSettings)[];
+  groups?: GroupChange[];
+}
 
 const lockQueue = defineFunction(
   "lock_queue",
@@ -19,25 +25,24 @@ const lockQueue = defineFunction(
   {},
 );
 const rerankTickets = defineFunction("rerank_tickets", { q: text, ids: idArray }, {});
+const regroup = defineFunction("regroup", { before: text, q: text, reordered: boolean }, {});
+const overridesInUse = defineFunction("overrides_in_use", { queue: integer }, {});
 const deleteQueueRows = defineFunction("delete_queue", { queue: text }, { value: column<boolean>() });
 
-/** Everything that decides where a ticket stands in line. */
-function layoutOf({
-  ordering,
-  agingMs,
-  payloadPath,
-  payloadDescending,
-  bands,
-  groupConcurrency,
-}: Queue): string {
+const jsonColumns = ["bands", "reserve", "rateLimit", "groupRateLimit"];
+
+/** Everything that decides a ticket's band and rank. */
+function rankingOf({ ordering, agingMs, payloadPath, payloadDescending, bands }: Queue): string {
   const formula = ordering === "AGING" ? agingMs : ordering === "PAYLOAD" && [payloadPath, payloadDescending];
   return JSON.stringify([
-    ordering,
+    ordering === "FAIR" ? "PRIORITY" : ordering,
     formula,
     bands.slice(0, -1).map((band) => band.maxPriority),
-    groupConcurrency,
   ]);
 }
+
+/** The queue's row as it is stored now, to pass to a database function. */
+const rowOf = ({ id }: Queue): RawBuilder<unknown> => sql`(select q from ticketq.queues q where id = ${id})`;
 
 /**
  * Changes a queue, creating it if need be. It takes the queue's lock exclusively, so every later call sees the
@@ -46,32 +51,29 @@ function layoutOf({
 export async function changeQueue(
   trx: Trx,
   name: string,
-  change: QueueChange,
-  reset: (keyof QueueSettings)[],
+  { settings, reset = [], groups = [] }: QueueChange,
 ): Promise<Queue> {
   await lockQueue.query({ queue: name, createMissing: true, exclusive: true }).execute(trx);
-  const before = await trx
-    .selectFrom("queues")
-    .selectAll()
-    .where("name", "=", name)
-    .executeTakeFirstOrThrow();
-  const jsonColumns = ["bands", "reserve", "rateLimit"];
+  await changeGroups(trx, name, groups);
+  const queue = selectQueues(trx).where("name", "=", name);
+  const before = await queue.select(sql<string>`queues::text`.as("row")).executeTakeFirstOrThrow();
   const columns = [
-    ...Object.entries(change).map(([key, value]) => [
+    ...Object.entries(settings).map(([key, value]) => [
       key,
       jsonColumns.includes(key) ? JSON.stringify(value) : value,
     ]),
     ...reset.map((key) => [key, sql`default`]),
+    ["groupOverrides", overridesInUse.expression({ queue: before.id })],
   ];
-  if (columns.length === 0) return before;
-  const after = await trx
-    .updateTable("queues")
-    .set(Object.fromEntries(columns))
-    .where("id", "=", before.id)
-    .returningAll()
-    .executeTakeFirstOrThrow();
+  await trx.updateTable("queues").set(Object.fromEntries(columns)).where("id", "=", before.id).execute();
+
+  const after = await queue.executeTakeFirstOrThrow();
   checkAgreement(after);
-  if (layoutOf(after) !== layoutOf(before)) await rerank(trx, after);
+  await checkGroupsAgree(trx, after);
+  const reranked = rankingOf(after) !== rankingOf(before);
+  if (reranked) await rerank(trx, after);
+  const reordered = reranked || after.ordering !== before.ordering;
+  await regroup.query({ before: before.row, q: rowOf(after), reordered }).execute(trx);
   return after;
 }
 
@@ -93,26 +95,22 @@ async function rerank(trx: Trx, queue: Queue): Promise<void> {
     .selectFrom(unfinished.as("unfinished"))
     .select(sql<number[]>`coalesce(json_agg(ticket_id order by ticket_id), '[]')`.as("ids"))
     .executeTakeFirstOrThrow();
-  const q = sql`(select q from ticketq.queues q where id = ${queue.id})`;
   for (let first = 0; first < ids.length; first += limits.listItems)
-    await rerankTickets.query({ q, ids: ids.slice(first, first + limits.listItems) }).execute(trx);
+    await rerankTickets
+      .query({ q: rowOf(queue), ids: ids.slice(first, first + limits.listItems) })
+      .execute(trx);
 }
 
-async function updateQueue(
-  { db, notifier }: Store,
-  name: string,
-  change: QueueChange,
-  reset: (keyof QueueSettings)[] = [],
-): Promise<Queue> {
+async function updateQueue({ db, notifier }: Store, name: string, change: QueueChange): Promise<Queue> {
   checkIdentifier("name", name);
-  const queue = await transact(db, (trx) => changeQueue(trx, name, change, reset));
+  const queue = await transact(db, (trx) => changeQueue(trx, name, change));
   notifier.changed(name);
   return queue;
 }
 
 /** This does not wait for a turn, as the other changes do: an operator pauses a queue when things go wrong. */
 export function setPaused(store: Store, name: string, paused: boolean): Promise<Queue> {
-  return retryOnLockConflict(() => updateQueue(store, name, { paused }));
+  return retryOnLockConflict(() => updateQueue(store, name, { settings: { paused, pausedUntil: null } }));
 }
 
 export function configureQueue(
@@ -122,9 +120,8 @@ export function configureQueue(
   reset: (keyof QueueSettings)[],
 ): Promise<Queue> {
   const settings = within("settings", () => parseQueueSettings(input));
-  const both = reset.find((key) => key in settings);
-  if (both) throw badInput(`settings.${both}`, "is also in reset");
-  return updateQueue(store, name, settings, reset);
+  refuseSetAndReset(settings, reset);
+  return updateQueue(store, name, { settings, reset });
 }
 
 export async function deleteQueue({ db, notifier }: Store, name: string): Promise<boolean> {

@@ -1,12 +1,14 @@
+import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
 import { z } from "zod";
 import { inTransaction, type Trx } from "../../db/transaction.ts";
 import { owner } from "../../model/access.ts";
-import { checkIdentifier, prefixed, within } from "../../model/checks.ts";
+import { checkIdentifier, checkText, prefixed, within } from "../../model/checks.ts";
 import type { Log } from "../../model/log.ts";
-import type { QueueSettings } from "../../model/queue.ts";
+import type { GroupSettings } from "../../model/queue.ts";
 import { parseShape } from "../../model/shape.ts";
 import type { Store } from "../dispatch/store.ts";
+import { type GroupChange, groupSettingNames, parseGroupSettings } from "../groups/group-settings.ts";
 import { checkSchedule, putSchedule } from "../schedules/schedules.ts";
 import { parseQueueSettings, settingNames } from "./check-settings.ts";
 import { changeQueue } from "./configure-queue.ts";
@@ -23,16 +25,47 @@ export interface Declaration {
 const section = z.record(z.string(), z.record(z.string(), z.unknown()).nullable()).nullish();
 const file = z.strictObject({ queues: section, schedules: section }).nullable();
 
-function declareQueue(name: string, input: object): Declaration {
-  const entry = parseQueueSettings(input);
-  // A line taken out of the file gives its setting back to the default.
-  const dropped = (previous: object): (keyof QueueSettings)[] =>
-    settingNames.filter((key) => key in previous && !(key in entry));
+/** A line taken out of the file gives its setting back to the default. */
+function dropped<Name extends string>(names: Name[], previous: object, entry: object): Name[] {
+  return names.filter((name) => name in previous && !(name in entry));
+}
+
+type Groups = Record<string, Partial<GroupSettings>>;
+
+function parseGroups(input: unknown): Groups {
+  within("groups", () => parseShape(section, input));
+  // The input itself is read, since zod would drop a group that is named __proto__.
+  const entries = Object.entries(input ?? {}).map(([name, settings]) => {
+    checkText([`groups: the name ${JSON.stringify(name)}`], name);
+    return [name, within(["groups", name], () => parseGroupSettings(settings ?? {}))];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Only the groups whose lines differ are changed, so an edit for one undoes no change made to another through the API. */
+function groupChanges(previous: Groups, groups: Groups): GroupChange[] {
+  const [before, after] = [new Map(Object.entries(previous)), new Map(Object.entries(groups))];
+  return [...new Set([...before.keys(), ...after.keys()])].flatMap((group) => {
+    const [old = {}, settings = {}] = [before.get(group), after.get(group)];
+    return isDeepStrictEqual(old, settings)
+      ? []
+      : { group, settings, reset: dropped(groupSettingNames, old, settings) };
+  });
+}
+
+function declareQueue(name: string, { groups: givenGroups, ...input }: Record<string, unknown>): Declaration {
+  const settings = parseQueueSettings(input);
+  const groups = parseGroups(givenGroups);
   return {
     section: "queues",
     name,
-    entry,
-    apply: (trx, previous) => changeQueue(trx, name, entry, dropped(previous)),
+    entry: givenGroups ? { ...settings, groups } : settings,
+    apply: (trx, previous: { groups?: Groups }) =>
+      changeQueue(trx, name, {
+        settings,
+        reset: dropped(settingNames, previous, settings),
+        groups: groupChanges(previous.groups ?? {}, groups),
+      }),
   };
 }
 

@@ -44,6 +44,7 @@ export async function readTopGroups(db: Database, queue: Queue, first: number): 
     .selectFrom("groupTotals")
     .select(["groupName as group", "waiting"])
     .where("queueId", "=", queue.id)
+    .where("waiting", ">", 0)
     .orderBy("waiting", "desc")
     .orderBy("groupName")
     .limit(first)

@@ -16,6 +16,8 @@ export interface TicketFilter {
   name?: Maybe<string>;
   key?: Maybe<string>;
   group?: Maybe<string>;
+  /** The groups that the caller's key is limited to. It is no part of the API's filter. */
+  groups?: Maybe<readonly string[]>;
   band?: Maybe<string>;
   priority?: Maybe<number>;
   createdBefore?: Maybe<Instant>;
@@ -105,13 +107,14 @@ export const uuidOfBody: RawBuilder<unknown> = ticketUuid.expression({
 });
 
 /** Conditions on the ticket's body (as `t`). */
-function bodyConditions(queue: Queue, where: TicketFilter): RawBuilder<SqlBool>[] {
-  const { ids, name, key, group, band, priority, createdBefore } = where;
+export function bodyConditions(queue: Queue, where: TicketFilter): RawBuilder<SqlBool>[] {
+  const { ids, name, key, group, groups, band, priority, createdBefore } = where;
   const conditions: (RawBuilder<SqlBool> | false)[] = [
     ids != null && sql`t.id = any(${ids.map(insertionIdOf)}) and ${uuidOfBody} = any(${ids})`,
     name != null && sql`t.name = ${name}`,
     key != null && sql`t.key = ${key}`,
     group != null && sql`t.group_name = ${group}`,
+    groups != null && sql`t.group_name = any(${groups})`,
     band != null &&
       sql`${bandOf.expression({ bands: JSON.stringify(queue.bands), priority: sql`t.priority` })} = ${queue.bands.findIndex(({ name }) => name === band)}`,
     priority != null && sql`t.priority = ${priority}`,
@@ -135,7 +138,8 @@ export function findTickets(
   // These conditions are repeated on the columns of `waiting`, so that its indexes can narrow the search.
   const inLine = state === "WAITING";
   if (inLine && where.group != null) conditions.push(sql`s.group_name = ${where.group}`);
-  if (inLine && where.priority != null && queue.ordering === "PRIORITY") {
+  if (inLine && where.groups != null) conditions.push(sql`s.group_name = any(${where.groups})`);
+  if (inLine && where.priority != null && (queue.ordering === "PRIORITY" || queue.ordering === "FAIR")) {
     conditions.push(
       sql`s.rank = ${where.priority} and s.band = ${bandOf.expression({ bands: JSON.stringify(queue.bands), priority: where.priority })}`,
     );
@@ -143,7 +147,7 @@ export function findTickets(
   if (inLine && where.band != null)
     conditions.push(sql`s.band = ${queue.bands.findIndex(({ name }) => name === where.band)}`);
 
-  const body = bodyConditions(queue, inLine ? { ...where, group: null, band: null } : where);
+  const body = bodyConditions(queue, inLine ? { ...where, group: null, groups: null, band: null } : where);
   if (only) body.push(only);
   const link = inLine ? sql`(t.id, t.band, t.rank) = (s.ticket_id, s.band, s.rank)` : sql`t.id = s.ticket_id`;
   const table = sql.id("ticketq", listing.table);

@@ -2,7 +2,9 @@ import { sql } from "kysely";
 import type { Database } from "../../db/database.ts";
 import { checkRange, type Maybe } from "../../model/checks.ts";
 import { limits } from "../../model/limits.ts";
+import type { Queue } from "../../model/queue.ts";
 import type { TicketState } from "../../model/states.ts";
+import { dependsOnTurns, listFairLine } from "../groups/list-fair-line.ts";
 import { readQueue } from "../queues/read-queues.ts";
 import { decodeCursor, encodeCursor } from "./cursors.ts";
 import { checkFilter, findTickets, listingOf, type TicketFilter } from "./find-tickets.ts";
@@ -23,29 +25,41 @@ export interface TicketPage {
   cursorOf(ticket: StoredTicket): string;
 }
 
-/** Reads a page by keyset pagination, so the thousandth page costs what the first does. */
 export async function listTickets(db: Database, options: ListOptions): Promise<TicketPage> {
   const { state, first, after } = options;
   const where = options.where ?? {};
   checkRange("first", first, 0, limits.listItems);
   checkFilter(where);
-  const listing = listingOf(state, where);
-  const kind = `${state} ${options.queue}`;
-  const afterKey = after == null ? undefined : decodeCursor(kind, after, listing.keyShape);
 
   const queue = await readQueue(db, options.queue);
-  const ids = queue && sql`array(${findTickets(queue, state, where, first + 1, { afterKey })})`;
   // Reading one ticket more than is asked for, or than fits, shows whether there is a next page.
-  const found = ids ? await readTickets(db, ids) : [];
+  const { tickets: found, cursorOf } =
+    queue && state === "WAITING" && dependsOnTurns(queue, where)
+      ? await listFairLine(db, queue, where, first + 1, after)
+      : await listByIndex(db, queue, options, first + 1);
   let bytes = 0;
   const tickets = found.slice(0, first).filter((ticket) => {
     bytes += ticket.bytes;
     return bytes <= limits.answerBytes;
   });
+  return { tickets, hasNextPage: found.length > tickets.length, hasPreviousPage: after != null, cursorOf };
+}
+
+/** Reads by keyset pagination, so the thousandth page costs what the first does. */
+async function listByIndex(
+  db: Database,
+  queue: Queue | undefined,
+  options: ListOptions,
+  count: number,
+): Promise<Pick<TicketPage, "tickets" | "cursorOf">> {
+  const { state, after } = options;
+  const where = options.where ?? {};
+  const listing = listingOf(state, where);
+  const kind = `${state} ${options.queue}`;
+  const afterKey = after == null ? undefined : decodeCursor(kind, after, listing.keyShape);
+  const ids = queue && sql`array(${findTickets(queue, state, where, count, { afterKey })})`;
   return {
-    tickets,
-    hasNextPage: found.length > tickets.length,
-    hasPreviousPage: afterKey !== undefined,
+    tickets: ids ? await readTickets(db.kysely, ids) : [],
     cursorOf: (ticket) => encodeCursor(kind, listing.keyOf(ticket)),
   };
 }

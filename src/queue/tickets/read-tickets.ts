@@ -1,8 +1,9 @@
-import type { Expression } from "kysely";
+import type { Expression, Kysely } from "kysely";
 import type { Database } from "../../db/database.ts";
 import { column, defineFunction } from "../../db/define-function.ts";
 import { loader } from "../../db/loader.ts";
 import { boolean, idArray, integer } from "../../db/sql-types.ts";
+import type { Tables } from "../../db/tables.ts";
 import { limits } from "../../model/limits.ts";
 import type { TicketState } from "../../model/states.ts";
 import type { Instant } from "../../model/ticket.ts";
@@ -48,11 +49,11 @@ const pastOneAnswer = limits.answerBytes + 3 * limits.valueBytes;
 
 /** The tickets with these insertion ids, in that order. It stops once they are more than one answer may hold. */
 export async function readTickets(
-  db: Database,
+  kysely: Kysely<Tables>,
   ids: number[] | Expression<unknown>,
 ): Promise<StoredTicket[]> {
   return (
-    await readTicketRows.query({ ids, maxBytes: pastOneAnswer, countingFailures: true }).execute(db.kysely)
+    await readTicketRows.query({ ids, maxBytes: pastOneAnswer, countingFailures: true }).execute(kysely)
   ).rows;
 }
 
@@ -72,7 +73,7 @@ export type TicketReader = (id: string) => Promise<StoredTicket | null>;
 /** Reads a ticket by its UUID. */
 export function ticketReader(db: Database): TicketReader {
   const load = loader(async (insertionIds: number[]) => {
-    const tickets = await readTickets(db, insertionIds);
+    const tickets = await readTickets(db.kysely, insertionIds);
     const cutShort = tickets.reduce((sum, ticket) => sum + ticket.bytes, 0) > limits.answerBytes;
     const found = new Map(tickets.map((ticket) => [ticket.insertionId, ticket]));
     return { get: (id) => found.get(id) ?? (cutShort ? ("unread" as const) : null) };

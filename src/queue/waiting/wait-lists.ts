@@ -14,6 +14,9 @@ export interface Wait<Result> {
    * needs at least as much. That is every other call, among those that give none.
    */
   priorities?: number[];
+  /** For a create, its groups. If one of those was full, its refusal says nothing of calls for other groups. */
+  scope?: string;
+  wasRefusedForScope?(): boolean;
   waitMs: number;
   cancellation: Cancellation;
 }
@@ -98,7 +101,10 @@ class WaitList {
   }
 
   #isHopeless(call: Wait<unknown>): boolean {
-    return this.#refused.some((refused) => needsAsMuch(call, refused));
+    return this.#refused.some(
+      (refused) =>
+        (call.scope === refused.scope || !refused.wasRefusedForScope?.()) && needsAsMuch(call, refused),
+    );
   }
 
   async #try(waiter: Waiter): Promise<void> {

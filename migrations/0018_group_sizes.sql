@@ -1,0 +1,2 @@
+-- It is counted only while the queue limits the size of groups, and is zero otherwise.
+alter table ticketq.group_totals add scheduled bigint not null default 0;

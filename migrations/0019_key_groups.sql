@@ -1,0 +1,2 @@
+-- Null means every group.
+alter table ticketq.api_keys add groups text[];

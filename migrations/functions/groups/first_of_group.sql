@@ -1,0 +1,21 @@
+-- The ticket that a group would be served next from one band, if it has any. None is before the given key.
+-- Under strictGroups that is its oldest ticket. If the oldest is not waiting, the group is blocked.
+create or replace function ticketq.first_of_group(
+  q ticketq.queues, name text, band_number integer, from_rank double precision, from_id bigint
+) returns table (rank double precision, ticket_id bigint, turn double precision, blocked boolean)
+language sql stable as $$
+  select w.rank, w.ticket_id, w.turn, false
+  from (
+    select ticket_id as id from ticketq.group_order
+    where q.strict_groups and group_name = name collate "C" and queue_id = q.id order by ticket_id limit 1
+  ) oldest
+  cross join lateral (select rank from ticketq.tickets where id = oldest.id offset 0) t
+  cross join lateral (
+    select * from ticketq.waiting where (queue_id, band, rank, ticket_id) = (q.id, band_number, t.rank, oldest.id) offset 0
+  ) w
+  union all (
+    select rank, ticket_id, turn, q.strict_groups and name <> '' from ticketq.waiting
+    where group_name = name collate "C" and queue_id = q.id and band = band_number and (rank, ticket_id + 0) >= (from_rank, from_id)
+    order by rank, ticket_id + 0 limit 1)
+  limit 1
+$$;
