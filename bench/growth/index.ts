@@ -1,5 +1,6 @@
 import { backlogs } from "./backlogs.ts";
 import { fields } from "./fields.ts";
+import { groups } from "./groups.ts";
 import { inputs } from "./inputs.ts";
 import { neighbours } from "./neighbours.ts";
 import { policies } from "./policies.ts";
@@ -12,6 +13,7 @@ import { watchers } from "./watchers.ts";
 export const studies: Record<string, (setup: Setup) => Promise<Finding[]>> = {
   backlogs,
   policies,
+  groups,
   watchers,
   neighbours,
   inputs,

@@ -16,11 +16,11 @@ import {
 
 type Settings = Parameters<Client["configureQueue"]>[1];
 
-const queue = "policy";
+export const queue = "policy";
 const callers = 64;
 const backlog = 100_000;
 
-interface Variant {
+export interface Variant {
   what: string;
   most: number;
   replicas?: number;
@@ -60,7 +60,7 @@ async function workRate(clients: Client[], queues: string[], ms: number): Promis
   return rate;
 }
 
-function strict(settings: Settings, extra?: (n: number) => object): Variant["run"] {
+export function strict(settings: Settings, extra?: (n: number) => object): Variant["run"] {
   return async ({ client, clients }, ms) => {
     await client.configureQueue(queue, settings);
     await fill(client, queue, backlog, extra);
@@ -68,10 +68,12 @@ function strict(settings: Settings, extra?: (n: number) => object): Variant["run
   };
 }
 
-function single(settings: Settings): Variant["run"] {
+export function single(settings: Settings, extra?: (n: number) => object): Variant["run"] {
   return async ({ client }, ms) => {
     await client.configureQueue(queue, settings);
-    return rateOf(ms, (_, n) => client.createTicket(ticketNumbered(n), { queue }));
+    return rateOf(ms, (caller, n) =>
+      client.createTicket(ticketNumbered(n * callers + caller, extra), { queue }),
+    );
   };
 }
 
@@ -174,7 +176,7 @@ async function warmUp({ clients }: Site): Promise<void> {
 }
 
 /** Each variant against a plain queue: the ratio of the medians, with the plain queue run in every round. */
-async function compare(
+export async function compare(
   setup: Setup,
   workload: string,
   plain: Variant["run"],

@@ -77,6 +77,7 @@ export async function tourRest(ask: Ask): Promise<void> {
     "{ cluster { replicas { id } synchronousStandbys } }",
     "{ viewer { roles } }",
     'mutation { configureQueue(name: "passing", settings: { maxAttempts: 3 }) { name } }',
+    'mutation { configureGroup(queue: "passing", group: "tenant", settings: { weight: 2 }) { name } }',
     'mutation { deleteQueue(name: "passing") }',
     `mutation { pauseQueue(name: "${queue}") { name } }`,
     `mutation { resumeQueue(name: "${queue}") { name } }`,

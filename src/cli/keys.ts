@@ -8,6 +8,7 @@ import { note, print, printJson, printTable } from "./common/output.ts";
 interface NewKeyFlags extends ClientFlags {
   roles: Role[];
   queues?: string[];
+  groups?: string[];
   expiresAt?: string;
 }
 
@@ -28,6 +29,11 @@ export function keysCommand(): Command {
           commaList(oneOf(allRoles)),
         )
         .option("--queues <names>", "only these queues, with commas between", commaList(String))
+        .option(
+          "--groups <names>",
+          "only the tickets of these groups, with commas between",
+          commaList(String),
+        )
         .option("--expires-at <time>", "an RFC 3339 time")
         .action((name: string, flags: NewKeyFlags) =>
           withClient(flags, (client) => create(client, name, flags)),
@@ -44,12 +50,13 @@ async function list(client: Client, { json }: ClientFlags): Promise<void> {
   const keys = await client.apiKeys();
   if (json) return printJson(...keys);
   await printTable([
-    ["id", "name", "roles", "queues", "expires"],
-    ...keys.map(({ id, name, roles, queues, expiresAt }) => [
+    ["id", "name", "roles", "queues", "groups", "expires"],
+    ...keys.map(({ id, name, roles, queues, groups, expiresAt }) => [
       id,
       name,
       roles.join(", "),
       queues?.join(", ") ?? "(all)",
+      groups?.join(", ") ?? "(all)",
       expiresAt ?? "never",
     ]),
   ]);
@@ -58,9 +65,15 @@ async function list(client: Client, { json }: ClientFlags): Promise<void> {
 async function create(
   client: Client,
   name: string,
-  { roles, queues, expiresAt, json }: NewKeyFlags,
+  { roles, queues, groups, expiresAt, json }: NewKeyFlags,
 ): Promise<void> {
-  const created = await client.createApiKey({ name, roles, expiresAt, ...(queues && { queues }) });
+  const created = await client.createApiKey({
+    name,
+    roles,
+    expiresAt,
+    ...(queues && { queues }),
+    ...(groups && { groups }),
+  });
   note(`Created the key ${created.apiKey.id}. Its secret is shown this once.`);
   await (json ? printJson(created) : print(created.secret));
 }

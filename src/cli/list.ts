@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Client, Ticket, TicketPage, TicketState } from "../client/index.ts";
+import { limits } from "../model/limits.ts";
 import { ticketStates } from "../model/states.ts";
 import { type ClientFlags, clientCommand, refuseStrayKey, withClient } from "./common/connect.ts";
 import {
@@ -20,7 +21,8 @@ interface ListFlags extends ClientFlags, FilterFlags {
   all?: boolean;
 }
 
-const pageSize = 500;
+/** Pages grow, since each page of a FAIR queue goes over the part of the line before it. */
+const firstPageSize = 500;
 
 export function listCommand(): Command {
   const command = clientCommand("list", "look at tickets without taking them, the next to be served first")
@@ -38,7 +40,7 @@ async function list(client: Client, flags: ListFlags): Promise<void> {
   const { queue, state } = flags;
   let left = flags.all ? Number.POSITIVE_INFINITY : flags.limit;
   let after: string | null = null;
-  while (left > 0) {
+  for (let pageSize = firstPageSize; left > 0; pageSize = Math.min(2 * pageSize, limits.listItems)) {
     const first = Math.min(left, pageSize);
     const { nodes, pageInfo }: TicketPage = await client.tickets({
       queue,

@@ -2,8 +2,10 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { cancelCommand } from "./cancel.ts";
 import { messageOf, note } from "./common/output.ts";
+import { configureCommand } from "./configure.ts";
 import { createCommand } from "./create.ts";
 import { drainCommand } from "./drain.ts";
+import { groupCommand } from "./group.ts";
 import { keysCommand } from "./keys.ts";
 import { listCommand } from "./list.ts";
 import { migrateCommand } from "./migrate.ts";
@@ -35,6 +37,8 @@ for (const command of [
   requeueCommand,
   pauseCommand,
   resumeCommand,
+  configureCommand,
+  groupCommand,
   keysCommand,
 ]) {
   program.addCommand(command());

@@ -7,7 +7,8 @@ import { integer, positive, queueOption } from "./common/flags.ts";
 import { interruption } from "./common/interruption.ts";
 import { messageOf, note, print, printJson } from "./common/output.ts";
 import { resultOf } from "./work/result-of.ts";
-import { CannotStartError, runProgram } from "./work/run-program.ts";
+import { retryLaterOf } from "./work/retry-later.ts";
+import { CannotStartError, ExitError, runProgram } from "./work/run-program.ts";
 
 interface WorkFlags extends ClientFlags {
   queue: string;
@@ -17,11 +18,13 @@ interface WorkFlags extends ClientFlags {
   graceMs: number;
   worker?: string;
   text?: boolean;
+  retryLater?: number;
 }
 
 const contract = `
-The program gets the payload as JSON on standard input, and TICKET_ID, TICKET_NAME and TICKET_ATTEMPT
-in its environment. Its output is the result. A non-zero exit fails the attempt. No shell comes between.`;
+The program gets the payload as JSON on standard input, and TICKET_ID, TICKET_NAME, TICKET_GROUP and
+TICKET_ATTEMPT in its environment. Its output is the result. A non-zero exit fails the attempt.
+No shell comes between.`;
 
 export function workCommand(): Command {
   return clientCommand("work", "run a program for each ticket")
@@ -35,6 +38,11 @@ export function workCommand(): Command {
     .option("--grace-ms <ms>", "how long programs may go on after SIGINT or SIGTERM", integer, 30_000)
     .option("--worker <name>", "shown on its tickets (default: host:pid)")
     .option("--text", "store the output as a string even when it is JSON")
+    .option(
+      "--retry-later <code>",
+      'this exit code puts the ticket off by the printed "MS", and "MS group" or "MS queue" pauses that too',
+      positive,
+    )
     .addHelpText("after", contract)
     .action((program: string, args: string[], flags: WorkFlags) =>
       withClient(flags, (client) => work(client, program, args, flags)),
@@ -52,7 +60,11 @@ async function work(client: Client, program: string, args: string[], flags: Work
       signal.throwIfAborted();
       report(ticket, null);
       return result;
-    } catch (error) {
+    } catch (thrown) {
+      const error =
+        thrown instanceof ExitError && thrown.exitCode === flags.retryLater
+          ? retryLaterOf(thrown.output)
+          : thrown;
       if (error instanceof CannotStartError) {
         fatal.abort(error);
         // The stop releases the ticket, where a throw would use up an attempt.

@@ -14,7 +14,7 @@ import { type SettingsCalls, settingsCalls } from "./calls/settings.ts";
 import { type StatsCalls, statsCalls } from "./calls/stats.ts";
 import { type TicketCalls, ticketCalls } from "./calls/tickets.ts";
 import { checkOptions, checkWhole } from "./check-options.ts";
-import type { SocketClass } from "./transport/connection.ts";
+import type { Key, SocketClass } from "./transport/connection.ts";
 import { Replicas } from "./transport/replicas.ts";
 import { requester } from "./transport/request.ts";
 import { streamer } from "./transport/stream.ts";
@@ -26,7 +26,8 @@ import type { StartStallGuard } from "./work/stall-guard.ts";
 export interface ClientOptions {
   /** A GraphQL endpoint, or several replicas' in the order to try them. */
   url: string | string[];
-  key?: string;
+  /** An API key or a JWT. A function is asked for each new connection, and again when its token has expired. */
+  key?: Key;
   /** How long a call may take with its retries, beyond any `waitMs`; 30,000. */
   timeoutMs?: number;
   /** The time between pings; 2,000. A replica that is silent for two to three of them is left. */
@@ -106,7 +107,7 @@ export function createClientWith(
       // A pool holds the new leases of an exchange for a moment before it lets go of the old ones.
       const guard = startStallGuard?.({
         urls: [url].flat(),
-        key,
+        currentKey: () => replicas.key,
         leaseMs: terms.leaseMs,
         capacity: 2 * concurrency,
         onError,

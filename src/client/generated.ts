@@ -261,22 +261,23 @@ export type TicketTemplateInput = {
   priority?: Scalars['Int']['input'];
 };
 
-export type KeyFields = { id: string, name: string, roles: Array<Role>, queues: Array<string> | null, createdAt: string, expiresAt: string | null };
+export type KeyFields = { id: string, name: string, roles: Array<Role>, queues: Array<string> | null, groups: Array<string> | null, createdAt: string, expiresAt: string | null };
 
 export type ApiKeysVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ApiKeysData = { apiKeys: Array<{ id: string, name: string, roles: Array<Role>, queues: Array<string> | null, createdAt: string, expiresAt: string | null }> };
+export type ApiKeysData = { apiKeys: Array<{ id: string, name: string, roles: Array<Role>, queues: Array<string> | null, groups: Array<string> | null, createdAt: string, expiresAt: string | null }> };
 
 export type CreateApiKeyVariables = Exact<{
   name: Scalars['String']['input'];
   roles: Array<Role>;
   queues?: InputMaybe<Array<Scalars['String']['input']>>;
+  groups?: InputMaybe<Array<Scalars['String']['input']>>;
   expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
 }>;
 
 
-export type CreateApiKeyData = { createApiKey: { secret: string, apiKey: { id: string, name: string, roles: Array<Role>, queues: Array<string> | null, createdAt: string, expiresAt: string | null } } | null };
+export type CreateApiKeyData = { createApiKey: { secret: string, apiKey: { id: string, name: string, roles: Array<Role>, queues: Array<string> | null, groups: Array<string> | null, createdAt: string, expiresAt: string | null } } | null };
 
 export type RevokeApiKeyVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -362,7 +363,7 @@ export type ClusterData = { cluster: { synchronousStandbys: number | null, repli
 export type ViewerVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ViewerData = { viewer: { roles: Array<Role>, queues: Array<string> | null } };
+export type ViewerData = { viewer: { roles: Array<Role>, queues: Array<string> | null, groups: Array<string> | null } };
 
 export type CreateTicketVariables = Exact<{
   queue?: InputMaybe<Scalars['String']['input']>;
@@ -677,9 +678,9 @@ export type ExchangeClaimsVariables = Exact<{
 
 export type ExchangeClaimsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome }>, claims: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> } | null };
 
-export const ApiKeysDocument: Document<ApiKeysData, ApiKeysVariables> = "fragment KeyFields on ApiKey{id name roles queues createdAt expiresAt}query ApiKeys{apiKeys{...KeyFields}}";
+export const ApiKeysDocument: Document<ApiKeysData, ApiKeysVariables> = "fragment KeyFields on ApiKey{id name roles queues groups createdAt expiresAt}query ApiKeys{apiKeys{...KeyFields}}";
 
-export const CreateApiKeyDocument: Document<CreateApiKeyData, CreateApiKeyVariables> = "fragment KeyFields on ApiKey{id name roles queues createdAt expiresAt}mutation CreateApiKey($name:String!$roles:[Role!]!$queues:[String!]$expiresAt:DateTime){createApiKey(name:$name roles:$roles queues:$queues expiresAt:$expiresAt){secret apiKey{...KeyFields}}}";
+export const CreateApiKeyDocument: Document<CreateApiKeyData, CreateApiKeyVariables> = "fragment KeyFields on ApiKey{id name roles queues groups createdAt expiresAt}mutation CreateApiKey($name:String!$roles:[Role!]!$queues:[String!]$groups:[String!]$expiresAt:DateTime){createApiKey(name:$name roles:$roles queues:$queues groups:$groups expiresAt:$expiresAt){secret apiKey{...KeyFields}}}";
 
 export const RevokeApiKeyDocument: Document<RevokeApiKeyData, RevokeApiKeyVariables> = "mutation RevokeApiKey($id:ID!){revokeApiKey(id:$id)}";
 
@@ -699,7 +700,7 @@ export const RemoveCacheEntryDocument: Document<RemoveCacheEntryData, RemoveCach
 
 export const ClusterDocument: Document<ClusterData, ClusterVariables> = "query Cluster{cluster{synchronousStandbys replicas{id address self startedAt version}}}";
 
-export const ViewerDocument: Document<ViewerData, ViewerVariables> = "query Viewer{viewer{roles queues}}";
+export const ViewerDocument: Document<ViewerData, ViewerVariables> = "query Viewer{viewer{roles queues groups}}";
 
 export const CreateTicketDocument: Document<CreateTicketData, CreateTicketVariables> = "mutation CreateTicket($queue:String$input:TicketInput!$requestId:ID$waitMs:Int){createTicket(queue:$queue input:$input requestId:$requestId waitMs:$waitMs){id duplicate}}";
 

@@ -1,31 +1,41 @@
 import { hash, randomBytes } from "node:crypto";
 import { sql } from "kysely";
+import { readClock } from "../db/clock.ts";
 import type { Database } from "../db/database.ts";
 import { loader } from "../db/loader.ts";
+import { requireRelease } from "../db/require-release.ts";
 import { inTransaction, type Trx } from "../db/transaction.ts";
-import type { ApiKey, Role } from "../model/access.ts";
-import { checkIdentifier, checkText, type Maybe, mapItems } from "../model/checks.ts";
+import { type ApiKey, checkScope, type Role } from "../model/access.ts";
+import { checkText, type Maybe } from "../model/checks.ts";
 import { badInput } from "../model/errors.ts";
 import type { Instant } from "../model/ticket.ts";
 import type { Coherence } from "./coherence.ts";
 
 export const hashKey = (secret: string): string => hash("sha256", secret);
 
+/**
+ * The hash of a key that is limited to groups is stored with this before it. Release 0.1 would take such a key for an
+ * unlimited one, and this way it can never find it, not even if it was frozen while it was shut out.
+ */
+const limitedPrefix = "groups:";
+
 /** Every usable key. With all of them in memory, a wrong key costs no statement and evicts nothing. */
 export interface Keyring {
   everHadKey: boolean;
-  /** `validUntil` is on this process's monotonic clock, measured from the database's. */
-  byHash: Map<string, { key: ApiKey; validUntil: number }>;
+  /** The time by the database's clock. */
+  now(): Instant;
+  byHash: Map<string, ApiKey>;
 }
 
 export interface NewKey {
   name: string;
   roles: Role[];
   queues?: Maybe<string[]>;
+  groups?: Maybe<string[]>;
   expiresAt?: Maybe<Instant>;
 }
 
-const columns = ["id", "name", "roles", "queues", "createdAt", "expiresAt"] as const;
+const columns = ["id", "name", "roles", "queues", "groups", "createdAt", "expiresAt"] as const;
 
 export class ApiKeys {
   readonly #db: Database;
@@ -65,22 +75,30 @@ export class ApiKeys {
       .execute();
   }
 
-  async create({ name, roles, queues, expiresAt }: NewKey): Promise<{ apiKey: ApiKey; secret: string }> {
+  async create({
+    name,
+    roles,
+    queues,
+    groups,
+    expiresAt,
+  }: NewKey): Promise<{ apiKey: ApiKey; secret: string }> {
     checkText("name", name);
-    if (roles.length === 0) throw badInput("roles", "must have a role");
-    if (queues?.length === 0)
-      throw badInput("queues", "must name a queue, or be left out to mean every queue");
-    mapItems("queues", queues ?? [], (queue) => checkIdentifier("", queue));
+    checkScope({ roles, queues, groups });
 
     const secret = `tq_${randomBytes(32).toString("base64url")}`;
     const values = {
-      hash: hashKey(secret),
+      hash: (groups ? limitedPrefix : "") + hashKey(secret),
       name,
       roles: [...new Set(roles)],
       queues: queues ?? null,
+      groups: groups ? [...new Set(groups)] : null,
       expiresAt: expiresAt == null ? null : new Date(expiresAt),
     };
     const apiKey = await this.#write(async (trx) => {
+      if (groups)
+        await trx
+          .selectNoFrom(requireRelease("0.2.0", "keys that are limited to groups").as("required"))
+          .execute();
       const key = await trx.insertInto("apiKeys").values(values).returning(columns).executeTakeFirstOrThrow();
       if (key.expiresAt !== null && key.expiresAt <= key.createdAt)
         throw badInput("expiresAt", "is in the past");
@@ -118,16 +136,19 @@ export class ApiKeys {
 
   async #load(): Promise<Keyring> {
     const epoch = this.#coherence.epochOf("keys");
-    const askedAt = performance.now();
     const rows = await this.#db.kysely
       .selectFrom("apiKeys")
-      .select([...columns, "hash", "revokedAt", sql<Instant>`now()`.as("now")])
+      .select([...columns, "hash", "revokedAt"])
       .execute();
-    const keyring: Keyring = { everHadKey: rows.length > 0, byHash: new Map() };
-    for (const { hash, revokedAt, now, ...key } of rows) {
-      const validUntil = askedAt + (key.expiresAt ?? Number.POSITIVE_INFINITY) - now;
-      if (revokedAt === null) keyring.byHash.set(hash, { key, validUntil });
-    }
+    const askedAt = performance.now();
+    const clock = await readClock(this.#db.kysely);
+    const keyring: Keyring = {
+      everHadKey: rows.length > 0,
+      now: () => clock + performance.now() - askedAt,
+      byHash: new Map(),
+    };
+    for (const { hash, revokedAt, ...key } of rows)
+      if (revokedAt === null) keyring.byHash.set(hash.replace(limitedPrefix, ""), key);
     if (epoch === this.#coherence.epochOf("keys")) this.#keyring = keyring;
     return keyring;
   }

@@ -47,6 +47,7 @@ export interface Tables {
     name: string;
     roles: Role[];
     queues: string[] | null;
+    groups: string[] | null;
     createdAt: Generated<Instant>;
     expiresAt: Timestamp | null;
     revokedAt: Timestamp | null;

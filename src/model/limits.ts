@@ -17,6 +17,7 @@ export const limits = {
   failureLength: 8192,
   detailBytes: 16 * KiB,
   groupWeight: 1000,
+  tokenLength: 16 * KiB,
   waitMs: 5 * 60_000,
   minPriority: -32_768,
   maxPriority: 32_767,

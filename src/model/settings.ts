@@ -15,6 +15,16 @@ export const settingsCatalog = {
     secret: true,
     about: "the first key; needed on any address but loopback",
   },
+  jwksUrl: {
+    env: "TICKETQ_JWKS_URL",
+    about: "where an identity provider publishes the keys that sign its JWTs",
+  },
+  jwtIssuer: { env: "TICKETQ_JWT_ISSUER", about: "the iss that a JWT must have" },
+  jwtAudience: { env: "TICKETQ_JWT_AUDIENCE", about: "the aud that a JWT must have" },
+  jwtClaim: {
+    env: "TICKETQ_JWT_CLAIM",
+    about: "the claim that holds a JWT's roles, queues and groups (ticketq)",
+  },
   dataDir: { env: "TICKETQ_DATA_DIR", about: "the embedded database's folder (.ticketq)" },
   host: { env: "TICKETQ_HOST", about: "the address to listen on (127.0.0.1)" },
   port: { env: "PORT", about: "the port to listen on (4000)" },

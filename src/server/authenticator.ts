@@ -1,24 +1,18 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { BlockList, isIP } from "node:net";
 import { type ApiKeys, hashKey, type Keyring } from "../cluster/api-keys.ts";
 import { type Grant, localUser, owner } from "../model/access.ts";
 import { errorFor } from "../model/errors.ts";
+import type { Log } from "../model/log.ts";
+import { isLoopback } from "./loopback.ts";
 import type { Settings } from "./settings.ts";
-
-const loopback = new BlockList();
-loopback.addSubnet("127.0.0.0", 8);
-loopback.addAddress("::1", "ipv6");
-
-export function isLoopback(host: string): boolean {
-  // The two usual loopback addresses are compared directly, because BlockList is slow.
-  if (host === "localhost" || host === "127.0.0.1") return true;
-  const address = host.replace(/^\[|\]$/g, "");
-  return isIP(address) !== 0 && loopback.check(address, isIP(address) === 6 ? "ipv6" : "ipv4");
-}
+import { isJwt, tokenExpired, tokenVerifier, type VerifiedToken, type VerifyToken } from "./tokens.ts";
 
 /** What a request or connection presents, worked out once for all its operations. */
 export interface Credentials {
   keyHash: string | undefined;
+  /** The key itself if it is a JWT, and what it grants once it has been verified. */
+  token: string | undefined;
+  verified?: VerifiedToken;
   /** Why an open server must turn it away, if it must. */
   foreign: string | undefined;
 }
@@ -51,12 +45,14 @@ export class Authenticator {
   readonly #apiKeys: ApiKeys;
   readonly #adminHash: string | undefined;
   readonly #mayBeOpen: boolean;
+  readonly #verifyToken: VerifyToken | undefined;
 
-  constructor(settings: Settings, apiKeys: ApiKeys) {
+  constructor(settings: Settings, apiKeys: ApiKeys, log: Log) {
     this.#settings = settings;
     this.#apiKeys = apiKeys;
     this.#adminHash = settings.adminKey && hashKey(settings.adminKey);
-    this.#mayBeOpen = !settings.adminKey && isLoopback(settings.host);
+    this.#verifyToken = tokenVerifier(settings, log);
+    this.#mayBeOpen = !settings.adminKey && !this.#verifyToken && isLoopback(settings.host);
   }
 
   /** Throws if the server would be neither open nor have any key, or could be reached by guessing one. */
@@ -67,7 +63,13 @@ export class Authenticator {
         `TICKETQ_ADMIN_KEY needs ${minKeyLength} characters to listen on ${host}. Try: openssl rand -hex 24`,
       );
     }
-    if (this.#mayBeOpen || this.#adminHash || (await this.#apiKeys.keyring()).byHash.size > 0) return;
+    if (
+      this.#mayBeOpen ||
+      this.#adminHash ||
+      this.#verifyToken ||
+      (await this.#apiKeys.keyring()).byHash.size > 0
+    )
+      return;
     throw new Error(
       `Set TICKETQ_ADMIN_KEY to listen on ${this.#settings.host}: only a server on loopback may run without a key.`,
     );
@@ -77,27 +79,44 @@ export class Authenticator {
     const key = typeof authorization === "string" ? authorization.replace(/^Bearer +/i, "") : "";
     return {
       keyHash: key ? hashKey(key) : undefined,
+      token: this.#verifyToken && isJwt(key) ? key : undefined,
       foreign: whyForeign(headers, this.#settings.corsOrigins),
     };
   }
 
-  /** Answers at once, with no statement, while this replica holds its lease. */
+  /** Answers at once, with no statement, while this replica holds its lease and has no new token to verify. */
   admit(credentials: Credentials): Grant | Promise<Grant> {
     if (this.#isOwner(credentials)) return owner;
+    if (credentials.token && !credentials.verified) return this.#admitToken(credentials, credentials.token);
     const keyring = this.#apiKeys.keyring();
     return keyring instanceof Promise
-      ? keyring.then((loaded) => this.judge(credentials, loaded))
-      : this.judge(credentials, keyring);
+      ? keyring.then((loaded) => this.#judge(credentials, loaded))
+      : this.#judge(credentials, keyring);
   }
 
-  judge(credentials: Credentials, keyring: Keyring): Grant {
-    if (this.#isOwner(credentials)) return owner;
-    if (this.#mayBeOpen && !keyring.everHadKey) {
-      if (!credentials.foreign) return localUser;
-      throw errorFor("NOT_LOCAL", `A server without keys refuses this request: ${credentials.foreign}.`);
+  /** Throws if a caller would no longer be admitted. One whose token is still being verified is left to that. */
+  recheck(credentials: Credentials, keyring: Keyring): void {
+    if (!this.#isOwner(credentials) && (!credentials.token || credentials.verified))
+      this.#judge(credentials, keyring);
+  }
+
+  async #admitToken(credentials: Credentials, token: string): Promise<Grant> {
+    const keyring = await this.#apiKeys.keyring();
+    credentials.verified = await this.#verifyToken?.(token, keyring.now());
+    return this.#judge(credentials, keyring);
+  }
+
+  #judge({ keyHash, verified, foreign }: Credentials, keyring: Keyring): Grant {
+    if (verified) {
+      if (keyring.now() < verified.expiresAt) return verified.grant;
+      throw tokenExpired();
     }
-    const found = keyring.byHash.get(credentials.keyHash ?? "");
-    if (found && performance.now() < found.validUntil) return found.key;
+    if (this.#mayBeOpen && !keyring.everHadKey) {
+      if (!foreign) return localUser;
+      throw errorFor("NOT_LOCAL", `A server without keys refuses this request: ${foreign}.`);
+    }
+    const key = keyring.byHash.get(keyHash ?? "");
+    if (key && (key.expiresAt === null || keyring.now() < key.expiresAt)) return key;
     throw errorFor("INVALID_KEY", "Send a valid key as `Authorization: Bearer <key>`.");
   }
 

@@ -102,7 +102,7 @@ export class Calls {
     const keyring = await this.#services.apiKeys.keyring();
     for (const [cancellation, credentials] of open) {
       try {
-        this.authenticator.judge(credentials, keyring);
+        this.authenticator.recheck(credentials, keyring);
       } catch (error) {
         if (hasCode(error, "UNAUTHENTICATED", "FORBIDDEN")) cancellation.abort(error);
       }

@@ -16,12 +16,13 @@ import type { Log } from "../model/log.ts";
 import { createEngine } from "../queue/engine.ts";
 import { startMaintenance } from "../queue/maintenance/start-maintenance.ts";
 import { Notifier } from "../queue/waiting/notifier.ts";
-import { Authenticator, isLoopback } from "./authenticator.ts";
+import { Authenticator } from "./authenticator.ts";
 import { Calls } from "./calls.ts";
 import { applyConfigFile } from "./config-file.ts";
 import { dashboardRoute } from "./dashboard.ts";
 import { httpTransport } from "./http.ts";
 import { closeHttpServer, httpServer } from "./http-server.ts";
+import { isLoopback } from "./loopback.ts";
 import { Metrics } from "./metrics.ts";
 import { metricsRoute } from "./metrics-route.ts";
 import { prepareSchema } from "./migrations.ts";
@@ -93,7 +94,7 @@ async function start(
   onStop(() => notifier.stop());
   const coherence = new Coherence(db, listener);
   const apiKeys = new ApiKeys(db, coherence);
-  const authenticator = new Authenticator(settings, apiKeys);
+  const authenticator = new Authenticator(settings, apiKeys, log);
   await authenticator.checkHasKey();
 
   const metrics = new Metrics();

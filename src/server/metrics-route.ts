@@ -7,6 +7,7 @@ import { type Grant, hasRole } from "../model/access.ts";
 import { Cancellation } from "../model/caller.ts";
 import { type ErrorCode, errorFor } from "../model/errors.ts";
 import type { Engine } from "../queue/engine.ts";
+import { countHeldGroups } from "../queue/groups/count-held-groups.ts";
 import { bandStatuses, oldestWaitOf } from "../queue/queues/band-status.ts";
 import { readQueues } from "../queue/queues/read-queues.ts";
 import type { Calls } from "./calls.ts";
@@ -30,6 +31,7 @@ async function readDatabase(engine: Engine, gauge: MakeGauge): Promise<void> {
   const backlogs = await Promise.all(
     queues.map(async (queue) => ({ queue, backlog: await engine.readBacklog(queue.id) })),
   );
+  const heldGroups = await countHeldGroups(engine.db);
   const { seconds } = onlyRow(await engine.db.run<{ seconds: number }>(oldestTransaction));
   gauge(
     "oldest_transaction_seconds",
@@ -38,6 +40,11 @@ async function readDatabase(engine: Engine, gauge: MakeGauge): Promise<void> {
 
   const tickets = gauge("tickets", "Tickets by state.", "queue", "state");
   const oldest = gauge("oldest_wait_seconds", "How long the longest-waiting ticket has been due.", "queue");
+  const held = gauge(
+    "held_groups",
+    "Groups whose waiting tickets a pause, a limit or strict order holds back.",
+    "queue",
+  );
   const bandTickets = gauge("band_waiting_tickets", "WAITING tickets by band.", "queue", "band");
   const bandOldest = gauge("band_oldest_wait_seconds", "The longest wait by band.", "queue", "band");
   const breaching = gauge(
@@ -50,6 +57,7 @@ async function readDatabase(engine: Engine, gauge: MakeGauge): Promise<void> {
     for (const [state, count] of Object.entries(backlog.counts))
       tickets.set({ queue: queue.name, state }, count);
     oldest.set({ queue: queue.name }, (oldestWaitOf(backlog) ?? 0) / 1000);
+    if (heldGroups.has(queue.id)) held.set({ queue: queue.name }, heldGroups.get(queue.id) ?? 0);
     for (const band of bandStatuses(queue, backlog)) {
       const labels = { queue: queue.name, band: band.name };
       bandTickets.set(labels, band.waiting);
@@ -92,8 +100,11 @@ export function metricsRoute(
   return async (request, response) => {
     try {
       const grant = await calls.authenticator.admit(calls.authenticator.credentials(request.headers));
-      if (!hasRole(grant, ["VIEWER"]) || grant.queues) {
-        throw errorFor("MISSING_ROLE", "Metrics need a VIEWER or ADMIN key with no queue list.");
+      if (!hasRole(grant, ["VIEWER"]) || grant.queues || grant.groups) {
+        throw errorFor(
+          "MISSING_ROLE",
+          "Metrics need a VIEWER or ADMIN key with no list of queues or groups.",
+        );
       }
       const text = await scrape(grant);
       response.writeHead(200, { "content-type": metrics.registry.contentType }).end(text);

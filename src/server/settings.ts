@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { clientVariables, type SettingName, settingsCatalog } from "../model/settings.ts";
+import { isLoopback } from "./loopback.ts";
 
 const whole = (min: number, max: number) => {
   const error = `must be a whole number from ${min} to ${max}`;
@@ -29,6 +30,15 @@ const origin = z
     "must list origins such as https://example.com, with no slash at the end",
   );
 
+/** Whoever could change the keys on their way here could sign tokens. */
+const jwksUrl = z.string().refine((text) => {
+  if (!URL.canParse(text)) return false;
+  const { protocol, hostname, username, password } = new URL(text);
+  return !username && !password && (protocol === "https:" || (protocol === "http:" && isLoopback(hostname)));
+}, "must be an https URL with no user or password, or an http one on loopback");
+
+const nonEmpty = z.string().min(1, "may not be empty");
+
 const schema = z.strictObject({
   databaseUrl: postgresUrl.optional(),
   directDatabaseUrl: postgresUrl.optional(),
@@ -36,6 +46,10 @@ const schema = z.strictObject({
     .string()
     .regex(/^[!-~]+$/, "must be printable ASCII without spaces")
     .optional(),
+  jwksUrl: jwksUrl.optional(),
+  jwtIssuer: nonEmpty.optional(),
+  jwtAudience: nonEmpty.optional(),
+  jwtClaim: nonEmpty.optional(),
   dataDir: z.string().default(".ticketq"),
   host: z.string().default("127.0.0.1"),
   port: whole(0, 65_535).default(4000),
@@ -58,11 +72,20 @@ const schema = z.strictObject({
 export type ServerOptions = z.input<typeof schema>;
 export type Settings = z.output<typeof schema>;
 
+function checkTokenSettings(settings: Settings): void {
+  const needed = ["jwksUrl", "jwtIssuer", "jwtAudience"] as const;
+  const given = [...needed, "jwtClaim" as const].find((name) => settings[name]);
+  const missing = needed.filter((name) => !settings[name]).map((name) => settingsCatalog[name].env);
+  if (given && missing.length > 0)
+    throw new Error(`${settingsCatalog[given].env} needs ${missing.join(" and ")}.`);
+}
+
 /** Throws an error that names each wrong setting, and never quotes its value. */
 export function parseSettings(options: object): Settings {
   const { data, error } = schema.safeParse(options);
   if (data?.directDatabaseUrl && !data.databaseUrl)
     throw new Error("TICKETQ_DIRECT_DATABASE_URL needs DATABASE_URL.");
+  if (data) checkTokenSettings(data);
   if (data) return data;
   const lines = error.issues.map(({ path: [name], message }) => {
     const setting = Object.entries(settingsCatalog).find(([key]) => key === name)?.[1];

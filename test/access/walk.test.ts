@@ -112,3 +112,26 @@ test.each(roles.flatMap((role) => Object.entries(lists).map(([on, queues]) => ({
     }
   },
 );
+
+test("a key that is limited to groups may call only the fields that keep to them", async () => {
+  const caller = await withKey(
+    replicas.a,
+    { roles: ["WATCHER", "PRODUCER", "VIEWER"], groups: ["g"] },
+    replicas.b.url,
+  );
+  const { client } = caller.socket();
+  const allowed = new Set<string>();
+  for (const [text] of table) {
+    const query = text.replace('name: "t"', 'name: "t", group: "g"');
+    const results = [
+      await first(overSse(caller, query)),
+      await first(client.iterate({ query })).catch((errors) => ({ errors })),
+    ];
+    expect(codeOf(results[0]), query).toBe(codeOf(results[1]));
+    if (codeOf(results[0]) !== "FORBIDDEN") allowed.add(query.match(/^\w+ { (\w+)/)![1]);
+  }
+  // tenants.test.ts shows that each of these keeps to the key's groups.
+  expect([...allowed].sort().join(" ")).toBe(
+    "cancelTickets createTicket createTickets queue queues ticket ticketUpdates tickets viewer",
+  );
+});

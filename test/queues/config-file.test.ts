@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { createServer } from "../../src/server/index.ts";
 import { names, newQueue } from "../support/api.ts";
 import { createFolder, describeOnPostgres } from "../support/databases.ts";
-import { configure, readQueue } from "../support/policies.ts";
+import { configure, configureGroup, readGroup, readQueue } from "../support/policies.ts";
 import { runCommand, spawnReplica } from "../support/processes.ts";
 import { schedulesOn, yearly } from "../support/schedules.ts";
 import { useReplicas } from "../support/servers.ts";
@@ -37,6 +37,38 @@ describeOnPostgres("the configuration file", () => {
       "bronze",
     ]);
     expect(await replicas.b.call("{ schedules { name } }")).toEqual([{ name: "daily-digest" }]);
+  });
+
+  test("an edit for one group applies to it alone, and a group that is taken out goes back to the defaults", async () => {
+    const read = (group: string) => readGroup(replicas.a, "tenants", group, "weight concurrency");
+    await restart(
+      await fileOf(
+        "queues: { tenants: { groups: { a.com: { weight: 5, concurrency: 3 }, 42: { weight: 3 }, __proto__: { weight: 2 } } } }",
+      ),
+    );
+    expect(await read("__proto__")).toEqual({ weight: 2, concurrency: null });
+    await configureGroup(replicas.b, "tenants", "42", { weight: 4 });
+    await restart(
+      await fileOf(
+        "queues: { tenants: { strictGroups: true, groups: { a.com: { weight: 6 }, 42: { weight: 3 } } } }",
+      ),
+    );
+    expect(await Promise.all(["a.com", "42", "__proto__"].map(read))).toEqual(
+      [6, 4, 1].map((weight) => ({ weight, concurrency: 1 })),
+    );
+  });
+
+  test.each([
+    ["groups: { a.com: { wieght: 5 } }", "queues.bad.groups.a.com.wieght is not a known key"],
+    ["groups: [a]", "queues.bad.groups must be a map"],
+    ["groups: { a: 5 }", "queues.bad.groups.a must be a map"],
+    [
+      "strictGroups: true, groups: { a: { concurrency: 2 } }",
+      'queues.bad.strictGroups contradicts the concurrency of group "a"',
+    ],
+  ])("%s stops the start", async (entry, message) => {
+    await expect(restart(await fileOf(`queues: { bad: { ${entry} } }`))).rejects.toThrow(message);
+    expect(await readQueue(replicas.a, "bad", "name")).toBeNull();
   });
 
   test("a restart undoes no change made through the API, and an edit applies", async () => {

@@ -8,6 +8,10 @@ test.each([
   ["TICKETQ_DIRECT_DATABASE_URL", "postgres://user:hush@127.0.0.1/x"],
   ["TICKETQ_ADMIN_KEY", "hush hush"],
   ["TICKETQ_ADMIN_KYE", "hush"],
+  ["TICKETQ_JWKS_URL", "http://id.example/hush"],
+  ["TICKETQ_JWKS_URL", "https://id.example/jwks.json"],
+  ["TICKETQ_JWT_ISSUER", "https://id.example"],
+  ["TICKETQ_JWT_CLAIM", "queue"],
   ["TICKETQ_CORS_ORIGINS", "https://app.example/path"],
 ])("%s=%s stops the start with a line that names it", async (name, value) => {
   const { code, stderr } = await runCommand(["serve"], { [name]: value });

@@ -3,8 +3,11 @@ import { type Api, apiAt, type Data } from "./api.ts";
 /** Creates a key through `admin`, and gives a caller that presents it to the replica at `url`. */
 export async function withKey(admin: Api, key: object, url = admin.url) {
   const { apiKey, secret } = await admin.call(
-    `mutation ($roles: [Role!]!, $queues: [String!], $expiresAt: DateTime) {
-      createApiKey(name: "test", roles: $roles, queues: $queues, expiresAt: $expiresAt) { secret apiKey { id } }
+    // Release 0.1 does not know `groups`.
+    `mutation ($roles: [Role!]!, $queues: [String!], $expiresAt: DateTime ${"groups" in key ? "$groups: [String!]" : ""}) {
+      createApiKey(name: "test", roles: $roles, queues: $queues, expiresAt: $expiresAt ${"groups" in key ? "groups: $groups" : ""}) {
+        secret apiKey { id }
+      }
     }`,
     key,
   );

@@ -25,8 +25,8 @@ export function workOn(api: Api) {
     extend: settle("extendLeases", "ExtendInput"),
     release: (leases: string[], delayMs = 0, pause?: string) =>
       api.call(
-        "mutation ($leases: [ID!]!, $delayMs: Int!, $pause: PauseScope) { releaseTickets(leases: $leases, delayMs: $delayMs, pause: $pause) { outcome state } }",
-        { leases, delayMs, pause },
+        `mutation ($leases: [ID!]!, $delayMs: Int!) { releaseTickets(leases: $leases, delayMs: $delayMs ${pause ? `pause: ${pause}` : ""}) { outcome state } }`,
+        { leases, delayMs },
       ),
     cancel: change("cancelTickets("),
     requeue: change("requeueTickets("),

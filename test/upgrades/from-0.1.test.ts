@@ -5,8 +5,9 @@ import { buildSchema, findBreakingChanges } from "graphql";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { type Api, apiAt, type Data } from "../support/api.ts";
 import { createFolder, postgresUrl, query } from "../support/databases.ts";
+import { withKey } from "../support/keys.ts";
 import { workOn } from "../support/leases.ts";
-import { configure, leasesOf, readQueue } from "../support/policies.ts";
+import { claimed, configure, configureGroup, grouped, leasesOf, readQueue } from "../support/policies.ts";
 import { spawnNode, spawnReplica } from "../support/processes.ts";
 import {
   buildFirstRelease,
@@ -145,6 +146,55 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     const current = await spawnReplica(env);
     for (const replica of [current, old, current, old]) taken.push(await replica.drain("q", 2));
     expect(taken.map(({ length }) => length)).toEqual([2, 2, 2, 0, 0]);
+  });
+
+  test("a group limit holds across the upgrade, and over both releases together", async () => {
+    const env = await newDatabaseEnv();
+    const old = await spawnOld(env);
+    await configure(old, "q", { groupConcurrency: 1 });
+    await old.create("q", [...grouped("x1 x2 x3"), { name: "free1" }]);
+    let held = await workOn(old).claim("q");
+    const current = await spawnReplica(env);
+    const served: string[] = [];
+    for (const [n, replica] of [current, old, current, old].entries()) {
+      const other = replica === old ? current : old;
+      await other.create("q", [...grouped(`y${n}`), { name: "free" }]);
+      await workOn(other).complete(leasesOf(held));
+      held = await workOn(replica).claim("q", { limit: 9 });
+      served.push(claimed(held).join(" "));
+      expect(await workOn(other).claim("q")).toEqual([]);
+    }
+    expect(served).toEqual(["x2 free1 y0 free", "x3 y1 free", "y2 free", "y3 free"]);
+  });
+
+  test("what it would get wrong of groups is refused while it runs, and shuts it out afterwards", async () => {
+    const env = { ...(await newDatabaseEnv()), TICKETQ_ADMIN_KEY: "owner" };
+    const old = await spawnOld(env);
+    const api = apiAt((await spawnReplica(env)).url, "owner");
+    await api.create("q", grouped("x1"));
+    const [{ lease }] = await workOn(api).claim("q");
+    const limitedKey = () => withKey(api, { roles: ["VIEWER"], groups: ["y"] });
+    for (const use of [
+      ...[
+        { ordering: "FAIR" },
+        { strictGroups: true },
+        { groupMaxSize: 1 },
+        { groupRateLimit: { count: 1, perMs: 1 } },
+      ].map((settings) => () => configure(api, "q", settings)),
+      ...["GROUP", "QUEUE"].map((scope) => () => workOn(api).release([lease], 1000, scope)),
+      () => configureGroup(api, "q", "x", { paused: true }),
+      limitedKey,
+    ])
+      await expect(use()).rejects.toThrow("runs ticketq 0.1.0");
+
+    // A replica that was frozen while the key was made does not take it for an unlimited one.
+    old.child.kill("SIGSTOP");
+    await expect.poll(() => api.call("{ cluster { replicas { id } } }")).toMatchObject({ replicas: [{}] });
+    const { secret } = await limitedKey();
+    old.child.kill("SIGCONT");
+    await expect(apiAt(old.url, secret).list("q", "CLAIMED")).rejects.toMatchObject({
+      code: "UNAUTHENTICATED",
+    });
   });
 
   test("its client and command line work against this release", async () => {

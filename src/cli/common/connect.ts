@@ -51,7 +51,9 @@ export async function withClient(
 /** The server names an argument of the API, and the user typed a flag or an id. */
 function inTermsOfFlags(error: unknown, flags: object): unknown {
   if (!(error instanceof TicketqError) || !error.inputPath) return error;
-  const [field, index] = error.inputPath.filter((step) => step !== "input" && step !== "where");
+  const [field, index] = error.inputPath.filter(
+    (step) => step !== "input" && step !== "where" && step !== "settings",
+  );
   if (field === "ids") return error.at([`Ticket id number ${Number(index) + 1}`]);
   const name = field === "key" ? "ticketKey" : String(field);
   if (!(name in flags)) return error;

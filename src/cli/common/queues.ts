@@ -9,5 +9,10 @@ export function noSuchQueue(name: string): Error {
  * typing mistake.
  */
 export async function requireQueue(client: Client, name: string): Promise<void> {
-  if (!(await client.queue(name))) throw noSuchQueue(name);
+  // It asks for no counts, which a key that is limited to groups may not see.
+  const { queue } = await client.request<{ queue: object | null }>(
+    "query ($name: String!) { queue(name: $name) { name } }",
+    { name },
+  );
+  if (!queue) throw noSuchQueue(name);
 }

@@ -8,6 +8,18 @@ import { note } from "../common/output.ts";
 /** The program never ran, which is no fault of the ticket's. */
 export class CannotStartError extends Error {}
 
+/** The program ended with another status than 0. */
+export class ExitError extends Error {
+  readonly exitCode: number | null;
+  readonly output: Buffer;
+
+  constructor(message: string, exitCode: number | null, output: Buffer) {
+    super(message);
+    this.exitCode = exitCode;
+    this.output = output;
+  }
+}
+
 /** This is just within the time that a worker pool gives an aborted handler. */
 const killAfterMs = 4500;
 const lastOutputMs = 1000;
@@ -31,6 +43,7 @@ export async function runProgram(
     TICKETQ_ADMIN_KEY: undefined,
     TICKET_ID: ticket.id,
     TICKET_NAME: ticket.name,
+    TICKET_GROUP: ticket.group ?? "",
     TICKET_ATTEMPT: String(ticket.attempt),
   };
   // In a process group of its own, it outlives a Ctrl-C and can be stopped together with its children.
@@ -83,7 +96,11 @@ export async function runProgram(
   signal.removeEventListener("abort", stop);
   if (child.exitCode === 0) return Buffer.concat(output);
   const ending = child.signalCode ? `Killed by ${child.signalCode}.` : `Exited with ${child.exitCode}.`;
-  const error = new Error(`${ending} ${errorTail.slice(-errorTailLength)}`.trim());
+  const error = new ExitError(
+    `${ending} ${errorTail.slice(-errorTailLength)}`.trim(),
+    child.exitCode,
+    Buffer.concat(output),
+  );
   // The stack becomes the failure's detail, and the program's own is the one that tells anything.
   error.stack = errorTail;
   throw error;

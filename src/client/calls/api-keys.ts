@@ -35,7 +35,11 @@ export function apiKeyCalls(request: Request): ApiKeyCalls {
   return {
     apiKeys: async () => (await request(ApiKeysDocument, {}, { repeatable: true })).apiKeys,
     async createApiKey(input) {
-      refuseEmpty(checkOptions(input, ["name", "roles", "queues", "expiresAt"]), "queues");
+      refuseEmpty(
+        checkOptions(input, ["name", "roles", "queues", "groups", "expiresAt"]),
+        "queues",
+        "groups",
+      );
       return present((await request(CreateApiKeyDocument, input, once)).createApiKey);
     },
     revokeApiKey: async (id) => present((await request(RevokeApiKeyDocument, { id }, once)).revokeApiKey),

@@ -31,11 +31,9 @@ const program = `
   }
 
   parentPort.on("message", ({ id, pool }) => {
-    if (!pool) {
-      clearInterval(timers.get(id));
-      timers.delete(id);
-      return;
-    }
+    clearInterval(timers.get(id));
+    timers.delete(id);
+    if (!pool) return;
     const look = () => {
       const ageMs = Number(process.hrtime.bigint() - Atomics.load(pool.renewedAt, 0)) / 1e6;
       if (ageMs > pool.leaseMs / 2 && ageMs <= pool.leaseMs * ${hungAfterLeases}) renew(pool);
@@ -52,7 +50,7 @@ let lastId = 0;
 /** Handlers that block one after another, each after an `await`, give the main thread no turn in between. */
 export function startRenewalThread({
   urls,
-  key,
+  currentKey,
   leaseMs,
   capacity,
   onError,
@@ -70,11 +68,23 @@ export function startRenewalThread({
   const worker = thread.setMaxListeners(0).on("error", onError);
   worker.unref();
   const httpUrls = urls.map((url) => url.replace(/^ws/, "http"));
-  worker.postMessage({ id, pool: { urls: httpUrls, key, leaseMs, slots: memory, renewedAt } });
+  let key = currentKey();
+  const describePool = (): void =>
+    worker.postMessage({ id, pool: { urls: httpUrls, key, leaseMs, slots: memory, renewedAt } });
+  describePool();
   pools++;
+
+  /** A token is replaced from time to time. */
+  function followKey(): void {
+    const latest = currentKey() ?? key;
+    if (latest === key) return;
+    key = latest;
+    describePool();
+  }
 
   return {
     add(lease) {
+      followKey();
       const offset = freeOffsets.pop();
       if (offset === undefined) return;
       offsets.set(lease, offset);
@@ -88,6 +98,7 @@ export function startRenewalThread({
       slots.fill(0, offset, offset + slotBytes);
     },
     renewed(sentAt) {
+      followKey();
       const ageNs = BigInt(Math.round((performance.now() - sentAt) * 1e6));
       Atomics.store(renewedAt, 0, process.hrtime.bigint() - ageNs);
     },

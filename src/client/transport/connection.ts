@@ -19,8 +19,10 @@ export interface Socket {
 
 export type SocketClass = new (url: string, protocol: string) => Socket;
 
+export type Key = string | (() => string | Promise<string>);
+
 export interface ConnectionOptions {
-  key: string | undefined;
+  key: Key | undefined;
   heartbeatMs: number;
   webSocket: SocketClass;
 }
@@ -38,6 +40,10 @@ export class Connection {
   /** False while nothing can have reached the replica. */
   connected = false;
   dead = false;
+  /** Set it to have the connection close once nothing is open on it. */
+  retired = false;
+  /** The key that it has presented. */
+  key: string | undefined;
   readonly #url: string;
   readonly #client: Client;
   readonly #heartbeat: ReturnType<typeof setInterval>;
@@ -65,7 +71,10 @@ export class Connection {
           keep(this);
         }
       },
-      connectionParams: key === undefined ? undefined : { authorization: `Bearer ${key}` },
+      connectionParams: async () => {
+        this.key = typeof key === "function" ? await key() : key;
+        return this.key === undefined ? undefined : { authorization: `Bearer ${this.key}` };
+      },
       lazy: false,
       retryAttempts: 0,
       generateID: () => String(this.#lastId),
@@ -151,7 +160,9 @@ export class Connection {
     const bytesRead = this.#wire?.bytesRead ?? 0;
     if (bytesRead > this.#bytesRead) this.#silentBeats = 0;
     this.#bytesRead = bytesRead;
-    if (++this.#silentBeats > silentBeatsAllowed) {
+    if (this.retired && this.#open.size === 0) {
+      this.close(errorFor("CONNECTION_LOST", "The connection has been replaced."));
+    } else if (++this.#silentBeats > silentBeatsAllowed) {
       this.close(errorFor("NO_ANSWER", "The replica stopped answering."));
     } else if (this.connected) {
       this.#socket?.send('{"type":"ping"}');

@@ -1,4 +1,4 @@
-import { badInput, errorFor } from "../../model/errors.ts";
+import { badInput, errorFor, hasReason } from "../../model/errors.ts";
 import { Connection, type ConnectionOptions } from "./connection.ts";
 
 /** Keeps to one replica, so that calls can merge there, until it fails. */
@@ -6,6 +6,7 @@ export class Replicas {
   readonly #urls: string[];
   readonly #options: ConnectionOptions;
   readonly #connections: (Connection | undefined)[] = [];
+  #retired: Connection[] = [];
   readonly #closing = new AbortController();
   #current = 0;
 
@@ -26,7 +27,8 @@ export class Replicas {
   connection(): Connection {
     this.closed.throwIfAborted();
     const known = this.#connections[this.#current];
-    if (known && !known.dead) return known;
+    if (known && !known.dead && !known.retired) return known;
+    this.#retired = [...this.#retired, ...(known ? [known] : [])].filter(({ dead }) => !dead);
     const connection = new Connection(this.#urls[this.#current] ?? "", this.#options);
     this.#connections[this.#current] = connection;
     return connection;
@@ -40,10 +42,22 @@ export class Replicas {
     if (this.#connections[this.#current] === connection) this.#current = (this.#current + 1) % this.count;
   }
 
+  /** The key that is in use, once a connection has asked for it. */
+  get key(): string | undefined {
+    return this.#connections[this.#current]?.key;
+  }
+
+  /** Whether a call failed only because its token had expired, and the client can ask for another. */
+  canRenewKey(error: unknown): boolean {
+    return (
+      typeof this.#options.key === "function" && hasReason(error, "TOKEN_EXPIRED") && error.applied === false
+    );
+  }
+
   close(): void {
     const reason = errorFor("CLIENT_CLOSED", "The client is closed.");
     this.#closing.abort(reason);
-    for (const connection of this.#connections) connection?.close(reason);
+    for (const connection of [...this.#connections, ...this.#retired]) connection?.close(reason);
   }
 }
 

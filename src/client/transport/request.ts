@@ -57,6 +57,7 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
         return present(answer.data) as Data;
       } catch (error) {
         if (isTransient(error)) replicas.avoid(connection);
+        if (replicas.canRenewKey(error)) connection.retired = true;
         mayHaveApplied ||= isTransient(error) && error.applied !== false;
         throw error;
       }
@@ -64,7 +65,8 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
 
     try {
       return await retry(tryOnce, {
-        when: (error) => isTransient(error) && (policy.repeatable || !mayHaveApplied),
+        when: (error) =>
+          (isTransient(error) || replicas.canRenewKey(error)) && (policy.repeatable || !mayHaveApplied),
         // Each replica is tried once before the first pause.
         pauseMs: (failures) => (failures + 1 < replicas.count ? 0 : backoffMs(failures)),
         deadline: (policy.since ?? sentAt) + allowedMs,

@@ -66,7 +66,8 @@ export function streamer(replicas: Replicas, timeoutMs: number): Stream {
     function nextResultInTheEnd(): Promise<IteratorResult<unknown>> {
       let [failedAt, reportAt] = [Number.NEGATIVE_INFINITY, 0];
       function when(error: unknown): boolean {
-        if (!plan.resumable || !isTransient(error) || isOver()) return false;
+        if (!plan.resumable || isOver()) return false;
+        if (!isTransient(error)) return replicas.canRenewKey(error);
         const now = performance.now();
         // A subscription with nothing to deliver sends no confirmation, so it counts as working once it has stayed
         // open for a while.
@@ -126,6 +127,7 @@ async function* subscribeOnce(
     ending ??= { error };
     connection.forget(id);
     if (hasCode(error, "UNAVAILABLE")) replicas.avoid(connection);
+    if (replicas.canRenewKey(error)) connection.retired = true;
     wakeup.wake();
   };
   const id = connection.open(operation, {

@@ -9,7 +9,7 @@ export interface StallGuard {
 
 export interface StallGuardSettings {
   urls: string[];
-  key: string | undefined;
+  currentKey(): string | undefined;
   leaseMs: number;
   /** The most leases held at once. */
   capacity: number;

@@ -5,7 +5,7 @@ import type { Document } from "../../client/transport/document.ts";
 export type ViewerVariables = Schema.Exact<{ [key: string]: never; }>;
 
 
-export type ViewerData = { viewer: { roles: Array<Schema.Role>, queues: Array<string> | null } };
+export type ViewerData = { viewer: { roles: Array<Schema.Role>, queues: Array<string> | null, groups: Array<string> | null } };
 
 export type QueuesVariables = Schema.Exact<{ [key: string]: never; }>;
 
@@ -51,7 +51,7 @@ export type ValuesVariables = Schema.Exact<{
 
 export type ValuesData = { ticket: { payload: unknown | null, result: unknown | null, resultError: string | null } | null };
 
-export const ViewerDocument: Document<ViewerData, ViewerVariables> = "query Viewer{viewer{roles queues}}";
+export const ViewerDocument: Document<ViewerData, ViewerVariables> = "query Viewer{viewer{roles queues groups}}";
 
 export const QueuesDocument: Document<QueuesData, QueuesVariables> = "query Queues{queues{name paused oldestWaitMs settings{ordering concurrency}counts{scheduled waiting claimed completed drained failed cancelled}bands{name weight waiting slaMs oldestWaitMs breachingSla}}}";
 

@@ -10,7 +10,7 @@ import {
   ViewerDocument,
 } from "./generated.ts";
 import { read } from "./read.ts";
-import { may, type Viewer } from "./viewer.ts";
+import { mayViewQueues, type Viewer } from "./viewer.ts";
 
 export type Queue = QueuesData["queues"][number];
 export type Band = Queue["bands"][number];
@@ -27,7 +27,7 @@ export const countOf = (queue: Queue, state: TicketState): number => queue.count
 
 export async function readOverview(client: Client, signal: AbortSignal): Promise<Overview> {
   const { viewer } = await read(client, ViewerDocument, {}, signal);
-  if (!may(viewer, "VIEWER")) return { viewer, queues: [] };
+  if (!mayViewQueues(viewer)) return { viewer, queues: [] };
   return { viewer, ...(await read(client, QueuesDocument, {}, signal)) };
 }
 

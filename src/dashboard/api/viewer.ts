@@ -5,3 +5,6 @@ export type Viewer = ViewerData["viewer"];
 
 /** Only decides what is offered: the server checks every call. */
 export const may = (viewer: Viewer, role: Role): boolean => hasRole({ id: "", ...viewer }, [role]);
+
+/** The pages about queues show counts, which a key that is limited to groups may not see. */
+export const mayViewQueues = (viewer: Viewer): boolean => may(viewer, "VIEWER") && viewer.groups === null;

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Queue } from "../api/queues.ts";
 import { useSession } from "../api/session.ts";
-import { may } from "../api/viewer.ts";
+import { mayViewQueues } from "../api/viewer.ts";
 import { Link } from "../parts/link.tsx";
 import { QueuePage } from "../queues/queue-page.tsx";
 import { QueuesPage } from "../queues/queues-page.tsx";
@@ -17,11 +17,11 @@ export function Page({ queues }: { queues: Queue[] }): VNode {
   }, [route]);
 
   if (route.ticket) return <TicketPage key={route.ticket} id={route.ticket} />;
-  if (!may(viewer, "VIEWER")) {
+  if (!mayViewQueues(viewer)) {
     return (
       <div class="panel blank">
         <h1>This key cannot read queues</h1>
-        <p>Sign in with a key that has the role VIEWER or ADMIN.</p>
+        <p>Sign in with a key that has the role VIEWER or ADMIN, and is not limited to groups.</p>
       </div>
     );
   }

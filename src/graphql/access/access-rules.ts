@@ -22,6 +22,8 @@ export interface Rule {
   scope: "queue" | "name" | "leases" | "everything" | "filtered";
   /** A role that may call only in part. */
   partly?: "PRODUCER by ids" | "WATCHER of public fields";
+  /** Whether a key that is limited to groups may call it. If so, the resolver must keep to those groups. */
+  withinGroups?: true;
 }
 
 const viewQueue: Rule = { roles: ["VIEWER"], scope: "queue" };
@@ -29,8 +31,9 @@ const viewTicket: Rule = {
   roles: ["VIEWER", "PRODUCER"],
   scope: "filtered",
   partly: "WATCHER of public fields",
+  withinGroups: true,
 };
-const produce: Rule = { roles: ["PRODUCER"], scope: "queue" };
+const produce: Rule = { roles: ["PRODUCER"], scope: "queue", withinGroups: true };
 const take: Rule = { roles: ["WORKER"], scope: "queue" };
 const settle: Rule = { roles: ["WORKER"], scope: "leases" };
 const operate: Rule = { roles: [], scope: "queue" };
@@ -40,22 +43,22 @@ const manageKeys: Rule = { roles: [], scope: "everything" };
 
 /** Who may call each root field. A field that is missing here stops the server from starting. */
 export const rules: Record<string, Rule> = {
-  viewer: { roles: [...roles], scope: "filtered" },
+  viewer: { roles: [...roles], scope: "filtered", withinGroups: true },
 
-  tickets: viewQueue,
+  tickets: { ...viewQueue, withinGroups: true },
   eventCursor: viewQueue,
   ticketEvents: viewQueue,
   ticket: viewTicket,
   ticketUpdates: viewTicket,
-  queue: { roles: ["VIEWER"], scope: "name" },
+  queue: { roles: ["VIEWER"], scope: "name", withinGroups: true },
   queueUpdates: { roles: ["VIEWER"], scope: "name" },
-  queues: { roles: ["VIEWER"], scope: "filtered" },
+  queues: { roles: ["VIEWER"], scope: "filtered", withinGroups: true },
   schedules: { roles: ["VIEWER"], scope: "filtered" },
   cluster: { roles: ["VIEWER"], scope: "everything" },
 
   createTicket: produce,
   createTickets: produce,
-  cancelTickets: { ...operate, partly: "PRODUCER by ids" },
+  cancelTickets: { ...operate, partly: "PRODUCER by ids", withinGroups: true },
 
   claimTickets: take,
   drainTickets: take,
@@ -87,3 +90,6 @@ export const rules: Record<string, Rule> = {
 
 /** All that a WATCHER sees of a ticket. */
 export const publicFields = ["__typename", "id", "state", "band", "position", "estimatedWaitMs", "progress"];
+
+/** All that a key which is limited to groups sees of a queue. The other fields tell of every group. */
+export const queueFieldsWithinGroups = ["id", "name", "paused", "pausedUntil", "group"];

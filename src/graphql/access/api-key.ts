@@ -25,6 +25,7 @@ const ApiKeyType = builder.objectRef<ApiKey>("ApiKey").implement({
     name: t.exposeString("name"),
     roles: t.expose("roles", { type: [Role] }),
     queues: t.exposeStringList("queues", { nullable: true, description: "Null means every queue." }),
+    groups: t.exposeStringList("groups", { nullable: true, description: "Null means every group." }),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
     expiresAt: t.expose("expiresAt", { type: "DateTime", nullable: true }),
   }),
@@ -54,6 +55,10 @@ builder.mutationFields((t) => ({
       name: t.arg.string({ required: true }),
       roles: t.arg({ type: [Role], required: true }),
       queues: t.arg.stringList(),
+      groups: t.arg.stringList({
+        description:
+          "The key creates, sees and cancels only tickets of these groups, and sees nothing of a queue as a whole. Its roles must be among PRODUCER, VIEWER and WATCHER.",
+      }),
       expiresAt: t.arg({ type: "DateTime" }),
     },
     resolve(_, args, { services, grant }) {

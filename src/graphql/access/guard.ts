@@ -1,4 +1,6 @@
 import {
+  assertObjectType,
+  defaultFieldResolver,
   type FieldNode,
   type GraphQLResolveInfo,
   type GraphQLSchema,
@@ -6,10 +8,10 @@ import {
   type SelectionSetNode,
 } from "graphql";
 import { covers, type Grant, hasRole } from "../../model/access.ts";
-import { errorFor } from "../../model/errors.ts";
+import { errorFor, type TicketqError } from "../../model/errors.ts";
 import { queueOfLease } from "../../model/lease.ts";
 import type { Context } from "../context.ts";
-import { type Arguments, publicFields, type Rule, rules } from "./access-rules.ts";
+import { type Arguments, publicFields, queueFieldsWithinGroups, type Rule, rules } from "./access-rules.ts";
 
 /** Puts its rule in front of every root field, so that no transport and no resolver can forget it. */
 export function guard(schema: GraphQLSchema): GraphQLSchema {
@@ -23,11 +25,24 @@ export function guard(schema: GraphQLSchema): GraphQLSchema {
         context.cancellation.throwIfAborted();
         checkRole(rule, context.grant, args, info);
         if (context.grant.queues) checkScope(rule, context.grant, args);
+        if (context.grant.groups && !rule.withinGroups) throw notWithinGroups(field.name);
         return inner(root, args, context, info);
       };
     }
   }
+  for (const field of Object.values(assertObjectType(schema.getType("Queue")).getFields())) {
+    if (queueFieldsWithinGroups.includes(field.name)) continue;
+    const inner = field.resolve ?? defaultFieldResolver;
+    field.resolve = (queue, args, context: Context, info) => {
+      if (context.grant.groups) throw notWithinGroups(`Queue.${field.name}`);
+      return inner(queue, args, context, info);
+    };
+  }
   return schema;
+}
+
+function notWithinGroups(field: string): TicketqError {
+  return errorFor("GROUP_NOT_ALLOWED", `${field} needs a key that is not limited to groups.`);
 }
 
 function checkRole({ roles, partly }: Rule, grant: Grant, args: Arguments, info: GraphQLResolveInfo): void {

@@ -6,6 +6,7 @@ const Viewer = builder.objectRef<Grant>("Viewer").implement({
   fields: (t) => ({
     roles: t.expose("roles", { type: [Role] }),
     queues: t.exposeStringList("queues", { nullable: true, description: "Null means every queue." }),
+    groups: t.exposeStringList("groups", { nullable: true, description: "Null means every group." }),
   }),
 });
 

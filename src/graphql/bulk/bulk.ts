@@ -11,6 +11,7 @@ import {
   type Selection,
   type SkippedTicket,
 } from "../../queue/bulk/change-tickets.ts";
+import { filterFor } from "../../queue/tickets/find-tickets.ts";
 import { builder } from "../builder.ts";
 import { type Context, inTurn } from "../context.ts";
 import { TicketStateType } from "../tickets/ticket.ts";
@@ -90,7 +91,9 @@ function resolver<Args extends Selection>(
     const { engine } = context.services;
     const change = changeOf(args);
     refuseMissingFilter(args, info);
-    return inTurn(context, () => changeTickets(engine, change, args));
+    return inTurn(context, () =>
+      changeTickets(engine, change, { ...args, where: filterFor(context.grant, args.where) }),
+    );
   };
 }
 

@@ -1,3 +1,5 @@
+import { coversGroup } from "../../model/access.ts";
+import { errorFor } from "../../model/errors.ts";
 import { configureGroup } from "../../queue/groups/configure-group.ts";
 import { groupSettingNames } from "../../queue/groups/group-settings.ts";
 import { type Group, readGroup, readOldestWait } from "../../queue/groups/read-group.ts";
@@ -46,7 +48,11 @@ builder.objectField(QueueType, "group", (t) =>
     description: "Any name has an answer, since a group needs no creating.",
     type: GroupType,
     args: { name: t.arg.string({ required: true }) },
-    resolve: (queue, { name }, context) => inTurn(context, (db) => readGroup(db.kysely, queue, name)),
+    resolve(queue, { name }, context) {
+      if (!coversGroup(context.grant, name))
+        throw errorFor("GROUP_NOT_ALLOWED", "This key may not see that group.");
+      return inTurn(context, (db) => readGroup(db.kysely, queue, name));
+    },
   }),
 );
 

@@ -1,4 +1,5 @@
 import type { Ticket } from "../../model/ticket.ts";
+import { filterFor } from "../../queue/tickets/find-tickets.ts";
 import { type ListOptions, listTickets, type TicketPage } from "../../queue/tickets/list-tickets.ts";
 import { builder, queueArg } from "../builder.ts";
 import { type Context, inTurn } from "../context.ts";
@@ -56,7 +57,7 @@ const tickets = {
     after: t.string(),
   })),
   resolve: (_: unknown, args: ListOptions, context: Context): Promise<TicketPage> =>
-    inTurn(context, (db) => listTickets(db, args)),
+    inTurn(context, (db) => listTickets(db, { ...args, where: filterFor(context.grant, args.where) })),
 };
 
 builder.queryField("tickets", (t) =>

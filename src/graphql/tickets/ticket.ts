@@ -1,4 +1,4 @@
-import { covers } from "../../model/access.ts";
+import { covers, coversGroup } from "../../model/access.ts";
 import { checkWait } from "../../model/checks.ts";
 import { states, ticketStates } from "../../model/states.ts";
 import type { Failure, Place, Ticket } from "../../model/ticket.ts";
@@ -98,10 +98,12 @@ for (const [name, { type, shown }] of optionalFieldList) {
   );
 }
 
-/** A ticket in a queue that the key does not cover is the same as none. */
+/** A ticket in a queue or group that the key does not cover is the same as none. */
 async function findTicket(id: string, { services, grant }: Context): Promise<Ticket | null> {
   const ticket = await services.engine.readTicket(parseTicketId("id", id));
-  return ticket && covers(grant, ticket.queue) ? ticket : null;
+  return ticket && covers(grant, ticket.queue) && coversGroup(grant, ticket.optionalFields?.group)
+    ? ticket
+    : null;
 }
 
 builder.queryField("ticket", (t) =>

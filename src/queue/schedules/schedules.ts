@@ -1,7 +1,7 @@
 import { type Expression, type Kysely, type Selectable, type SqlBool, sql } from "kysely";
+import { readClock } from "../../db/clock.ts";
 import type { Database } from "../../db/database.ts";
-import { defineFunction } from "../../db/define-function.ts";
-import { text } from "../../db/sql-types.ts";
+import { requireRelease } from "../../db/require-release.ts";
 import type { Tables } from "../../db/tables.ts";
 import type { Grant } from "../../model/access.ts";
 import { checkIdentifier, within } from "../../model/checks.ts";
@@ -23,8 +23,7 @@ export interface Schedule extends ScheduleInput {
   lastRunAt: Instant | null;
 }
 
-const requireRelease = defineFunction("require_release", { release: text, feature: text }, {});
-const requireSteps = requireRelease.expression({ release: "0.2.0", feature: "a cron step without a range" });
+const requireSteps = requireRelease("0.2.0", "a cron step without a range");
 
 function toSchedule({
   ticketName,
@@ -40,10 +39,6 @@ function toSchedule({
 /** Whether a stored schedule is for a queue that the caller's key covers. */
 const isCovered = ({ queues }: Grant): Expression<SqlBool> =>
   sql`(schedules.queue = any(${queues})) is not false`;
-
-export async function readClock(kysely: Kysely<Tables>): Promise<Instant> {
-  return (await kysely.selectNoFrom(sql<Instant>`now()`.as("now")).executeTakeFirstOrThrow()).now;
-}
 
 export function checkSchedule(input: ScheduleInput): CheckedInput {
   checkIdentifier("name", input.name);

@@ -1,4 +1,5 @@
 import { Backoffs } from "../../db/backoffs.ts";
+import { readClock } from "../../db/clock.ts";
 import { onlyRow } from "../../db/database.ts";
 import { column, defineFunction } from "../../db/define-function.ts";
 import { hex, instant, text } from "../../db/sql-types.ts";
@@ -7,7 +8,6 @@ import type { Instant } from "../../model/ticket.ts";
 import { randomSecret } from "../dispatch/random-hex.ts";
 import type { Store } from "../dispatch/store.ts";
 import { nextTick, type Timing } from "./cron.ts";
-import { readClock } from "./schedules.ts";
 
 /**
  * If a queue has no room for one schedule's tick, it has none for its other schedules' either, unless those may

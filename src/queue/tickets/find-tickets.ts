@@ -2,6 +2,7 @@ import { type RawBuilder, type SqlBool, sql } from "kysely";
 import { defineFunction } from "../../db/define-function.ts";
 import { installed } from "../../db/installed-functions.ts";
 import { hex, integer, text } from "../../db/sql-types.ts";
+import type { Grant } from "../../model/access.ts";
 import { checkIdentifier, checkPriority, checkText, type Maybe, mapItems } from "../../model/checks.ts";
 import { limits } from "../../model/limits.ts";
 import type { Queue } from "../../model/queue.ts";
@@ -30,6 +31,13 @@ export function checkFilter(where: TicketFilter): void {
   checkText("where.group", where.group);
   checkIdentifier("where.band", where.band);
   checkPriority("where.priority", where.priority);
+}
+
+/** The filter, narrowed to what a key that is limited to groups may see. */
+export function filterFor({ groups }: Grant, where: Maybe<TicketFilter>): TicketFilter {
+  if (!groups) return where ?? {};
+  // A search by one group can use an index.
+  return { ...where, groups, group: where?.group ?? (groups.length === 1 ? groups[0] : null) };
 }
 
 /** Where the tickets of a state are (as `s`), and the order in which they are listed. */
