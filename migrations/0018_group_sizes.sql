@@ -1,2 +1,5 @@
 -- It is counted only while the queue limits the size of groups, and is zero otherwise.
 alter table ticketq.group_totals add scheduled bigint not null default 0;
+
+-- With room left in each page, a count can be updated without touching the index.
+alter table ticketq.group_totals set (fillfactor = 80);

@@ -1,5 +1,5 @@
 import { compare, queue, single, strict, type Variant } from "./policies.ts";
-import { type Finding, fill, type Setup, type Site } from "./site.ts";
+import { type Finding, fill, type Setup, type Site, withSite } from "./site.ts";
 
 /** Spreads tickets over groups by a hash, so that a group has nothing to do with a ticket's priority. */
 const inGroups =
@@ -48,10 +48,50 @@ const singleVariants: Variant[] = [
   },
 ];
 
+/** How long a person waits for the calls whose cost depends on the groups, in a FAIR queue with a flood in it. */
+async function timeCalls({ client }: Site, groupCount: number): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  async function time<T>(what: string, call: () => Promise<T>): Promise<T> {
+    const startedAt = performance.now();
+    const answer = await call();
+    const ms = performance.now() - startedAt;
+    const where = `1,000,000 tickets in ${groupCount.toLocaleString("en")} groups`;
+    findings.push({
+      what: `${what}, ${where}`,
+      measured: `${ms.toFixed(0)} ms`,
+      target: "a second",
+      met: ms < 1000,
+    });
+    return answer;
+  }
+
+  await fill(client, queue, 1_000_000, (n) => ({ ...inGroups(groupCount)(n), priority: 0 }));
+  await time("the change to FAIR", () => client.configureQueue(queue, fair));
+  const small = await client.createTicket({ name: "small", group: "small" }, { queue });
+  const last = await client.createTicket({ name: "last", group: "tenant-0", priority: 1 }, { queue });
+  await time("a new tenant's position", () => client.ticketPlace(small.id));
+  await time("the last ticket's position", () => client.ticketPlace(last.id));
+  await time("the first page", () => client.tickets({ queue }));
+  let after: string | null = null;
+  for (let page = 0; page < 10; page++)
+    after = (await client.tickets({ queue, first: 10_000, after })).pageInfo.endCursor;
+  await time("the 1,000th page", () => client.tickets({ queue, after }));
+  await time("a filter that only the last ticket matches", () =>
+    client.tickets({ queue, where: { name: "last" } }),
+  );
+  await time("a group's counts and oldest wait", () => client.group(queue, "tenant-0"));
+  await time("a new weight", () => client.configureGroup(queue, "tenant-0", { weight: 5 }));
+  await time("a pause", () => client.configureGroup(queue, "tenant-0", { paused: true }));
+  await time("a claim of 10,000", () => client.claimTickets({ queue, limit: 10_000 }));
+  return findings;
+}
+
 /** What serving by group costs, against a plain queue whose tickets have no group. */
 export async function groups(setup: Setup): Promise<Finding[]> {
   return [
     ...(await compare(setup, "strict", strict({}), strictVariants)),
     ...(await compare(setup, "single", single({}), singleVariants)),
+    ...(await withSite(setup, (site) => timeCalls(site, 2))),
+    ...(await withSite(setup, (site) => timeCalls(site, 100_000))),
   ];
 }

@@ -13,7 +13,7 @@ declare
   chosen record;
 begin
   if q.id is null then return; end if;
-  if q.bands <> '[]' or band_name is not null or by_group then weights := ticketq.band_weights(q, band_name); end if;
+  if q.bands <> '[]' or band_name is not null then weights := ticketq.band_weights(q, band_name); end if;
   if q.paused then return; end if;
   if q.paused_until is not null and q.paused_until > ticketq.clock() then
     wanted := 0;
@@ -24,10 +24,14 @@ begin
 
   if wanted > 0 then
     if by_group then perform ticketq.refresh_groups(q); end if;
-    if weights is null then
+    if weights is not null then
+      chosen := ticketq.choose_by_policy(q, wanted, max_bytes, weights, credits, claiming);
+    elsif not by_group then
       chosen := ticketq.choose_in_order(q, wanted, max_bytes);
     else
-      chosen := ticketq.choose_by_policy(q, wanted, max_bytes, weights, credits, claiming);
+      chosen := ticketq.next_by_group(q, 0, wanted, claiming);
+      -- If they do not all fit in one answer, they must be taken one by one.
+      if chosen.bytes > max_bytes then chosen := ticketq.choose_by_policy(q, wanted, max_bytes, '{1}', null, claiming); end if;
     end if;
     ids := chosen.ids;
     run_ats := chosen.run_ats;

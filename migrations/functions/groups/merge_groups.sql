@@ -7,9 +7,11 @@ create or replace function ticketq.merge_groups(
   q ticketq.queues, given_heads ticketq.group_heads[], given_rooms integer[], wanted integer,
   after_rank double precision default '-infinity', after_turn double precision default 0, after_id bigint default 0,
   out ctids tid[], out ids bigint[], out run_ats timestamptz[], out attempts integer[], out sizes integer[], out groups text[],
-  out rooms integer[], out ranks double precision[], out turns double precision[], out next_turns double precision[]
+  out rooms integer[], out ranks double precision[], out turns double precision[], out next_turns double precision[],
+  out bytes bigint
 )
 language plpgsql stable as $$
+#variable_conflict use_column
 declare
   fair boolean := q.ordering = 'FAIR';
   -- Under strictGroups a head is the group's oldest ticket, and a list must also show the more urgent ones behind it.
@@ -25,8 +27,8 @@ begin
   loop
     select array_agg(ctid), array_agg(ticket_id), array_agg(run_at), array_agg(attempt), array_agg(bytes), array_agg(group_name),
       array_agg(room), array_agg(rank), array_agg(turn) filter (where fair), array_agg(next_turn) filter (where fair),
-      array_agg(head_number)
-    into ctids, ids, run_ats, attempts, sizes, groups, rooms, ranks, turns, next_turns, head_numbers
+      sum(merged.bytes), array_agg(head_number)
+    into ctids, ids, run_ats, attempts, sizes, groups, rooms, ranks, turns, next_turns, bytes, head_numbers
     from (
       select t.*, h.group_name, head_rooms[h.ordinality] as room, h.ordinality as head_number
       from unnest(heads) with ordinality h cross join lateral (

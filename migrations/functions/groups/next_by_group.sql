@@ -6,6 +6,7 @@ language plpgsql as $$
 declare
   heads ticketq.group_heads[];
   rooms integer[];
+  firsts record;
 begin
   select coalesce(array_agg(head), '{}'), array_agg(case when claiming then (head).claim_room else (head).drain_room end) into heads, rooms
   from (
@@ -14,5 +15,20 @@ begin
     union all
     select h from ticketq.group_heads h where not claiming and queue_id = q.id and band = band_number and claim_room = 0 and drain_room > 0
   ) first (head);
+
+  -- Among many groups each usually gives only its first ticket, and then there is nothing to merge. That is so if it has
+  -- no room for a second, or if its next turn comes after that of the last of these groups.
+  if claiming and (1 = all(rooms) or (q.ordering = 'FAIR' and cardinality(heads) = wanted)) then
+    select array_agg(w.ctid) as ctids, array_agg(h.ticket_id) as ids, array_agg(run_at) as run_ats, array_agg(attempt) as attempts,
+      array_agg(bytes) as sizes, array_agg(h.group_name) as groups, array_agg(claim_room) as rooms, array_agg(h.rank) as ranks,
+      array_agg(h.turn) as turns, array_agg(next_turn) as next_turns, sum(bytes) as bytes
+    into firsts
+    from unnest(heads) h cross join lateral (
+      select ctid, run_at, attempt, bytes, h.next_turns[1] + h.stride * (turn is null)::integer as next_turn from ticketq.waiting
+      where (queue_id, band, rank, ticket_id) = (q.id, band_number, h.rank, h.ticket_id) offset 0
+    ) w
+    having bool_and(claim_room = 1 or (h.rank, next_turn) > ((heads[wanted]).rank, (heads[wanted]).turn));
+    if found then return firsts; end if;
+  end if;
   return ticketq.merge_groups(q, heads, rooms, wanted);
 end $$;
