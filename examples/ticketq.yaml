@@ -13,6 +13,11 @@ queues:
     rateLimit:
       count: 100
       perMs: 60000
+  exports:
+    ordering: FAIR # tenants take turns
+    groupMaxSize: 5000
+    groups:
+      acme: { weight: 5, concurrency: 10 }
   invoices:
     ordering: PAYLOAD
     payloadPath: [total]

@@ -7,7 +7,7 @@ import { inTurn } from "../context.ts";
 import { QueueType } from "./queue.ts";
 
 const Ordering = builder.enumType("Ordering", {
-  description: "Which ticket is next. Ties always go to the earlier insertion.",
+  description: "Which ticket is next. Ties go to the earlier insertion.",
   values: {
     PRIORITY: {},
     FIFO: {},
