@@ -167,6 +167,19 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     expect(served).toEqual(["x2 free1 y0 free", "x3 y1 free", "y2 free", "y3 free"]);
   });
 
+  test("it can lift a group limit and set it again", async () => {
+    const env = await newDatabaseEnv();
+    const old = await spawnOld(env);
+    const current = await spawnReplica(env);
+    await configure(old, "q", { groupConcurrency: 1 });
+    await old.create("q", grouped("w1 x1 y1 y2"));
+    await workOn(current).claim("q");
+    await configure(old, "q", {}, ["GROUP_CONCURRENCY"]);
+    await old.drain("q", 1);
+    await configure(old, "q", { groupConcurrency: 1 });
+    expect([claimed(await workOn(current).claim("q")), await workOn(old).claim("q")]).toEqual([["y1"], []]);
+  });
+
   test("what it would get wrong of groups is refused while it runs, and shuts it out afterwards", async () => {
     const env = { ...(await newDatabaseEnv()), TICKETQ_ADMIN_KEY: "owner" };
     const old = await spawnOld(env);

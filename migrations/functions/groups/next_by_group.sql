@@ -6,7 +6,7 @@ language plpgsql as $$
 declare
   heads ticketq.group_heads[];
   rooms integer[];
-  firsts record;
+  chosen record;
 begin
   select coalesce(array_agg(head), '{}'), array_agg(case when claiming then (head).claim_room else (head).drain_room end) into heads, rooms
   from (
@@ -22,13 +22,22 @@ begin
     select array_agg(w.ctid) as ctids, array_agg(h.ticket_id) as ids, array_agg(run_at) as run_ats, array_agg(attempt) as attempts,
       array_agg(bytes) as sizes, array_agg(h.group_name) as groups, array_agg(claim_room) as rooms, array_agg(h.rank) as ranks,
       array_agg(h.turn) as turns, array_agg(next_turn) as next_turns, sum(bytes) as bytes
-    into firsts
+    into chosen
     from unnest(heads) h cross join lateral (
       select ctid, run_at, attempt, bytes, h.next_turns[1] + h.stride * (turn is null)::integer as next_turn from ticketq.waiting
       where (queue_id, band, rank, ticket_id) = (q.id, band_number, h.rank, h.ticket_id) offset 0
     ) w
-    having bool_and(claim_room = 1 or (h.rank, next_turn) > ((heads[wanted]).rank, (heads[wanted]).turn));
-    if found then return firsts; end if;
+    having count(*) = cardinality(heads)
+      and bool_and(claim_room = 1 or (h.rank, next_turn) > ((heads[wanted]).rank, (heads[wanted]).turn));
+    if found then return chosen; end if;
   end if;
-  return ticketq.merge_groups(q, heads, rooms, wanted);
+
+  chosen := ticketq.merge_groups(q, heads, rooms, wanted);
+  if coalesce(cardinality(chosen.ids), 0) >= least(wanted, cardinality(heads)) then return chosen; end if;
+
+  -- Some head has no ticket. A replica of release 0.1 leaves such heads behind when it lifts a group limit.
+  insert into ticketq.group_changes (queue_id, groups)
+  values (q.id, array(select group_name from ticketq.group_heads where queue_id = q.id));
+  perform ticketq.refresh_groups(q);
+  return ticketq.next_by_group(q, band_number, wanted, claiming);
 end $$;
