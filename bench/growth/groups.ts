@@ -19,6 +19,7 @@ function behind(settings: Parameters<Site["client"]["configureGroup"]>[2]): Vari
 
 function variantsOf(workload: typeof strict): Variant[] {
   return [
+    { what: "100,000 groups and no setting for them", most: 1.5, run: workload({}, inGroups(100_000)) },
     { what: "FAIR over 10 groups", most: 1.5, run: workload(fair, inGroups(10)) },
     { what: "FAIR over 100,000 groups", most: 1.5, run: workload(fair, inGroups(100_000)) },
     {
@@ -49,7 +50,7 @@ const singleVariants: Variant[] = [
 ];
 
 /** How long a person waits for the calls whose cost depends on the groups, in a FAIR queue with a flood in it. */
-async function timeCalls({ client }: Site, groupCount: number): Promise<Finding[]> {
+export async function timeCalls({ client }: Site, groupCount: number): Promise<Finding[]> {
   const findings: Finding[] = [];
   async function time<T>(what: string, call: () => Promise<T>): Promise<T> {
     const startedAt = performance.now();

@@ -35,6 +35,52 @@ test("five tickets behind another tenant's flood are served within the next few 
   expect(served.join(" ")).toBe("a500 b0 a501 b1 a502 b2 a503 b3 a504 b4");
 });
 
+test("positions and filters far back in line follow the turns", async () => {
+  const queue = await fair([...many(6000, "a"), ...many(4000, "b")]);
+  await replicas.a.create(queue, many(3000, "c"));
+  await configureGroup(replicas.a, queue, "c", { weight: 2 });
+  const find = async (where: object) =>
+    (
+      await replicas.b.call(
+        `query ($where: TicketFilter) { tickets(queue: "${queue}", where: $where, first: 5) { nodes { id name position } } }`,
+        { where },
+      )
+    ).nodes;
+  const [[a], [b], [c]] = [
+    await find({ name: "a5999" }),
+    await find({ name: "b999" }),
+    await find({ name: "c2999" }),
+  ];
+  const found = await find({ ids: [a.id, b.id, c.id] });
+  expect(found).toMatchObject([
+    { name: "b999", position: 3999 },
+    { name: "c2999", position: 6000 },
+    { name: "a5999", position: 13_000 },
+  ]);
+  const served = [...(await replicas.a.drain(queue, 10_000)), ...(await replicas.a.drain(queue, 10_000))];
+  expect(found.map(({ position }: Data) => served[position - 1].name)).toEqual(names(found));
+});
+
+test("payloads that do not fit in one answer keep their turns for the next", async () => {
+  const payload = "x".repeat(1_000_000);
+  const queue = await fair([]);
+  for (const group of "ab") await replicas.a.create(queue, inputs(10, group, { group, payload }));
+  expect([await take(queue), await take(queue)]).toEqual([
+    "a0 b0 a1 b1 a2 b2 a3 b3 a4 b4 a5 b5 a6 b6 a7 b7",
+    "a8 b8 a9 b9",
+  ]);
+});
+
+test("a watcher sees its position fall as the groups take turns", async () => {
+  const queue = await fair(many(50, "a"));
+  const [, { id }] = await replicas.a.create(queue, grouped("b1 b2"));
+  const updates = replicas.b.socket().subscribe(`subscription { ticketUpdates(id: "${id}") { position } }`);
+  for (const position of [4, 3, 2, 1, null]) {
+    await expect.poll(() => updates.values.at(-1)).toEqual({ position });
+    await take(queue, 1);
+  }
+});
+
 test("priority wins, and tickets without a group take turns as one group", async () => {
   const queue = await fair([
     ...grouped("a1 a2 a3"),

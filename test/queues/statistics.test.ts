@@ -62,7 +62,7 @@ test("history adds up what happened through either replica", async () => {
   });
 });
 
-test("topGroups counts WAITING tickets only, parked ones too", async () => {
+test("topGroups counts WAITING tickets only, those that are held back too", async () => {
   const { a, b } = replicas;
   const queue = await queueWith(
     a,

@@ -1,12 +1,13 @@
 -- The first `wanted` waiting tickets after a key in one band of a FAIR queue, in the order in which they would be
--- served if no group were held back. With `only_groups` it leaves the others out.
+-- served if no group were held back. With `only_groups` or `only_ids` (sorted), it leaves the other tickets out.
 create or replace function ticketq.fair_line(
   queue integer, band_number integer, wanted integer, only_groups text[] default null,
-  after_rank double precision default '-infinity', after_turn double precision default 0, after_id bigint default 0
+  after_rank double precision default '-infinity', after_turn double precision default 0, after_id bigint default 0,
+  only_ids bigint[] default null
 ) returns table (ticket_id bigint, rank double precision, turn double precision)
 language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set jit = off
-set plan_cache_mode = force_generic_plan
+set plan_cache_mode = force_generic_plan set work_mem = '32MB'
 as $$
 declare
   q ticketq.queues := (select queues from ticketq.queues where id = queue);
@@ -21,6 +22,9 @@ begin
     where c.queue_id = q.id and c.ranks is not null and ticketq.band_of(q.bands, s.rank::smallint) = band_number
   ) as served into pending;
 
+  if only_ids is not null then
+    only_groups := array(select distinct coalesce(group_name, '') from ticketq.tickets where id = any(only_ids));
+  end if;
   if only_groups is not null then
     heads := array(select h from ticketq.group_heads h where group_name = any(only_groups) and queue_id = q.id and band = band_number);
   else
@@ -42,6 +46,6 @@ begin
       from unnest(heads) h, lateral (select pending.served -> h.group_name) s (served));
   end if;
 
-  merged := ticketq.merge_groups(q, heads, null, wanted, after_rank, after_turn, after_id);
+  merged := ticketq.merge_groups(q, heads, null, wanted, after_rank, after_turn, after_id, only_ids);
   return query select unnest(merged.ids), unnest(merged.ranks), unnest(merged.turns);
 end $$;

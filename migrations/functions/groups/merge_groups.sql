@@ -1,11 +1,12 @@
 -- Merges the waiting tickets of some groups of one band into the order of service, and gives the first `wanted` that
--- come after a key. Claims, drains, lists and positions all use it, so they agree. It takes rooms[n] at most from
--- heads[n], or any number if `rooms` is null.
+-- come after a key. Claims, drains, lists and positions all use it, so they agree. It takes given_rooms[n] at most from
+-- given_heads[n], or any number if those are null. With `only_ids`, which is sorted, it leaves the other tickets out.
 --
 -- It first reads a few tickets of each group. If that was too few for some, it reads more of those and merges again.
 create or replace function ticketq.merge_groups(
   q ticketq.queues, given_heads ticketq.group_heads[], given_rooms integer[], wanted integer,
   after_rank double precision default '-infinity', after_turn double precision default 0, after_id bigint default 0,
+  only_ids bigint[] default null,
   out ctids tid[], out ids bigint[], out run_ats timestamptz[], out attempts integer[], out sizes integer[], out groups text[],
   out rooms integer[], out ranks double precision[], out turns double precision[], out next_turns double precision[],
   out bytes bigint
@@ -49,13 +50,14 @@ begin
           ) counted
         ) placed
         where (rank, turn, ticket_id) > (after_rank, after_turn, after_id)
+          and (only_ids is null or ticket_id = only_ids[width_bucket(ticket_id, only_ids)])
         limit least(quotas[h.ordinality], head_rooms[h.ordinality])
       ) t
       order by t.rank, t.turn, t.ticket_id limit wanted
     ) merged;
 
     -- A group may have more to give if all that was read of it is among these, and its room was not the limit.
-    select bool_or(used_up), array_agg(heads[n]), array_agg(head_rooms[n]), array_agg(case when used_up then 8 * taken else taken + 1 end)
+    select bool_or(used_up), array_agg(heads[n]), array_agg(head_rooms[n]), array_agg(case when used_up then least(wanted, 8 * taken) else taken + 1 end)
     into too_few, heads, head_rooms, quotas
     from (
       select n, count(*) as taken, count(*) = quotas[n] and count(*) < least(wanted, head_rooms[n]) as used_up

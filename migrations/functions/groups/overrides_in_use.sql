@@ -5,7 +5,7 @@ language sql stable as $$
     case when count(concurrency) > 0 then 'concurrency' end,
     case when count(max_size) > 0 then 'max_size' end,
     case when count(paused) > 0 then 'paused' end,
-    case when count(paused_until) > 0 then 'paused_until' end,
+    case when max(paused_until) > now() then 'paused_until' end,
     case when count(rate_limit) > 0 then 'rate_limit' end,
     case when count(weight) > 0 then 'weight' end
   ], null)

@@ -1,7 +1,7 @@
 -- The place in line of those tickets that wait with at most 100,000 ahead, and their band's recent rate of
 -- service. Each band is scanned once, as far as its last wanted ticket, however many are asked for.
--- Unless `refreshed`, a ticket of a FAIR queue gets only the name of the queue, whose groups the caller must refresh.
-create or replace function ticketq.read_positions(ids bigint[], refreshed boolean)
+-- In a FAIR queue it looks only as far as `fair_lengths`, and gives the queue's name for each ticket that is further back.
+create or replace function ticketq.read_positions(ids bigint[], fair_lengths integer[])
 returns table (id bigint, "position" bigint, served_per_ms double precision, fair_queue text)
 language plpgsql stable
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_custom_plan
@@ -16,11 +16,6 @@ begin
     from ticketq.waiting where ctid = any((select ticketq.waiting_ctids(ids))::tid[]) group by queue_id, band
   loop
     fair_name := (select name from ticketq.queues where queues.id = line.queue_id and ordering = 'FAIR');
-    if fair_name is not null and not refreshed then
-      return query select unnest(line.ids), null::bigint, null::double precision, fair_name;
-      continue;
-    end if;
-
     select sum(served) / greatest(1000, date_part('epoch', now() - min(at)) * 1000) into rate from (
       select at, served from ticketq.minutes
       where queue_id = line.queue_id and band = line.band and at > now() - interval '10 minutes' and served > 0
@@ -30,7 +25,12 @@ begin
     ) recent;
 
     if fair_name is not null then
-      return query select ticket_id, place, rate, null from ticketq.fair_positions(line.queue_id, line.band, line.ids);
+      return query
+      select ticket_id, min(place), rate, case when min(place) is null then fair_name end from (
+        select * from ticketq.fair_positions(line.queue_id, line.band, line.ids, coalesce(fair_lengths, '{}'))
+        union all
+        select unnest(line.ids), null
+      ) all_asked group by ticket_id;
       continue;
     end if;
 

@@ -1,7 +1,7 @@
-import { sql } from "kysely";
+import { type Expression, sql } from "kysely";
 import { type Database, onlyRow } from "../../db/database.ts";
 import { defineFunction } from "../../db/define-function.ts";
-import { integer, textArray } from "../../db/sql-types.ts";
+import { idArray, integer, textArray } from "../../db/sql-types.ts";
 import { inSnapshot, type Trx } from "../../db/transaction.ts";
 import type { Maybe } from "../../model/checks.ts";
 import { limits } from "../../model/limits.ts";
@@ -22,8 +22,8 @@ const keyShape = [
 ];
 const startOf = (band: number, rank: number = limits.minPriority): Key => [band, rank, -1, 0];
 
-/** The most of the line that one statement works out. */
-const longestStretch = 100_000;
+/** With a filter, this many tickets are looked at for each that is wanted, before the rest are searched another way. */
+const stretchPerMatch = 8;
 
 const fairLine = defineFunction(
   "fair_line",
@@ -35,6 +35,7 @@ const fairLine = defineFunction(
     afterRank: integer,
     afterTurn: integer,
     afterId: integer,
+    onlyIds: idArray,
   },
   {},
 );
@@ -64,7 +65,6 @@ export async function listFairLine(
   });
 }
 
-/** Goes through the bands in ever longer stretches, until it has found enough tickets that match. */
 async function findKeys(
   trx: Trx,
   queue: Queue,
@@ -72,27 +72,39 @@ async function findKeys(
   count: number,
   afterKey: Key,
 ): Promise<Key[]> {
-  // An index can tell that few tickets match, or none, which spares working out the rest of the line.
   const isFiltered = bodyConditions(queue, where).length > 0;
-  const wanted = isFiltered
-    ? (await findTickets(queue, "WAITING", where, count, {}).execute(trx)).rows.length
-    : count;
   const priority = where.priority ?? undefined;
   const keys: Key[] = [];
 
-  for (let band = afterKey[0]; band < Math.max(1, queue.bands.length); band++) {
+  for (let band = afterKey[0]; band < Math.max(1, queue.bands.length) && keys.length < count; band++) {
     if (where.band != null && queue.bands[band]?.name !== where.band) continue;
     const resumes = band === afterKey[0] && afterKey[1] >= (priority ?? limits.minPriority);
-    let from: Key | null = resumes ? afterKey : startOf(band, priority);
-    let length = wanted - keys.length;
-    while (from && keys.length < wanted && from[1] <= (priority ?? limits.maxPriority)) {
-      const { matches, last } = await readStretch(trx, queue, where, from, length, wanted - keys.length);
-      keys.push(...matches);
-      from = last;
-      length = Math.min(8 * length, longestStretch);
-    }
+    const from = resumes ? afterKey : startOf(band, priority);
+    const wanted = count - keys.length;
+    const { matches, last } = await readStretch(trx, queue, where, {
+      from,
+      wanted,
+      length: isFiltered ? stretchPerMatch * wanted : wanted,
+    });
+    keys.push(...matches);
+    if (!last || keys.length === count || last[1] > (priority ?? limits.maxPriority)) continue;
+
+    // Few tickets match, so it is quicker to find those first, and to work out the turns of their groups alone.
+    const onlyIds = sql`array(select ticket_id from (${findTickets(queue, "WAITING", where, limits.maxInt, {})}) found order by 1)`;
+    const rest = count - keys.length;
+    keys.push(
+      ...(await readStretch(trx, queue, where, { from: last, wanted: rest, length: rest, onlyIds })).matches,
+    );
   }
   return keys;
+}
+
+interface StretchOptions {
+  from: Key;
+  /** How much of the line to work out, and how many of the tickets in it that match to give. */
+  length: number;
+  wanted: number;
+  onlyIds?: Expression<unknown>;
 }
 
 interface Stretch {
@@ -105,10 +117,9 @@ async function readStretch(
   trx: Trx,
   queue: Queue,
   where: TicketFilter,
-  [bandNumber, afterRank, afterTurn, afterId]: Key,
-  length: number,
-  wanted: number,
+  { from, length, wanted, onlyIds }: StretchOptions,
 ): Promise<Stretch> {
+  const [bandNumber, afterRank, afterTurn, afterId] = from;
   const line = fairLine.expression({
     queue: queue.id,
     bandNumber,
@@ -117,6 +128,7 @@ async function readStretch(
     afterRank,
     afterTurn,
     afterId,
+    onlyIds,
   });
   const conditions = bodyConditions(queue, where);
   const matches =

@@ -29,41 +29,64 @@ export interface TicketWatch {
 /** Notifies once soon, and then whenever the ticket may have changed. Gives the function that stops watching. */
 export type WatchTicket = (queue: string, watch: TicketWatch) => () => void;
 
+/** What a watch was last notified of, and when its place may next be read. */
+interface Told {
+  summary: string | undefined;
+  place: string | undefined;
+  restsUntil: number;
+}
+
+const slowPlaceMs = 100;
+
 /** One statement looks at all the watched tickets of a queue. */
 export function ticketWatcher({ db, notifier }: Store, readPosition: PositionReader, log: Log): WatchTicket {
   // However many queues are watched, their reads leave the rest of the pool to other calls.
   const limit = pLimit(2);
 
-  /** `seen` holds each watch with the summary that it was last notified of. */
-  async function look(seen: Map<TicketWatch, string>): Promise<void> {
-    const watches = [...seen.keys()];
+  function tell(watch: TicketWatch, told: Told, what: "summary" | "place", news: string | undefined): void {
+    if (told[what] === news && !notifier.closing) return;
+    told[what] = news;
+    watch.notify();
+  }
+
+  /** A place that is slow to work out is asked for less often, and holds up no other watch. */
+  async function lookAtPlace(watch: TicketWatch, told: Told): Promise<void> {
+    const started = performance.now();
+    if (!watch.withPosition || started < told.restsUntil) return;
+    told.restsUntil = Number.POSITIVE_INFINITY;
+    try {
+      const { position, estimatedWaitMs } = await readPosition(watch.insertionId);
+      tell(watch, told, "place", `${position} ${estimatedWaitMs === null}`);
+    } finally {
+      const tookMs = performance.now() - started;
+      told.restsUntil = tookMs > slowPlaceMs ? started + 5 * tookMs : 0;
+    }
+  }
+
+  async function look(seen: Map<TicketWatch, Told>): Promise<void> {
+    const watches = [...seen];
     if (watches.length === 0) return;
     const started = performance.now();
-    const ids = [...new Set(watches.map((watch) => watch.insertionId))];
+    const ids = [...new Set(watches.map(([watch]) => watch.insertionId))];
     const rows = await limit(() => db.run<{ id: number; summary: string }>(readSummaries, [ids]));
     const summaries = new Map(rows.map(({ id, summary }) => [id, summary]));
-    const places = await Promise.all(
-      watches.map(({ withPosition, insertionId }) => (withPosition ? readPosition(insertionId) : undefined)),
-    );
-    for (const [index, watch] of watches.entries()) {
-      const place = places[index];
-      const summary = `${summaries.get(watch.insertionId)} ${place?.position} ${place?.estimatedWaitMs === null}`;
-      if (!seen.has(watch) || (summary === seen.get(watch) && !notifier.closing)) continue;
-      seen.set(watch, summary);
-      watch.notify();
-    }
+    for (const [watch, told] of watches) tell(watch, told, "summary", summaries.get(watch.insertionId));
+    await Promise.race([
+      Promise.all(watches.map(([watch, told]) => lookAtPlace(watch, told))),
+      sleep(slowPlaceMs),
+    ]);
     // However busy the queue and however many watch, looking takes a fifth of the time at most.
     await sleep(Math.min(4 * (performance.now() - started), pollMs));
   }
 
   const queues = new SharedWatchers(notifier, () => {
-    const seen = new Map<TicketWatch, string>();
+    const seen = new Map<TicketWatch, Told>();
     return { seen, ...runPeriodically("watch tickets", pollMs, log, () => look(seen)) };
   });
 
   return (queue, watch) => {
     const { watcher, leave } = queues.join(queue);
-    watcher.seen.set(watch, "");
+    watcher.seen.set(watch, { summary: "", place: "", restsUntil: 0 });
     watcher.wake();
     return () => {
       watcher.seen.delete(watch);
