@@ -113,6 +113,53 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
     });
   });
 
+  test.each([
+    [
+      "fair",
+      "ordering = 'FAIR', group_rate_limit = '{\"count\": 999, \"perMs\": 1000}', group_max_size = 999999",
+    ],
+    ["strict", "strict_groups = true"],
+  ])(
+    "a %s queue reads few tuples behind a paused flood and beside 10,000 groups",
+    async (queue, settings) => {
+      const create = (count: number, priority: number, groups: number) =>
+        run(
+          `select ticketq.create_tickets($1, array_fill(32768::bigint, array[$2::integer]), array_fill('job'::text, array[$2::integer]),
+          array_fill($3::smallint, array[$2::integer]), null,
+          array(select json_build_object('group_name', 'g' || $3::smallint || '-' || n % $4) from generate_series(1, $2::integer) n))`,
+          [queue, count, priority, groups],
+        );
+      await run(
+        `select ticketq.lock_queue('${queue}', create_missing => true); update ticketq.queues set ${settings} where name = '${queue}'`,
+      );
+      await run(`select ticketq.configure_groups('${queue}', '{"g0-0": {"paused": true}}')`);
+      await create(rows, 0, 1);
+      await create(20_000, 1, 10_000);
+      await run(
+        `select ticketq.refresh_queue('${queue}'), ticketq.sequence_events(id) from ticketq.queues where name = '${queue}'`,
+      );
+
+      await expectFewReads(async () => {
+        for (let round = 0; round < 2; round++) {
+          await create(10, 1, 10);
+          const claim = `select tickets from ticketq.claim_tickets('${queue}', '{10}', 1000000, null, null, '{1}', null, null)`;
+          const ids = JSON.parse((await run(claim)).rows[0].tickets).map(([, id]: number[]) => id);
+          expect(ids).toHaveLength(10);
+          await run(`select ticketq.complete_tickets('${queue}', $1, array_fill(1::bigint, '{10}'), null)`, [
+            ids.sort((a: number, b: number) => a - b),
+          ]);
+        }
+      }, 1000);
+      if (queue === "fair")
+        await expectFewReads(async () =>
+          expect(
+            (await run("select ticketq.fair_line(id, 0, 10) from ticketq.queues where name = 'fair'"))
+              .rowCount,
+          ).toBe(10),
+        );
+    },
+  );
+
   const middles: [TicketState, number][] = [
     ["WAITING", 0.5 * rows],
     ["SCHEDULED", 1.5 * rows],

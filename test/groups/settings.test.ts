@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { names, newQueue } from "../support/api.ts";
 import { workOn } from "../support/leases.ts";
+import { scrape } from "../support/metrics.ts";
 import {
   claimed,
   configure,
@@ -145,6 +146,23 @@ test("a group's size counts the delayed tickets that were there before it had a 
   ]);
   await workOn(a).cancel(queue, { state: "SCHEDULED" });
   expect(await a.create(queue, grouped("x4 x5"))).toHaveLength(2);
+});
+
+test("a full group's creates do not share a batch with the others' once one has been refused", async () => {
+  const queue = await queueWith(replicas.a, { groupMaxSize: 50 }, inputs(50, "x", { group: "x" }));
+  const socket = replicas.a.socket();
+  const create = (group: string) =>
+    socket.call(
+      `mutation { createTicket(queue: "${queue}", input: { name: "t", group: "${group}" }) { createdAt } }`,
+    );
+  await expect(create("x")).rejects.toMatchObject({ code: "QUEUE_FULL" });
+  const statements = async () =>
+    (await scrape(replicas.a.url))['ticketq_batch_tickets_count{statement="create_tickets"}'];
+  const before = await statements();
+  await times(100, (n) =>
+    n % 2 ? create("y") : expect(create("x")).rejects.toMatchObject({ code: "QUEUE_FULL" }),
+  );
+  expect((await statements()) - before).toBeLessThan(25);
 });
 
 test("a create that waits for room in one group keeps none waiting in another", async () => {

@@ -135,6 +135,14 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     await spawnReplica(env);
     const DATABASE_URL = Object.assign(new URL(env.DATABASE_URL), { username: role, password: "p" }).href;
     await useEverything(await spawnOld({ DATABASE_URL }), "q");
+
+    // The functions that let it do so are of no use to a role that may only create tickets.
+    await query(env.DATABASE_URL, `create role ${role}_user; grant usage on schema ticketq to ${role}_user`);
+    const rights = await query(
+      env.DATABASE_URL,
+      `select has_function_privilege('${role}_user', oid, 'execute') as may from pg_proc where proname in ('take_from_line', 'log_move', 'spend_tokens')`,
+    );
+    expect(rights).toEqual(Array(3).fill({ may: false }));
   });
 
   test("a rate limit holds across the upgrade, and over both releases together", async () => {
