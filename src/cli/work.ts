@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import type { ClaimedTicket, Client, Job } from "../client/index.ts";
 import { hasCode, hasReason } from "../model/errors.ts";
 import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
@@ -26,6 +26,11 @@ The program gets the payload as JSON on standard input, and TICKET_ID, TICKET_NA
 TICKET_ATTEMPT in its environment. Its output is the result. A non-zero exit fails the attempt.
 No shell comes between.`;
 
+function exitCode(text: string): number {
+  if (positive(text) > 255) throw new InvalidArgumentError("It must be from 1 to 255.");
+  return Number(text);
+}
+
 export function workCommand(): Command {
   return clientCommand("work", "run a program for each ticket")
     .usage("[options] -- <program> [args...]")
@@ -41,7 +46,7 @@ export function workCommand(): Command {
     .option(
       "--retry-later <code>",
       'this exit code puts the ticket off by the printed "MS", and "MS group" or "MS queue" pauses that too',
-      positive,
+      exitCode,
     )
     .addHelpText("after", contract)
     .action((program: string, args: string[], flags: WorkFlags) =>

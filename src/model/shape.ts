@@ -16,7 +16,8 @@ export function parseShape<T>(schema: z.ZodType<T>, value: unknown): T {
 
 function complaint(issue: z.core.$ZodIssue): string {
   if (issue.code !== "invalid_type") return issue.message;
-  if (issue.input == null) return `is missing: it ${issue.message}`;
+  if (issue.input == null)
+    return `${issue.input === null ? "has no value" : "is missing"}: it ${issue.message}`;
   return typeof issue.input === "string"
     ? `${issue.message}, not the text ${JSON.stringify(issue.input)}`
     : issue.message;

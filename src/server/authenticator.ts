@@ -10,12 +10,16 @@ import { isJwt, tokenExpired, tokenVerifier, type VerifiedToken, type VerifyToke
 /** What a request or connection presents, worked out once for all its operations. */
 export interface Credentials {
   keyHash: string | undefined;
+  /** Whose share of the memory budget it uses. All the tokens of one subject have one share. */
+  holder: string | undefined;
   /** The key itself if it is a JWT, and what it grants once it has been verified. */
   token: string | undefined;
   verified?: VerifiedToken;
   /** Why an open server must turn it away, if it must. */
   foreign: string | undefined;
 }
+
+export const awaitsVerification = ({ token, verified }: Credentials): boolean => Boolean(token && !verified);
 
 const forwardingHeaders = [
   "forwarded",
@@ -77,8 +81,10 @@ export class Authenticator {
 
   credentials(headers: IncomingHttpHeaders, authorization: unknown = headers.authorization): Credentials {
     const key = typeof authorization === "string" ? authorization.replace(/^Bearer +/i, "") : "";
+    const keyHash = key ? hashKey(key) : undefined;
     return {
-      keyHash: key ? hashKey(key) : undefined,
+      keyHash,
+      holder: keyHash,
       token: this.#verifyToken && isJwt(key) ? key : undefined,
       foreign: whyForeign(headers, this.#settings.corsOrigins),
     };
@@ -96,13 +102,13 @@ export class Authenticator {
 
   /** Throws if a caller would no longer be admitted. One whose token is still being verified is left to that. */
   recheck(credentials: Credentials, keyring: Keyring): void {
-    if (!this.#isOwner(credentials) && (!credentials.token || credentials.verified))
-      this.#judge(credentials, keyring);
+    if (!this.#isOwner(credentials) && !awaitsVerification(credentials)) this.#judge(credentials, keyring);
   }
 
   async #admitToken(credentials: Credentials, token: string): Promise<Grant> {
     const keyring = await this.#apiKeys.keyring();
     credentials.verified = await this.#verifyToken?.(token, keyring.now());
+    credentials.holder = credentials.verified?.grant.id;
     return this.#judge(credentials, keyring);
   }
 

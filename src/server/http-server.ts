@@ -1,4 +1,5 @@
 import { createServer, IncomingMessage, type RequestListener, type Server } from "node:http";
+import { limits } from "../model/limits.ts";
 import { pathOf } from "./routes.ts";
 import type { WebSocketTransport } from "./websocket.ts";
 
@@ -19,6 +20,8 @@ export function httpServer(handle: RequestListener, webSockets: WebSocketTranspo
   const server = createServer(
     {
       IncomingMessage: Request,
+      // Node allows 16 KiB in all, which would leave no room for the longest token.
+      maxHeaderSize: 2 * limits.tokenLength,
       keepAlive: true,
       keepAliveInitialDelay: 30_000,
       // Longer than the idle timeout of common load balancers, so that they close first.

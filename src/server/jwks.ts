@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { createRemoteJWKSet, customFetch, errors, type JWTVerifyGetKey } from "jose";
 import { errorFor } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
@@ -24,9 +25,21 @@ export function signingKeys(url: string, log: Log): JWTVerifyGetKey {
     },
   });
 
+  /** A key may be newer than the last request, even if it is too soon for another. So that is waited for. */
+  const findKey: JWTVerifyGetKey = async (header, token) => {
+    const askedAt = performance.now();
+    try {
+      return await keys(header, token);
+    } catch (error) {
+      if (!(error instanceof errors.JWKSNoMatchingKey) || fetchedAt >= askedAt) throw error;
+      while (keys.coolingDown && fetchedAt < askedAt) await sleep(fetchEveryMs / 10);
+      return keys(header, token);
+    }
+  };
+
   return async (header, token) => {
     try {
-      const key = await keys(header, token);
+      const key = await findKey(header, token);
       if (keys.coolingDown) lastFailure = undefined;
       return key;
     } catch (error) {

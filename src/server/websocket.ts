@@ -7,11 +7,11 @@ import { callerLeft, type Results } from "../graphql/execution/executor.ts";
 import type { Operation } from "../graphql/execution/prepare.ts";
 import { schema } from "../graphql/schema.ts";
 import { Cancellation } from "../model/caller.ts";
-import { errorFor, hasCode } from "../model/errors.ts";
+import { errorFor, hasCode, hasReason } from "../model/errors.ts";
 import { InFlightMap } from "../model/in-flight-map.ts";
 import { limits } from "../model/limits.ts";
 import { markInexactNumbers } from "../model/numbers.ts";
-import type { Credentials } from "./authenticator.ts";
+import { awaitsVerification, type Credentials } from "./authenticator.ts";
 import type { Calls } from "./calls.ts";
 import { socketIntake } from "./socket-intake.ts";
 import { type Sender, socketSender } from "./socket-sender.ts";
@@ -20,6 +20,8 @@ interface Connection {
   request: IncomingMessage;
   credentials: Credentials;
   admitted: boolean;
+  /** Why its token was refused, for the close frame. */
+  refusal?: string;
   sender: Sender;
   operations: InFlightMap<string, { cancellation: Cancellation; payload: object; release(): void }>;
   /** The size of the message being handled. */
@@ -87,6 +89,8 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
         await calls.authenticator.admit(extra.credentials);
       } catch (error) {
         // During an outage the connection stands, and each operation gets the error.
+        if (hasReason(error, "INVALID_TOKEN", "TOKEN_EXPIRED"))
+          extra.refusal = `${error.reason}: ${error.message}`;
         if (hasCode(error, "UNAUTHENTICATED", "FORBIDDEN")) return false;
       }
       extra.admitted = true;
@@ -99,7 +103,7 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       const cancellation = new Cancellation();
       try {
         if (extra.operations.size >= maxOperations) throw tooManyOperations;
-        const { release } = calls.budget.hold(extra.credentials.keyHash, extra.messageBytes);
+        const { release } = calls.budget.hold(extra.credentials.holder, extra.messageBytes);
         extra.operations.set(id, { cancellation, payload, release });
       } catch (error) {
         return [calls.executor.errorOf(error)];
@@ -142,16 +146,16 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       request,
       credentials: calls.authenticator.credentials(request.headers),
       admitted: false,
-      sender: socketSender(ws, request.socket, calls.budget, () => connection.credentials.keyHash),
+      sender: socketSender(ws, request.socket, calls.budget, () => connection.credentials.holder),
       operations: new InFlightMap(),
       messageBytes: 0,
     };
-    watchIntake(ws, socket, () => connection.admitted);
+    watchIntake(ws, socket, () => connection.admitted && !awaitsVerification(connection.credentials));
     const closed = protocol.opened(
       {
         protocol: ws.protocol,
         send: connection.sender.send,
-        close: (code, reason) => ws.close(code, reason?.slice(0, 40)),
+        close: (code, reason) => ws.close(code, closeReason(connection.refusal ?? reason ?? "")),
         onMessage: (handle) =>
           ws.on("message", (data) => {
             const text = String(data);
@@ -201,6 +205,11 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       clearTimeout(impatience);
     },
   };
+}
+
+/** A close frame has room for 123 bytes. */
+function closeReason(text: string): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(123)).read);
 }
 
 /** graphql-ws has no hook for a client that gives up on a query or mutation, such as a waiting claim. */

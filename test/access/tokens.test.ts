@@ -77,7 +77,11 @@ describe("a token", async () => {
     ["has no roles", "ticketq.roles", withClaim({ roles: [] })],
     ["has an unknown role", "ticketq.roles[0]", withClaim({ roles: ["ROOT"] })],
     ["misspells groups", "ticketq.group is not a known key", withClaim({ roles: ["VIEWER"], group: ["a"] })],
-    ["has null for its groups", "ticketq.groups", withClaim({ roles: ["VIEWER"], groups: null })],
+    [
+      "has null for its groups",
+      "ticketq.groups has no value",
+      withClaim({ roles: ["VIEWER"], groups: null }),
+    ],
     ["has no group in its list", "ticketq.groups", withClaim({ roles: ["VIEWER"], groups: [] })],
     [
       "limits a worker to groups",
@@ -85,18 +89,26 @@ describe("a token", async () => {
       withClaim({ roles: ["WORKER"], groups: ["a"] }),
     ],
   ])("that %s may do nothing", async (_, message, make) => {
-    const caller = apiAt(replicas.a.url, await make());
+    const key = await make();
+    const caller = apiAt(replicas.a.url, key);
     const response = await caller.post(JSON.stringify({ query: viewer }));
     expect([response.status, await response.json()]).toMatchObject([
       401,
       { errors: [{ message: expect.stringContaining(message) }] },
     ]);
-    await expect(caller.socket().call(viewer)).rejects.toMatchObject({ code: 4403 });
+    await expect(clientOf(caller.url, { key }).viewer()).rejects.toMatchObject({
+      code: "UNAUTHENTICATED",
+      message: expect.stringContaining(message),
+    });
   });
 
-  test("that is too long is refused", async () => {
-    const caller = await withToken({ padding: "x".repeat(16_384) });
-    await expect(caller.socket().call(viewer)).rejects.toMatchObject({ code: 4403 });
+  test("may have up to 16 KiB", async () => {
+    expect(await (await withToken({ padding: "x".repeat(12_000) })).call(viewer)).toMatchObject({
+      groups: ["a"],
+    });
+    await expect((await withToken({ padding: "x".repeat(12_300) })).call(viewer)).rejects.toThrow(
+      "16384 characters at most",
+    );
   });
 
   test("loses its subscriptions, waits and connection when it expires", async () => {
@@ -147,11 +159,20 @@ describe("a token", async () => {
     expect([await result, states.at(-1), asked]).toEqual([7, "COMPLETED", 2]);
   });
 
-  test("that a client's function cannot renew fails the call", async () => {
-    const token = await issuer.sign({ exp: inSeconds(1) });
-    const client = clientOf(replicas.a.url, { key: () => token });
-    const { id } = await client.createTicket({ name: "t", group: "a" }, { queue: newQueue() });
-    await expect(client.result(id)).rejects.toMatchObject({ code: "UNAUTHENTICATED" });
+  test("is asked for again while a client's function still gives the expired one, until the call's deadline", async () => {
+    const expired = await issuer.sign({ exp: 1 });
+    let asked = 0;
+    const slow = clientOf(replicas.a.url, { key: () => (asked++ < 3 ? expired : issuer.sign()) });
+    expect(await slow.viewer()).toMatchObject({ groups: ["a"] });
+    await expect(
+      clientOf(replicas.a.url, { key: () => expired, timeoutMs: 1000 }).viewer(),
+    ).rejects.toMatchObject({ reason: "TOKEN_EXPIRED" });
+  });
+
+  test("that a client's function fails to give is named as the cause", async () => {
+    await expect(
+      clientOf(replicas.a.url, { key: () => ({}) as never, timeoutMs: 1000 }).viewer(),
+    ).rejects.toThrow("The key function did not give a string");
   });
 });
 
@@ -192,8 +213,10 @@ describe("a provider", async () => {
 
   test("may rotate its keys", async () => {
     const [old] = issuer.keys;
-    issuer.keys = [await signingKey("second", "RS256")];
-    await expect.poll(() => tryNew()).toBeUndefined();
+    const second = await signingKey("second", "RS256");
+    expect(await tryNew(second)).toBe("INVALID_TOKEN");
+    issuer.keys = [second];
+    expect(await tryNew()).toBeUndefined();
     expect(await tryNew(old)).toBe("INVALID_TOKEN");
   });
 

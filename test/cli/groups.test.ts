@@ -44,6 +44,7 @@ test("pause and resume take a group, which the metrics count as held", async () 
 test.each([
   ["group x --weight 1001", 1, "--weight must be a whole number from 1 to 1000"],
   ["group x --rate-limit 10", 2, "such as 100/60000"],
+  ["work --retry-later 300 -- true", 2, "from 1 to 255"],
   ["group x --reset paused", 2, "some of weight, concurrency, rate-limit, max-size"],
   ["configure --strict-groups true --group-concurrency 2", 1, "--strict-groups contradicts groupConcurrency"],
   ["group x --weight 2 -q misspelt", 1, 'no queue named "misspelt"'],

@@ -73,6 +73,8 @@ export class Connection {
       },
       connectionParams: async () => {
         this.key = typeof key === "function" ? await key() : key;
+        if (typeof key === "function" && typeof this.key !== "string")
+          throw new Error("The key function did not give a string");
         return this.key === undefined ? undefined : { authorization: `Bearer ${this.key}` };
       },
       lazy: false,

@@ -1,4 +1,11 @@
-import { type ErrorFacts, errorFor, hasCode, isErrorCode, TicketqError } from "../../model/errors.ts";
+import {
+  type ErrorFacts,
+  type ErrorReason,
+  errorFor,
+  hasCode,
+  isErrorCode,
+  TicketqError,
+} from "../../model/errors.ts";
 import type { Answer } from "./document.ts";
 
 /** The first error of an answer. What it says was applied goes for the whole operation, not only its own field. */
@@ -19,6 +26,9 @@ export function errorIn({ data, errors = [] }: Answer): TicketqError | undefined
 /** `cause` is a socket's close event or error event. */
 export function socketError(url: string, cause: unknown): TicketqError {
   const { code, reason, message, error }: Record<string, unknown> = Object(cause);
+  const [, tokenReason, tokenMessage = ""] =
+    /^(INVALID_TOKEN|TOKEN_EXPIRED): (.*)/s.exec(String(reason)) ?? [];
+  if (code === 4403 && tokenReason) return errorFor(tokenReason as ErrorReason, tokenMessage);
   if (code === 4403)
     return errorFor("INVALID_KEY", "The key is missing or wrong, or the server refuses this origin.");
   const detail = message || Object(error).code || reason || code || "no reason given";

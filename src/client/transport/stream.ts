@@ -66,8 +66,7 @@ export function streamer(replicas: Replicas, timeoutMs: number): Stream {
     function nextResultInTheEnd(): Promise<IteratorResult<unknown>> {
       let [failedAt, reportAt] = [Number.NEGATIVE_INFINITY, 0];
       function when(error: unknown): boolean {
-        if (!plan.resumable || isOver()) return false;
-        if (!isTransient(error)) return replicas.canRenewKey(error);
+        if (!plan.resumable || !(isTransient(error) || replicas.canRenewKey(error)) || isOver()) return false;
         const now = performance.now();
         // A subscription with nothing to deliver sends no confirmation, so it counts as working once it has stayed
         // open for a while.
