@@ -9,6 +9,7 @@ import { type DrainTickets, ticketDrainer } from "./dequeue/drain-tickets.ts";
 import { Dispatcher } from "./dispatch/dispatcher.ts";
 import type { Store } from "./dispatch/store.ts";
 import { type Feeds, sharedFeeds } from "./events/feeds.ts";
+import { groupPreparer } from "./groups/prepare-for-groups.ts";
 import { type Backlog, backlogReader } from "./queues/read-backlog.ts";
 import { queueReader } from "./queues/read-queues.ts";
 import { failureReader } from "./tickets/read-failures.ts";
@@ -37,6 +38,7 @@ export function createEngine(db: Database, notifier: Notifier, meter: Meter, log
     meter,
     dispatcher: new Dispatcher(db, notifier, meter),
     waitLists: new WaitLists(notifier),
+    prepareForGroups: groupPreparer(db),
     fullGroups: new LRUCache<string, true>({ max: 10_000, ttl: 5000, ttlAutopurge: true }),
   };
   const readTicket = ticketReader(db);

@@ -141,6 +141,22 @@ test("a retry keeps its turn, and so does a ticket that is released at once", as
   expect(await take(queue)).toBe("a1 b1 a2 b3 a4 b4");
 });
 
+test("a claim of any size takes a group's retries in the order that is listed", async () => {
+  const work = workOn(replicas.a);
+  const queue = await fair(grouped("a1 a2 a3 b1 b2 b3 b4"));
+  const claims = (await work.claim(queue, { limit: 5 })).filter(({ ticket }) => ticket.group === "a");
+  await work.fail(claims.map(({ lease }) => ({ lease, message: "no", retryInMs: 0 })));
+  expect(await line(queue)).toBe("a1 a2 a3 b3 b4");
+  expect(claimed(await work.claim(queue, { limit: 2 }))).toEqual(["a1", "a2"]);
+});
+
+test("a release that asks for a pause gives up its turn, even with no delay", async () => {
+  const work = workOn(replicas.a);
+  const queue = await fair(grouped("a1 b1"));
+  await work.release([(await work.claim(queue))[0].lease], 0, "GROUP");
+  expect(await line(queue)).toBe("b1 a1");
+});
+
 test("tickets that were put off or requeued take new turns, so they cannot crowd others out", async () => {
   const work = workOn(replicas.a);
   const queue = await fair(grouped("a1 a2 a3 a4"));

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { RetryError, RetryLater } from "../../src/client/node.ts";
+import { names } from "../support/api.ts";
 import { clientOf } from "../support/clients.ts";
+import { describeOnPostgres } from "../support/databases.ts";
 import { withKey } from "../support/keys.ts";
 import { workOn } from "../support/leases.ts";
 import {
@@ -15,6 +17,7 @@ import {
 } from "../support/policies.ts";
 import { hourMs } from "../support/scenes.ts";
 import { useReplicas } from "../support/servers.ts";
+import { inputs } from "../support/tickets.ts";
 
 const replicas = useReplicas({ adminKey: "owner" });
 
@@ -89,6 +92,21 @@ test("workers on two replicas pause their groups at the same moment", async () =
     leases.map((lease, n) => workOn(n % 2 ? replicas.a : replicas.b).release([lease], hourMs, "GROUP")),
   );
   expect(await claimAll(queue)).toBe("z1");
+});
+
+describeOnPostgres("behind many tickets without a group", () => {
+  test("the first pause of a group changes them in several short transactions, and keeps their order", async () => {
+    const { queue, work, leases } = await claimFirst(grouped("x1 x2"));
+    for (const prefix of "ab") await replicas.a.create(queue, inputs(6000, prefix));
+    await work.release(leases, hourMs, "GROUP");
+    const sizes = await replicas.sql(
+      "select count(*)::integer from ticketq.waiting where queue_id = (select id from ticketq.queues where name = $1) group by xmin::text",
+      [queue],
+    );
+    expect(Math.max(...sizes.map(({ count }) => count))).toBeLessThanOrEqual(5000);
+    const drained = [...(await replicas.b.drain(queue, 10_000)), ...(await replicas.b.drain(queue, 10_000))];
+    expect(names(drained)).toEqual(names([...inputs(6000, "a"), ...inputs(6000, "b")]));
+  });
 });
 
 async function handle(handler: (attempt: number) => unknown, maxAttempts = 1) {

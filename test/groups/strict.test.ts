@@ -91,6 +91,13 @@ test("after a cancel the next waits for the lease of a worker that has gone, eve
   expect(Date.parse(next.expiresAt) - hourMs).toBeGreaterThanOrEqual(Date.parse(expiresAt));
 });
 
+test("a ticket that is cancelled and requeued while it runs is named as what blocks its group", async () => {
+  const { queue, work } = await running();
+  await work.cancel(queue, { state: "CLAIMED" });
+  await work.requeue(queue, { state: "CANCELLED" });
+  expect([await claimAll(queue), await blockedBy(queue)]).toEqual(["", { name: "e1", state: "WAITING" }]);
+});
+
 test("an older ticket that is requeued waits for the one that is running, and then goes first", async () => {
   const { queue, lease, work } = await running();
   await work.complete([{ lease }]);

@@ -77,6 +77,20 @@ describeOnPostgres("across connections", () => {
     expect(claimed(await behind(cancelFirst, queue, () => workOn(replicas.b).claim(queue)))).toEqual(["t1"]);
   });
 
+  test("a create that makes a key's holder more urgent locks no key while it waits for a claim by group", async () => {
+    const queue = await queueWith(replicas.a, { ordering: "FAIR" }, [{ name: "t" }, { name: "j", key: "j" }]);
+    const run = await openTransaction(replicas.databaseUrl);
+    await run(claimInSql, [queue]);
+    const creating = replicas.b.create(queue, [
+      { name: "j", key: "j" },
+      ...[5, 1].map((priority) => ({ name: "k", key: "k", priority })),
+    ]);
+    await untilBlocked(replicas.databaseUrl);
+    await run("select from ticketq.keys for update nowait");
+    await run("commit");
+    expect(names(await creating)).toEqual(["j", "k", "k"]);
+  });
+
   test("racing workers serve each group in order, one at a time, while it is fed and re-ranked", async () => {
     const { a, b } = replicas;
     const queue = await queueWith(a, { groupConcurrency: 1, concurrency: 2 });

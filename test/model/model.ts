@@ -149,9 +149,9 @@ export class QueueModel {
       scheduled: count("SCHEDULED"),
       claimed: count("CLAIMED"),
       cancelled,
-      blockedBy: [cancelled ?? this.#oldestOf(name)].find(
-        (ticket) => ticket && !["WAITING", "CLAIMED"].includes(ticket.state!),
-      ),
+      blockedBy:
+        cancelled ??
+        [this.#oldestOf(name)].find((ticket) => ticket && !["WAITING", "CLAIMED"].includes(ticket.state!)),
     };
   }
 
@@ -299,7 +299,7 @@ export class QueueModel {
   release(lease: ModelLease, delayMs: number, pause?: string) {
     return this.#settle(lease, (ticket) => {
       ticket.attempt--;
-      if (delayMs) ticket.keptTurn = undefined;
+      if (delayMs || pause) ticket.keptTurn = undefined;
       if (delayMs && pause === "QUEUE") this.paused = true;
       if (delayMs && pause === "GROUP" && ticket.group)
         this.configureGroup(ticket.group, { ...this.#groups.get(ticket.group), paused: true });

@@ -33,7 +33,8 @@ begin
     into keys, groups from unnest(extras);
   end if;
   q := ticketq.lock_queue(queue, create_missing => true);
-  if ticketq.is_bounded(q) then perform ticketq.lock_limits(q); end if;
+  -- Making a key's holder more urgent may need the limit lock too, and that must come before the key's lock.
+  if ticketq.is_bounded(q) or (keys is not null and expedite and ticketq.serves_by_group(q)) then perform ticketq.lock_limits(q); end if;
   no_group := ticketq.name_for_no_group(q);
   at := ticketq.clock();
   new_ids := coalesce(given_ids, array(select nextval('ticketq.ticket_ids') from generate_series(1, cardinality(names))));

@@ -1,6 +1,6 @@
--- The `ranks` and `next_turns` of a group whose first ticket now has `first_rank`. `served` is null, or the rank that
+-- The `ranks` and `next_turns` of a group whose first ticket now has `first_rank`. `served` is null, or a pair: the rank that
 -- the group has just been served and its next turn there. Turns at later ranks are kept, so that a group does not lose
--- its place among routine tickets each time that it sends an urgent one.
+-- its place among routine tickets each time that it sends an urgent one. About 32 are kept, which bounds the row.
 create or replace function ticketq.carry_turns(
   queue integer, old_ranks double precision[], old_turns double precision[], served double precision[],
   first_rank double precision, stride integer

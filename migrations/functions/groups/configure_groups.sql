@@ -5,7 +5,7 @@ language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
 declare
-  q ticketq.queues := ticketq.allow_overrides(queue, array(
+  q ticketq.queues := ticketq.lock_for_group_settings(queue, array(
     select distinct jsonb_object_keys(jsonb_strip_nulls(change)) from jsonb_each(changes) c (name, change)));
   names text[] := array(select jsonb_object_keys(changes));
 begin

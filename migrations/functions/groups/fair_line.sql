@@ -16,7 +16,7 @@ declare
   merged record;
 begin
   -- The caller has refreshed the heads, but tickets may have been served or cancelled since.
-  select (select coalesce(sum(cardinality(groups)), 0) from ticketq.group_changes where queue_id = q.id) as tickets, (
+  select (select coalesce(sum(cardinality(groups)), 0) from ticketq.group_changes where queue_id = q.id) as changed_groups, (
     select jsonb_object_agg(s.name, array[s.rank, s.next_turn] order by s.rank, s.next_turn)
     from ticketq.group_changes c, unnest(c.groups, c.ranks, c.next_turns) s (name, rank, next_turn)
     where c.queue_id = q.id and c.ranks is not null and ticketq.band_of(q.bands, s.rank::smallint) = band_number
@@ -29,10 +29,11 @@ begin
     heads := array(select h from ticketq.group_heads h where group_name = any(only_groups) and queue_id = q.id and band = band_number);
   else
     -- A group whose head is before the key, or is not in the order at all, may have tickets anywhere after it.
+    -- So may any group under strictGroups, where a head can have more urgent tickets behind it.
     heads := array(
       (select h from ticketq.group_heads h
         where queue_id = q.id and band = band_number and claim_room > 0 and (h.rank, h.turn, h.ticket_id) > (after_rank, after_turn, after_id)
-        order by h.rank, h.turn, h.ticket_id limit case when not q.strict_groups then wanted + pending.tickets end)
+        order by h.rank, h.turn, h.ticket_id limit case when not q.strict_groups then wanted + pending.changed_groups end)
       union all
       select h from ticketq.group_heads h
       where queue_id = q.id and band = band_number and claim_room > 0 and (h.rank, h.turn, h.ticket_id) <= (after_rank, after_turn, after_id)

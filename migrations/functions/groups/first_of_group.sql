@@ -1,5 +1,6 @@
 -- The ticket that a group would be served next from one band, if it has any. None is before the given key.
 -- Under strictGroups that is its oldest ticket. If the oldest is not waiting, the group is blocked.
+-- `ticket_id + 0` is how the index waiting_by_group has that column.
 create or replace function ticketq.first_of_group(
   q ticketq.queues, name text, band_number integer, from_rank double precision, from_id bigint
 ) returns table (rank double precision, ticket_id bigint, turn double precision, blocked boolean)

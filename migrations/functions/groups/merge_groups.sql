@@ -44,6 +44,7 @@ begin
                 select turn from ticketq.next_turn(q.id, rank, h.next_turns[array_position(h.ranks, rank)], h.stride))
               end as start
             from ticketq.waiting
+            -- `ticket_id + 0` is how the index waiting_by_group has that column.
             where group_name = h.group_name and queue_id = q.id and band = h.band
               and (rank, ticket_id + 0) >= (case when from_heads then h.rank else '-infinity' end, h.ticket_id)
             window so_far as (partition by rank order by ticket_id + 0 rows unbounded preceding)

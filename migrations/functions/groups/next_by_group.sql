@@ -17,18 +17,18 @@ begin
   ) first (head);
 
   -- Among many groups each usually gives only its first ticket, and then there is nothing to merge. That is so if it has
-  -- no room for a second, or if its next turn comes after that of the last of these groups.
+  -- no room for a second, or if it has no retries in front and its next turn comes after that of the last of these groups.
   if claiming and (1 = all(rooms) or (q.ordering = 'FAIR' and cardinality(heads) = wanted)) then
     select array_agg(w.ctid) as ctids, array_agg(h.ticket_id) as ids, array_agg(run_at) as run_ats, array_agg(attempt) as attempts,
       array_agg(bytes) as sizes, array_agg(h.group_name) as groups, array_agg(claim_room) as rooms, array_agg(h.rank) as ranks,
       array_agg(h.turn) as turns, array_agg(next_turn) as next_turns, sum(bytes) as bytes
     into chosen
     from unnest(heads) h cross join lateral (
-      select ctid, run_at, attempt, bytes, h.next_turns[1] + h.stride * (turn is null)::integer as next_turn from ticketq.waiting
-      where (queue_id, band, rank, ticket_id) = (q.id, band_number, h.rank, h.ticket_id) offset 0
+      select ctid, run_at, attempt, bytes, turn as kept, h.next_turns[1] + h.stride * (turn is null)::integer as next_turn
+      from ticketq.waiting where (queue_id, band, rank, ticket_id) = (q.id, band_number, h.rank, h.ticket_id) offset 0
     ) w
     having count(*) = cardinality(heads)
-      and bool_and(claim_room = 1 or (h.rank, next_turn) > ((heads[wanted]).rank, (heads[wanted]).turn));
+      and bool_and(claim_room = 1 or (kept is null and (h.rank, next_turn) > ((heads[wanted]).rank, (heads[wanted]).turn)));
     if found then return chosen; end if;
   end if;
 

@@ -3,6 +3,6 @@
 create or replace function ticketq.next_turn(queue integer, at_rank double precision, known double precision, stride integer)
 returns table (turn double precision)
 language sql stable as $$
-  select greatest(served, least(known, served + stride))
-  from (select coalesce((select turn from ticketq.served_turns where (queue_id, rank) = (queue, at_rank)), 0) as served offset 0) s
+  select greatest(present, least(known, present + stride))
+  from (select coalesce((select turn from ticketq.served_turns where (queue_id, rank) = (queue, at_rank)), 0) as present offset 0) s
 $$;

@@ -17,8 +17,10 @@ begin
     coalesce((select waiting from ticketq.group_totals where (queue_id, group_name) = (q.id, wanted)), 0)
       + (select coalesce(sum(waiting), 0) from ticketq.group_deltas where queue_id = q.id and group_name = wanted),
     (select count(*) from ticketq.leases where group_name = wanted and queue_id = q.id),
-    (select id from ticketq.ticket_rows where state not in ('WAITING', 'CLAIMED') and insertion_id = coalesce(
-      (select min(ticket_id) from ticketq.cancelled_leases where queue_id = q.id and group_name = wanted and expires_at > now()),
-      (select min(ticket_id) from ticketq.group_order where group_name = wanted and queue_id = q.id)))
+    coalesce(
+      (select id from ticketq.ticket_rows where insertion_id = (
+        select min(ticket_id) from ticketq.cancelled_leases where queue_id = q.id and group_name = wanted and expires_at > now())),
+      (select id from ticketq.ticket_rows where state not in ('WAITING', 'CLAIMED') and insertion_id = (
+        select min(ticket_id) from ticketq.group_order where group_name = wanted and queue_id = q.id)))
   from ticketq.settings_of_group(q, wanted) s;
 end $$;

@@ -1,5 +1,5 @@
 -- Builds what a queue's new settings need of the group tables, and drops what they no longer need. The caller holds
--- the queue's lock exclusively. With `reordered`, the groups' places and turns start afresh.
+-- the queue's lock exclusively. With `reordered`, every head is made afresh, and its group joins at the present turn.
 create or replace function ticketq.regroup(before ticketq.queues, q ticketq.queues, reordered boolean) returns void
 language plpgsql as $$
 declare
@@ -29,6 +29,7 @@ begin
   if reordered or by_group <> ticketq.serves_by_group(before) then
     delete from ticketq.group_changes where queue_id = q.id;
     delete from ticketq.group_heads where queue_id = q.id;
+    -- label_ungrouped has done most of this beforehand, in short steps.
     if by_group then update ticketq.waiting set group_name = '' where queue_id = q.id and group_name is null; end if;
   elsif (q.strict_groups, q.group_concurrency, q.group_rate_limit)
     is not distinct from (before.strict_groups, before.group_concurrency, before.group_rate_limit)

@@ -16,7 +16,7 @@ begin
   where delay > 0 and (pause = 'QUEUE' or group_name is not null);
 
   if asked.groups is not null then
-    q := ticketq.allow_overrides(q.name, '{paused_until}');
+    q := ticketq.lock_for_group_settings(q.name, '{paused_until}');
     perform ticketq.configure_groups(q.name, jsonb_object_agg(name, jsonb_build_object('paused_until',
       greatest(ticketq.clock() + delay * interval '1 millisecond', (select paused_until from ticketq.settings_of_group(q, name))))))
     from (select name, max(delay) as delay from unnest(asked.groups, asked.group_delays) g (name, delay) group by name) longest;

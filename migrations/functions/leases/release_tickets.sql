@@ -24,7 +24,7 @@ begin
     update ticketq.leases
     set attempt = attempt - 1, run_at = now + interval '1 millisecond' * delays[width_bucket(ticket_id, ids)],
       -- A ticket can be put off any number of times, so it would starve other groups if it kept its turn.
-      turn = case when delays[width_bucket(ticket_id, ids)] = 0 then turn end
+      turn = case when delays[width_bucket(ticket_id, ids)] = 0 and pauses[width_bucket(ticket_id, ids)] is null then turn end
     where ticket_id = any(held) returning ticket_id, run_at
   )
   select array_agg(ticket_id) filter (where run_at > now) as later, array_agg(ticket_id) filter (where run_at = now) as at_once

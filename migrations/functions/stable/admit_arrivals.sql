@@ -44,7 +44,7 @@ begin
     if batch.holder_ids is not null then
       -- As everywhere, the limit lock comes first, then state rows, and then the keys that the create takes.
       q := ticketq.lock_queue(batch.queue, create_missing => true);
-      if ticketq.is_bounded(q) then perform ticketq.lock_limits(q); end if;
+      if ticketq.is_bounded(q) or ticketq.serves_by_group(q) then perform ticketq.lock_limits(q); end if;
       perform ticketq.lock_tickets(q, (ticketq.more_urgent(batch.holder_ids, batch.holder_priorities, batch.holder_due_ats)).ids,
         ticketq.unfinished_states());
     end if;

@@ -3,7 +3,7 @@ import type { LeaseResult } from "../../model/lease.ts";
 import { checkCompletion, completion } from "../../queue/leases/complete-tickets.ts";
 import { checkExtension, extension } from "../../queue/leases/extend-leases.ts";
 import { checkFailure, failure } from "../../queue/leases/fail-tickets.ts";
-import { checkReleases, release } from "../../queue/leases/release-tickets.ts";
+import { releaseTickets } from "../../queue/leases/release-tickets.ts";
 import { settle } from "../../queue/leases/settle.ts";
 import { builder } from "../builder.ts";
 import { TicketStateType } from "../tickets/ticket.ts";
@@ -113,6 +113,6 @@ builder.mutationFields((t) => ({
       pause: t.arg({ type: PauseScope }),
     },
     resolve: (_, { leases, delayMs, pause }, { services }) =>
-      settle(services.engine, release, checkReleases(leases, delayMs, pause)),
+      releaseTickets(services.engine, leases, delayMs, pause),
   }),
 }));

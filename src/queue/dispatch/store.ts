@@ -1,6 +1,7 @@
 import type { LRUCache } from "lru-cache";
 import type { Database } from "../../db/database.ts";
 import type { Meter } from "../../model/meter.ts";
+import type { PrepareForGroups } from "../groups/prepare-for-groups.ts";
 import type { Notifier } from "../waiting/notifier.ts";
 import type { WaitLists } from "../waiting/wait-lists.ts";
 import type { Dispatcher } from "./dispatcher.ts";
@@ -12,6 +13,7 @@ export interface Store {
   notifier: Notifier;
   waitLists: WaitLists;
   meter: Meter;
+  prepareForGroups: PrepareForGroups;
   /** The groups for which a create has lately been refused as full. */
   fullGroups: LRUCache<string, true>;
 }

@@ -6,11 +6,12 @@ import type { Store } from "../dispatch/store.ts";
 import { refuseSetAndReset } from "../queues/check-settings.ts";
 import { selectQueues } from "../queues/read-queues.ts";
 import { changeGroups, parseGroupSettings } from "./group-settings.ts";
+import { needGroups } from "./prepare-for-groups.ts";
 import { type Group, readGroup } from "./read-group.ts";
 
 /** Changes one group's settings, and gives the group as it then is. */
 export async function configureGroup(
-  { db, notifier }: Store,
+  { db, notifier, prepareForGroups }: Store,
   queueName: string,
   group: string,
   input: object,
@@ -21,6 +22,7 @@ export async function configureGroup(
   const settings = within("settings", () => parseGroupSettings(input));
   refuseSetAndReset(settings, reset);
 
+  if (needGroups({}, [settings])) await prepareForGroups(queueName);
   const changed = await transact(db, async (trx) => {
     await changeGroups(trx, queueName, [{ group, settings, reset }]);
     const queue = await selectQueues(trx).where("name", "=", queueName).executeTakeFirstOrThrow();

@@ -9,6 +9,7 @@ import { limits } from "../../model/limits.ts";
 import type { Queue, QueueSettings } from "../../model/queue.ts";
 import type { Store } from "../dispatch/store.ts";
 import { changeGroups, checkGroupsAgree, type GroupChange } from "../groups/group-settings.ts";
+import { needGroups } from "../groups/prepare-for-groups.ts";
 import { checkAgreement, parseQueueSettings, refuseSetAndReset } from "./check-settings.ts";
 import { selectQueues } from "./read-queues.ts";
 
@@ -101,8 +102,13 @@ async function rerank(trx: Trx, queue: Queue): Promise<void> {
       .execute(trx);
 }
 
-async function updateQueue({ db, notifier }: Store, name: string, change: QueueChange): Promise<Queue> {
+async function updateQueue(
+  { db, notifier, prepareForGroups }: Store,
+  name: string,
+  change: QueueChange,
+): Promise<Queue> {
   checkIdentifier("name", name);
+  if (needGroups(change.settings)) await prepareForGroups(name);
   const queue = await transact(db, (trx) => changeQueue(trx, name, change));
   notifier.changed(name);
   return queue;

@@ -9,6 +9,7 @@ import type { GroupSettings } from "../../model/queue.ts";
 import { parseShape } from "../../model/shape.ts";
 import type { Store } from "../dispatch/store.ts";
 import { type GroupChange, groupSettingNames, parseGroupSettings } from "../groups/group-settings.ts";
+import { needGroups } from "../groups/prepare-for-groups.ts";
 import { checkSchedule, putSchedule } from "../schedules/schedules.ts";
 import { parseQueueSettings, settingNames } from "./check-settings.ts";
 import { changeQueue } from "./configure-queue.ts";
@@ -18,6 +19,8 @@ export interface Declaration {
   section: string;
   name: string;
   entry: object;
+  /** Whether it has its queue served by group. */
+  needsGroups?: boolean;
   /** `previous` is the entry as it was last applied. */
   apply(trx: Trx, previous: object): Promise<unknown>;
 }
@@ -60,6 +63,7 @@ function declareQueue(name: string, { groups: givenGroups, ...input }: Record<st
     section: "queues",
     name,
     entry: givenGroups ? { ...settings, groups } : settings,
+    needsGroups: needGroups(settings, Object.values(groups)),
     apply: (trx, previous: { groups?: Groups }) =>
       changeQueue(trx, name, {
         settings,
@@ -133,10 +137,11 @@ async function removeUnlisted(trx: Trx, declarations: Declaration[]): Promise<st
 
 /** Applies the entries that differ from when they were last applied: all of them, or none. */
 export async function applyDeclarations(
-  { db, notifier }: Store,
+  { db, notifier, prepareForGroups }: Store,
   { declarations, listsSchedules }: Declared,
   log: Log,
 ): Promise<void> {
+  for (const { name, needsGroups } of declarations) if (needsGroups) await prepareForGroups(name);
   const removed = await inTransaction(db, async (trx) => {
     await sql`lock table ticketq.declarations in exclusive mode`.execute(trx);
     const unlisted = listsSchedules ? await removeUnlisted(trx, declarations) : [];

@@ -1,6 +1,6 @@
 -- Locks a queue for a change to these columns of group_settings, and gives it. The first time that a group of the
 -- queue sets one of them, the queue may have to be served differently, which takes its lock exclusively.
-create or replace function ticketq.allow_overrides(queue text, settings text[]) returns ticketq.queues
+create or replace function ticketq.lock_for_group_settings(queue text, settings text[]) returns ticketq.queues
 language plpgsql as $$
 declare
   q ticketq.queues := ticketq.lock_queue(queue, create_missing => true);
