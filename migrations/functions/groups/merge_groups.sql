@@ -24,7 +24,8 @@ declare
   too_few boolean;
 begin
   if cardinality(heads) = 0 then return; end if;
-  quotas := array_fill((wanted - 1) / cardinality(heads) + 2, array[cardinality(heads)]);
+  -- Turns spread the tickets evenly over the groups. Other orderings do not, so more are read for those.
+  quotas := array_fill((case when fair then wanted else 2 * wanted end - 1) / cardinality(heads) + 2, array[cardinality(heads)]);
   loop
     select array_agg(ctid), array_agg(ticket_id), array_agg(run_at), array_agg(attempt), array_agg(bytes), array_agg(group_name),
       array_agg(room), array_agg(rank), array_agg(turn) filter (where fair), array_agg(next_turn) filter (where fair),
@@ -33,22 +34,25 @@ begin
     from (
       select t.*, h.group_name, head_rooms[h.ordinality] as room, h.ordinality as head_number
       from unnest(heads) with ordinality h cross join lateral (
+        with own as not materialized (
+          -- `ticket_id + 0` is how the index waiting_by_group has that column.
+          select ctid, ticket_id + 0 as ticket_id, rank, run_at, attempt, bytes, turn from ticketq.waiting
+          where group_name = h.group_name and queue_id = q.id and band = h.band
+            and (rank, ticket_id + 0) >= (case when from_heads then h.rank else '-infinity' end, h.ticket_id)
+        ), counted as not materialized (
+          -- Tickets that came back and lead their group keep their turns. From the first new one on, turns are counted.
+          select *, max(turn) over so_far as kept, (count(*) filter (where turn is null) over so_far)::double precision as new_turns,
+            case when rank = h.rank and h.claim_room > 0 then h.next_turns[1] else (
+              select turn from ticketq.next_turn(q.id, rank, h.next_turns[array_position(h.ranks, rank)], h.stride))
+            end as start
+          from own where fair window so_far as (partition by rank order by ticket_id rows unbounded preceding)
+        )
         select * from (
-          select ctid, ticket_id, rank, run_at, attempt, bytes, start + new_turns * h.stride as next_turn,
-            case when not fair then 0 when new_turns = 0 then least(kept, start) else start + (new_turns - 1) * h.stride end as turn
-          from (
-            select ctid, ticket_id, rank, run_at, attempt, bytes,
-              -- Tickets that came back and lead their group keep their turns. From the first new one on, turns are counted.
-              max(turn) over so_far as kept, (count(*) filter (where turn is null) over so_far)::double precision as new_turns,
-              case when not fair then 0 when rank = h.rank and h.claim_room > 0 then h.next_turns[1] else (
-                select turn from ticketq.next_turn(q.id, rank, h.next_turns[array_position(h.ranks, rank)], h.stride))
-              end as start
-            from ticketq.waiting
-            -- `ticket_id + 0` is how the index waiting_by_group has that column.
-            where group_name = h.group_name and queue_id = q.id and band = h.band
-              and (rank, ticket_id + 0) >= (case when from_heads then h.rank else '-infinity' end, h.ticket_id)
-            window so_far as (partition by rank order by ticket_id + 0 rows unbounded preceding)
-          ) counted
+          (select ctid, ticket_id, rank, run_at, attempt, bytes, 0 as turn, 0 as next_turn from own where not fair order by rank, ticket_id)
+          union all
+          select ctid, ticket_id, rank, run_at, attempt, bytes,
+            case when new_turns = 0 then least(kept, start) else start + (new_turns - 1) * h.stride end, start + new_turns * h.stride
+          from counted
         ) placed
         where (rank, turn, ticket_id) > (after_rank, after_turn, after_id)
           and (only_ids is null or ticket_id = only_ids[width_bucket(ticket_id, only_ids)])
