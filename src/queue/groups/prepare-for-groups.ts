@@ -3,13 +3,18 @@ import { column, defineFunction, type FunctionCall } from "../../db/define-funct
 import { retryOnLockConflict } from "../../db/errors.ts";
 import { integer, text } from "../../db/sql-types.ts";
 import type { GroupSettings, QueueSettings } from "../../model/queue.ts";
+import { pause } from "../../model/retry.ts";
 
 const batch = 5000;
 
+/** This is long enough for the calls that met the queue's lock to be tried again. */
+const restMs = 40;
+
+const columns = { last: column<unknown>(), changed: column<boolean | null>() };
 const labelUngrouped = defineFunction(
   "label_ungrouped",
   { queue: text, batch: integer, after: text },
-  { value: column<unknown>() },
+  columns,
 );
 
 /** Whether these settings of a queue, or of its groups, would have it served by group. */
@@ -35,10 +40,11 @@ export function groupPreparer(db: Database): PrepareForGroups {
 
   async function prepare(queue: string): Promise<void> {
     for (let after: string | null = null; ; ) {
-      const call: FunctionCall<{ value: unknown }> = labelUngrouped({ queue, batch, after });
-      const { value } = onlyRow(await retryOnLockConflict(() => db.call(call)));
-      if (value === null) return;
-      after = JSON.stringify(value);
+      const call: FunctionCall<typeof columns> = labelUngrouped({ queue, batch, after });
+      const { last, changed } = onlyRow(await retryOnLockConflict(() => db.call(call)));
+      if (last === null) return;
+      after = JSON.stringify(last);
+      if (changed) await pause(restMs);
     }
   }
 
