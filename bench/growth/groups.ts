@@ -30,13 +30,23 @@ function variantsOf(workload: typeof strict): Variant[] {
   ];
 }
 
-const strictVariants: Variant[] = [
+export const strictVariants: Variant[] = [
   ...variantsOf(strict),
   { what: "1,000,000 tickets behind a paused group", most: 1.5, run: behind({ paused: true }) },
   {
     what: "1,000,000 tickets behind a rate-limited group",
     most: 1.5,
     run: behind({ rateLimit: { count: 10, perMs: 100 } }),
+  },
+  {
+    what: "100,000 tickets behind one full group",
+    most: 2,
+    async run(site, ms) {
+      await site.client.configureQueue(queue, { groupConcurrency: 1 });
+      await fill(site.client, queue, 100_000, () => ({ group: "flood", priority: -1 }));
+      await site.client.claimTickets({ queue });
+      return strict({}, inGroups(1000))(site, ms);
+    },
   },
 ];
 

@@ -127,16 +127,6 @@ const strictVariants: Variant[] = [
   { what: "concurrency", most: 2, run: strict({ concurrency: 1000 }) },
   { what: "a rate limit", most: 2, run: strict({ rateLimit: { count: 1_000_000, perMs: 1000 } }) },
   {
-    what: "100,000 tickets behind one full group",
-    most: 2,
-    async run(site, ms) {
-      await site.client.configureQueue(queue, { groupConcurrency: 1 });
-      await fill(site.client, queue, backlog, () => ({ group: "flood", priority: -1 }));
-      await site.client.claimTickets({ queue });
-      return strict({}, (n) => ({ group: `tenant-${n % 1000}` }))(site, ms);
-    },
-  },
-  {
     what: "a snapshot open for 300,000 tickets",
     most: 2,
     run: (site, ms) => underSnapshot(site, () => strict({})(site, ms)),
