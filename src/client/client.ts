@@ -107,7 +107,7 @@ export function createClientWith(
       // A pool holds the new leases of an exchange for a moment before it lets go of the old ones.
       const guard = startStallGuard?.({
         urls: [url].flat(),
-        currentKey: () => replicas.key,
+        currentKey: () => (typeof key === "function" ? replicas.key : key),
         leaseMs: terms.leaseMs,
         capacity: 2 * concurrency,
         onError,

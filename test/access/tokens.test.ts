@@ -6,6 +6,7 @@ import { inSeconds, signingKey, startIssuer } from "../support/issuer.ts";
 import { first, overSse } from "../support/keys.ts";
 import { workOn } from "../support/leases.ts";
 import { grouped } from "../support/policies.ts";
+import { spawnNode } from "../support/processes.ts";
 import { useReplicas } from "../support/servers.ts";
 import { times } from "../support/tickets.ts";
 
@@ -157,6 +158,26 @@ describe("a token", async () => {
     await work.complete([{ lease: (await work.claim(queue))[0].lease, result: 7 }]);
     await following;
     expect([await result, states.at(-1), asked]).toEqual([7, "COMPLETED", 2]);
+  });
+
+  test("from a client's function also renews the leases of handlers that block the process", async () => {
+    const token = await issuer.sign({ ticketq: { roles: ["ADMIN"] } });
+    const [api, queue] = [apiAt(replicas.a.url, token), newQueue()];
+    const tickets = await api.create(queue, grouped("a1 a2 a3 a4 a5"));
+    spawnNode([
+      "--import",
+      "tsx",
+      "test/fixtures/blocking-worker.ts",
+      api.url,
+      queue,
+      "after one shared promise",
+      token,
+    ]);
+    for (const { id } of tickets)
+      expect(await workOn(api).ticket(id, "state attempt", 30_000)).toEqual({
+        state: "COMPLETED",
+        attempt: 1,
+      });
   });
 
   test("is asked for again while a client's function still gives the expired one, until the call's deadline", async () => {

@@ -4,14 +4,8 @@ import type { Api, Data } from "../support/api.ts";
 import { workOn } from "../support/leases.ts";
 import { configure, configureGroup, resume } from "../support/policies.ts";
 import { hourMs, idsOf } from "../support/scenes.ts";
-import {
-  agingMs,
-  type GroupPolicy,
-  type ModelLease,
-  type ModelTicket,
-  type Policy,
-  type QueueModel,
-} from "./model.ts";
+import type { QueueModel } from "./model.ts";
+import { agingMs, type GroupPolicy, type ModelLease, type ModelTicket, type Policy } from "./terms.ts";
 
 /** One run: a real queue, its model, and the server's names for the model's tickets and leases. */
 export interface World {

@@ -1,70 +1,14 @@
+import {
+  type GroupPolicy,
+  type Input,
+  isUnfinished,
+  last,
+  type ModelLease,
+  type ModelTicket,
+  type Policy,
+  ranks,
+} from "./terms.ts";
 import { Turns } from "./turns.ts";
-
-export interface Input {
-  name: string;
-  priority: number;
-  maxAttempts: number;
-  key?: string;
-  group?: string;
-  /** Either absent or longer than any run, so time never moves a ticket. */
-  delayMs?: number;
-  deadline?: string;
-  payload?: { n: number };
-}
-
-/** Far longer than a run, and such that an hour's delay is worth one and a half steps of priority. */
-export const agingMs = 40 * 60_000;
-
-/** A rate limit never refills within a run. */
-export interface Policy {
-  ordering?: "PRIORITY" | "FIFO" | "AGING" | "DEADLINE" | "PAYLOAD" | "FAIR";
-  bands?: { name: string; maxPriority: number; weight: number }[];
-  maxSize?: number;
-  reserve?: { size: number; maxPriority: number };
-  concurrency?: number;
-  groupConcurrency?: number;
-  rateLimit?: { count: number; perMs: number };
-  groupRateLimit?: { count: number; perMs: number };
-  groupMaxSize?: number;
-  strictGroups?: boolean;
-}
-
-export interface GroupPolicy {
-  weight?: number;
-  concurrency?: number;
-  rateLimit?: { count: number; perMs: number };
-  maxSize?: number;
-  paused?: boolean;
-}
-
-const last = Number.MAX_SAFE_INTEGER;
-const ranks = {
-  PRIORITY: ({ priority }: Input) => priority,
-  FAIR: ({ priority }: Input) => priority,
-  FIFO: () => 0,
-  AGING: ({ firstDueAt, priority }: ModelTicket) => firstDueAt + priority * agingMs,
-  DEADLINE: ({ deadline }: Input) => (deadline ? Date.parse(deadline) : last),
-  PAYLOAD: ({ payload }: Input) => payload?.n ?? last,
-};
-
-export interface ModelTicket extends Input {
-  /** Its place in insertion order. */
-  number: number;
-  state: string | null;
-  attempt: number;
-  /** By the model's clock, which counts creates. */
-  firstDueAt: number;
-  /** Whether it still waits out the delay that it was created with. */
-  delayed: boolean;
-  lease?: ModelLease;
-  keptTurn?: number;
-}
-
-export interface ModelLease {
-  ticket: ModelTicket;
-}
-
-const isUnfinished = ({ state }: ModelTicket) => ["SCHEDULED", "WAITING", "CLAIMED"].includes(state ?? "");
 
 /** What one queue should do, in the plainest terms. A purged ticket stays here with a null state. */
 export class QueueModel {

@@ -40,6 +40,9 @@ begin
       union all
       select h from ticketq.group_heads h where queue_id = q.id and band = band_number and claim_room = 0);
   end if;
+
+  -- A group that has been served since goes on from the turn that the claim noted. Marking it as held back makes
+  -- merge_groups look that turn up.
   if pending.served is not null then
     heads := array(
       select case when served is null then h else jsonb_populate_record(h, jsonb_build_object(

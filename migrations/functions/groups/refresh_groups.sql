@@ -27,6 +27,7 @@ begin
   )
   merge into ticketq.group_heads h
   using (
+    -- For each group and band: its head as it was, then its first ticket, its room and its turns as they are now.
     select c.name, c.band, old.ctid as old_ctid, first.rank, first.ticket_id, room.recheck_at, s.stride,
       case when first.blocked then 0 else room.claim_room end as claim_room,
       case when first.blocked then 0 else room.drain_room end as drain_room,

@@ -1,36 +1,21 @@
 import { hash } from "node:crypto";
 import { isRolledBack } from "../../db/errors.ts";
-import { coversGroup, type Grant } from "../../model/access.ts";
 import { fullBatch, weightOf } from "../../model/batcher.ts";
 import type { Caller } from "../../model/caller.ts";
 import { checkIdentifier, checkWait, type Maybe } from "../../model/checks.ts";
-import { type ErrorReason, errorFor, hasCode, hasReason } from "../../model/errors.ts";
-import { formatPath } from "../../model/input-path.ts";
+import { hasCode, hasReason } from "../../model/errors.ts";
 import type { Ticket } from "../../model/ticket.ts";
 import { batchBytes } from "../dispatch/dispatcher.ts";
 import { identifyRequest, recallRequest, rememberEmptyRequest } from "../dispatch/request-ids.ts";
 import type { Store } from "../dispatch/store.ts";
 import { type CheckedInput, describeInputs } from "./check-input.ts";
+import { checkWithinGroups } from "./check-within-groups.ts";
 import { insertIntoFullGroup, insertKeyedTickets, insertTickets } from "./insert-tickets.ts";
 
 export interface CreateOptions {
   queue: string;
   waitMs: number;
   requestId?: Maybe<string>;
-}
-
-/** A key that is limited to groups may not get ahead of other tenants by priority either. */
-function checkWithinGroups(grant: Grant, inputs: CheckedInput[]): void {
-  for (const [index, { input }] of inputs.entries()) {
-    const refuse = (reason: ErrorReason, field: string, problem: string): never => {
-      const path = ["inputs", index, field];
-      throw errorFor(reason, `${formatPath(path)} ${problem}.`, { path });
-    };
-    if (!coversGroup(grant, input.group))
-      refuse("GROUP_NOT_ALLOWED", "group", "must be one of this key's groups");
-    if ((input.priority ?? 0) < 0)
-      refuse("PRIORITY_NOT_ALLOWED", "priority", "may not be below 0 for a key that is limited to groups");
-  }
 }
 
 /** The same text for calls whose tickets are in the same groups of one queue. */
