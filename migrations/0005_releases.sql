@@ -39,4 +39,9 @@ do $$ begin
     end if;
     return date_bin('1 millisecond', clock_timestamp(), 'epoch');
   end $clock$;
+
+  -- To change a queue's settings, 0.1 selects from this function. If that waited for a migration that adds a column to
+  -- `queues`, its row would no longer fit the query. With this line it is refused instead, and 0.1 tries again.
+  execute replace(pg_get_functiondef('ticketq.lock_queue'::regproc), E'\nbegin',
+    E'\nbegin\n  if alone then lock ticketq.queues in access share mode nowait; end if;');
 end $$;

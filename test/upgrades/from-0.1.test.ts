@@ -18,6 +18,7 @@ import {
 } from "../support/releases.ts";
 import { newDatabaseEnv } from "../support/replica-processes.ts";
 import { schedulesOn } from "../support/schedules.ts";
+import { openTransaction } from "../support/sessions.ts";
 import { expectStock, stock } from "../support/stock.ts";
 import { ids, inputs, times } from "../support/tickets.ts";
 
@@ -143,6 +144,18 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
       `select has_function_privilege('${role}_user', oid, 'execute') as may from pg_proc where proname in ('take_from_line', 'log_move', 'spend_tokens')`,
     );
     expect(rights).toEqual(Array(3).fill({ may: false }));
+  });
+
+  test("a change of settings on either release outlasts a migration that adds a column to the queues", async () => {
+    const env = await newDatabaseEnv();
+    const replicas = [await spawnOld(env), await spawnReplica(env)];
+    const run = await openTransaction(env.DATABASE_URL);
+    await run("alter table ticketq.queues add later integer");
+    const changes = Promise.all(replicas.map((replica, n) => configure(replica, `q${n}`, { maxSize: 5 })));
+    const arrived = `select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock' and query like '%lock\\_queue%'`;
+    await expect.poll(async () => (await query(env.DATABASE_URL, arrived)).length).toBeGreaterThan(0);
+    await run("commit");
+    expect(await changes).toMatchObject(Array(2).fill({ settings: { maxSize: 5 } }));
   });
 
   test("a rate limit holds across the upgrade, and over both releases together", async () => {

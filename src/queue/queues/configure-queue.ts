@@ -54,7 +54,10 @@ export async function changeQueue(
   name: string,
   { settings, reset = [], groups = [] }: QueueChange,
 ): Promise<Queue> {
-  await lockQueue.query({ queue: name, createMissing: true, exclusive: true }).execute(trx);
+  // Selecting from the function would fail if a later release added a column to `queues` while it waited.
+  await sql`select ${lockQueue.expression({ queue: name, createMissing: true, exclusive: true })} is null`.execute(
+    trx,
+  );
   await changeGroups(trx, name, groups);
   const queue = selectQueues(trx).where("name", "=", name);
   const before = await queue.select(sql<string>`queues::text`.as("row")).executeTakeFirstOrThrow();
