@@ -33,6 +33,9 @@ export async function tourLists(ask: Ask, count: number): Promise<void> {
   await change("reprioritizeTickets", ", priority: -2");
   const held = await claim();
   await settle("extendLeases", "ExtendInput", held, { progress: 0.5 });
+  await ask("query ($leases: [ID!]!) { checkLeases(leases: $leases) { outcome } }", {
+    leases: held.map(({ lease }) => lease),
+  });
   await ask("mutation ($leases: [ID!]!) { releaseTickets(leases: $leases) { outcome } }", {
     leases: held.map(({ lease }) => lease),
   });

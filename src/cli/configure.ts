@@ -29,6 +29,7 @@ const settings: SettingFlags<QueueSettingsInput> = {
   ],
   payloadDescending: ["true|false", "under payload, whether the highest goes first", trueOrFalse],
   leaseMs: ["ms", "the lease of a claim that gives none", integer],
+  timeoutMs: ["ms", "the longest that one attempt may run, for tickets that give no limit", integer],
   maxAttempts: ["count", "for new tickets that give none", integer],
   retryDelayMs: ["ms", "the first backoff, which doubles", integer],
   maxRetryDelayMs: ["ms", "the longest backoff", integer],

@@ -7,9 +7,10 @@ import { integer, positive, queueOption } from "./common/flags.ts";
 import { messageOf, note, print, printJson } from "./common/output.ts";
 import { type FileFlags, importFile } from "./create/import-file.ts";
 
-interface CreateFlags extends FileFlags, Omit<TicketInput<string>, "name" | "key"> {
+interface CreateFlags extends FileFlags, Omit<TicketInput<string>, "name" | "key" | "timeoutMs"> {
   file?: string;
   ticketKey?: string;
+  ticketTimeoutMs?: number;
 }
 
 const examples = `
@@ -17,7 +18,8 @@ Examples:
   ticketq create resize -q images -p 1 --payload '{"width": 200}'
   echo '{"name": "resize", "payload": {"width": 200}}' | ticketq create -q images -f -
 
-A line has "name", and any of priority, payload, key, group, delayMs, runAt, deadline and maxAttempts.
+A line has "name", and any of priority, payload, key, group, delayMs, runAt, deadline, maxAttempts,
+timeoutMs, expiresAt and ttlMs.
 The first bad line stops the import: the lines before it are stored, and the rest are not.`;
 
 export function createCommand(): Command {
@@ -38,6 +40,9 @@ export function createCommand(): Command {
     new Option("--run-at <time>", "make it due at an RFC 3339 time"),
     new Option("--deadline <time>", "its place in a queue ordered by deadline"),
     new Option("--max-attempts <count>", "the queue's setting by default").argParser(positive),
+    new Option("--ticket-timeout-ms <ms>", "the longest that one attempt may run").argParser(positive),
+    new Option("--expires-at <time>", "never hand it out after an RFC 3339 time"),
+    new Option("--ttl-ms <ms>", "never hand it out after this long").argParser(positive),
   ]) {
     command.addOption(option.conflicts(["file", "fromLine"]));
   }
@@ -54,9 +59,23 @@ export function createCommand(): Command {
 
 async function createOne(client: Client, name: string, flags: CreateFlags): Promise<void> {
   const { queue, waitMs, priority, ticketKey, group, delayMs, runAt, deadline, maxAttempts } = flags;
+  const { ticketTimeoutMs: timeoutMs, expiresAt, ttlMs } = flags;
   const payload = parsePayload(flags.payload ?? "null");
   jsonText("payload", payload);
-  const input = { name, priority, payload, key: ticketKey, group, delayMs, runAt, deadline, maxAttempts };
+  const input = {
+    name,
+    priority,
+    payload,
+    key: ticketKey,
+    group,
+    delayMs,
+    runAt,
+    deadline,
+    maxAttempts,
+    timeoutMs,
+    expiresAt,
+    ttlMs,
+  };
   const created = await client.createTicket(input, { queue, waitMs });
   if (created.duplicate)
     note("An unfinished ticket has this key already, so none was added. This is its id.");

@@ -30,6 +30,12 @@ export type BandInput = {
   weight: Scalars['Int']['input'];
 };
 
+export type CancelReason =
+  /** Its expiresAt passed before it could run, or run again. */
+  | 'EXPIRED'
+  /** By cancelTickets. */
+  | 'REQUESTED';
+
 export type CompleteInput = {
   lease: Scalars['ID']['input'];
   result?: InputMaybe<Scalars['JSON']['input']>;
@@ -82,7 +88,7 @@ export type LeaseOutcome =
   /** Applied, even late, if the ticket was not yet taken back. A repeated completion answers OK and changes nothing. */
   | 'OK';
 
-/** Which ticket is next. Ties always go to the earlier insertion. */
+/** Which ticket is next. Ties go to the earlier insertion. */
 export type Ordering =
   /** Priority that improves by one for every agingMs since the ticket first came due, so none starves. */
   | 'AGING'
@@ -119,7 +125,8 @@ export type QueueSetting =
   | 'RESERVE'
   | 'RETENTION_SECONDS'
   | 'RETRY_DELAY_MS'
-  | 'STRICT_GROUPS';
+  | 'STRICT_GROUPS'
+  | 'TIMEOUT_MS';
 
 /** A field that is absent or null stays as it is. */
 export type QueueSettingsInput = {
@@ -154,6 +161,8 @@ export type QueueSettingsInput = {
   retryDelayMs?: InputMaybe<Scalars['Int']['input']>;
   /** Each group's tickets run one at a time, in insertion order and whatever their priorities. A delayed ticket or a retry holds up those after it, and so does a dead letter until it is requeued or purged. */
   strictGroups?: InputMaybe<Scalars['Boolean']['input']>;
+  /** The longest that one attempt may run, for each ticket that has no limit of its own. It applies from the next claim. */
+  timeoutMs?: InputMaybe<Scalars['Int']['input']>;
 };
 
 /** At most `count` tickets are handed out in any window of perMs, by the claims and drains of all replicas together. */
@@ -183,6 +192,8 @@ export type Role =
   | 'WORKER';
 
 export type SkipReason =
+  /** It cannot be requeued, since its expiresAt has passed. */
+  | 'EXPIRED'
   /** It cannot be requeued while an unfinished ticket has its key. */
   | 'KEY_IN_USE'
   /** The queue has no ticket with this id that matches the rest of the filter. */
@@ -223,6 +234,8 @@ export type TicketInput = {
   deadline?: InputMaybe<Scalars['DateTime']['input']>;
   /** Give at most one of delayMs and runAt. */
   delayMs?: InputMaybe<Scalars['Int']['input']>;
+  /** From then on it is not handed out, and is cancelled. An attempt that is running goes on. Give at most one of expiresAt and ttlMs. */
+  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
   /** A tenant, customer or resource: the unit of fairness, of group limits and of strict order. */
   group?: InputMaybe<Scalars['String']['input']>;
   /** One unfinished ticket of a queue has a given key. Another create with it adds none: if name, group and payload are the same it answers with that ticket, which takes the more urgent priority and the earlier first due time, and if they are not it is a CONFLICT. */
@@ -234,6 +247,10 @@ export type TicketInput = {
   /** -32768 to 32767. When absent it is 0 for a new ticket, and leaves a key's holder as it is. */
   priority?: InputMaybe<Scalars['Int']['input']>;
   runAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** The longest that one attempt may run, however often its lease is extended. The queue's setting when absent. */
+  timeoutMs?: InputMaybe<Scalars['Int']['input']>;
+  /** It expires this long after it is created. */
+  ttlMs?: InputMaybe<Scalars['Int']['input']>;
 };
 
 export type TicketState =
@@ -259,6 +276,9 @@ export type TicketTemplateInput = {
   name: Scalars['String']['input'];
   payload?: InputMaybe<Scalars['JSON']['input']>;
   priority?: Scalars['Int']['input'];
+  timeoutMs?: InputMaybe<Scalars['Int']['input']>;
+  /** From the moment that the tick creates the ticket. */
+  ttlMs?: InputMaybe<Scalars['Int']['input']>;
 };
 
 export type KeyFields = { id: string, name: string, roles: Array<Role>, queues: Array<string> | null, groups: Array<string> | null, createdAt: string, expiresAt: string | null };
@@ -436,7 +456,7 @@ export type ClaimTicketsVariables = Exact<{
 }>;
 
 
-export type ClaimTicketsData = { claimTickets: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> | null };
+export type ClaimTicketsData = { claimTickets: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number, timeoutMs: number | null } }> | null };
 
 export type ExchangeTicketsVariables = Exact<{
   complete: Array<CompleteInput>;
@@ -449,7 +469,7 @@ export type ExchangeTicketsVariables = Exact<{
 }>;
 
 
-export type ExchangeTicketsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }>, claims: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> } | null };
+export type ExchangeTicketsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }>, claims: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number, timeoutMs: number | null } }> } | null };
 
 export type CompleteTicketsVariables = Exact<{
   inputs: Array<CompleteInput>;
@@ -481,6 +501,13 @@ export type ReleaseTicketsVariables = Exact<{
 
 export type ReleaseTicketsData = { releaseTickets: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }> | null };
 
+export type CheckLeasesVariables = Exact<{
+  leases: Array<Scalars['ID']['input']>;
+}>;
+
+
+export type CheckLeasesData = { checkLeases: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }> };
+
 export type QueueFields = { name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
 
 export type QueueVariables = Exact<{
@@ -502,12 +529,12 @@ export type QueueUpdatesVariables = Exact<{
 
 export type QueueUpdatesData = { queueUpdates: { name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } };
 
-export type ScheduleFields = { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null } };
+export type ScheduleFields = { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null } };
 
 export type SchedulesVariables = Exact<{ [key: string]: never; }>;
 
 
-export type SchedulesData = { schedules: Array<{ name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null } }> };
+export type SchedulesData = { schedules: Array<{ name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null } }> };
 
 export type PutScheduleVariables = Exact<{
   name: Scalars['String']['input'];
@@ -518,7 +545,7 @@ export type PutScheduleVariables = Exact<{
 }>;
 
 
-export type PutScheduleData = { putSchedule: { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null } } | null };
+export type PutScheduleData = { putSchedule: { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null } } | null };
 
 export type RemoveScheduleVariables = Exact<{
   name: Scalars['String']['input'];
@@ -527,14 +554,14 @@ export type RemoveScheduleVariables = Exact<{
 
 export type RemoveScheduleData = { removeSchedule: boolean | null };
 
-export type SettingsFields = { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, groupMaxSize: number | null, strictGroups: boolean, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null, groupRateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> };
+export type SettingsFields = { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, timeoutMs: number | null, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, groupMaxSize: number | null, strictGroups: boolean, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null, groupRateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> };
 
 export type ReadSettingsVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type ReadSettingsData = { queue: { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, groupMaxSize: number | null, strictGroups: boolean, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null, groupRateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> } | null };
+export type ReadSettingsData = { queue: { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, timeoutMs: number | null, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, groupMaxSize: number | null, strictGroups: boolean, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null, groupRateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> } | null };
 
 export type ConfigureQueueVariables = Exact<{
   name: Scalars['String']['input'];
@@ -543,7 +570,7 @@ export type ConfigureQueueVariables = Exact<{
 }>;
 
 
-export type ConfigureQueueData = { configureQueue: { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, groupMaxSize: number | null, strictGroups: boolean, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null, groupRateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> } | null };
+export type ConfigureQueueData = { configureQueue: { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, timeoutMs: number | null, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, groupMaxSize: number | null, strictGroups: boolean, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null, groupRateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> } | null };
 
 export type PauseQueueVariables = Exact<{
   name: Scalars['String']['input'];
@@ -590,11 +617,11 @@ export type QueueHistoryVariables = Exact<{
 
 export type QueueHistoryData = { queue: { history: Array<{ at: string, created: number, served: number, completed: number, failed: number, meanWaitMs: number | null }> } | null };
 
-export type TicketFields = { id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null };
+export type TicketFields = { id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null };
 
-export type WorkTicket = { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number };
+export type WorkTicket = { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number, timeoutMs: number | null };
 
-export type TicketDetails = { resultError: string | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> };
+export type TicketDetails = { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> };
 
 export type TicketVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -602,7 +629,7 @@ export type TicketVariables = Exact<{
 }>;
 
 
-export type TicketData = { ticket: { resultError: string | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } | null };
+export type TicketData = { ticket: { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } | null };
 
 export type PlaceFields = { id: string, state: TicketState, band: string | null, position: number | null, estimatedWaitMs: number | null, progress: unknown | null };
 
@@ -623,14 +650,14 @@ export type TicketsVariables = Exact<{
 }>;
 
 
-export type TicketsData = { tickets: { nodes: Array<{ resultError: string | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type TicketsData = { tickets: { nodes: Array<{ resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TicketUpdatesVariables = Exact<{
   id: Scalars['ID']['input'];
 }>;
 
 
-export type TicketUpdatesData = { ticketUpdates: { resultError: string | null, id: string, state: TicketState, band: string | null, position: number | null, estimatedWaitMs: number | null, progress: unknown | null, queue: string, name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } };
+export type TicketUpdatesData = { ticketUpdates: { resultError: string | null, cancelReason: CancelReason | null, id: string, state: TicketState, band: string | null, position: number | null, estimatedWaitMs: number | null, progress: unknown | null, queue: string, name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } };
 
 export type PlaceUpdatesVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -648,9 +675,9 @@ export type DrainTicketsVariables = Exact<{
 }>;
 
 
-export type DrainTicketsData = { drainTickets: Array<{ id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null }> | null };
+export type DrainTicketsData = { drainTickets: Array<{ id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null }> | null };
 
-export type WorkClaim = { lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } };
+export type WorkClaim = { lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number, timeoutMs: number | null } };
 
 export type AwaitClaimsVariables = Exact<{
   queue: Scalars['String']['input'];
@@ -663,7 +690,7 @@ export type AwaitClaimsVariables = Exact<{
 }>;
 
 
-export type AwaitClaimsData = { claimTickets: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> | null };
+export type AwaitClaimsData = { claimTickets: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number, timeoutMs: number | null } }> | null };
 
 export type ExchangeClaimsVariables = Exact<{
   complete: Array<CompleteInput>;
@@ -676,7 +703,7 @@ export type ExchangeClaimsVariables = Exact<{
 }>;
 
 
-export type ExchangeClaimsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome }>, claims: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number } }> } | null };
+export type ExchangeClaimsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome }>, claims: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number, timeoutMs: number | null } }> } | null };
 
 export const ApiKeysDocument: Document<ApiKeysData, ApiKeysVariables> = "fragment KeyFields on ApiKey{id name roles queues groups createdAt expiresAt}query ApiKeys{apiKeys{...KeyFields}}";
 
@@ -714,9 +741,9 @@ export const ReadGroupDocument: Document<ReadGroupData, ReadGroupVariables> = "f
 
 export const ConfigureGroupDocument: Document<ConfigureGroupData, ConfigureGroupVariables> = "fragment GroupFields on Group{name waiting claimed weight concurrency rateLimit{count perMs}maxSize paused pausedUntil blockedBy{id name state}}mutation ConfigureGroup($queue:String!$group:String!$settings:GroupSettingsInput$reset:[GroupSetting!]){configureGroup(queue:$queue group:$group settings:$settings reset:$reset){...GroupFields}}";
 
-export const ClaimTicketsDocument: Document<ClaimTicketsData, ClaimTicketsVariables> = "mutation ClaimTickets($queue:String$band:String$limit:Int$waitMs:Int$leaseMs:Int$worker:String$requestId:ID){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){lease expiresAt ticket{...WorkTicket}}}fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}";
+export const ClaimTicketsDocument: Document<ClaimTicketsData, ClaimTicketsVariables> = "mutation ClaimTickets($queue:String$band:String$limit:Int$waitMs:Int$leaseMs:Int$worker:String$requestId:ID){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){lease expiresAt ticket{...WorkTicket}}}fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts timeoutMs}";
 
-export const ExchangeTicketsDocument: Document<ExchangeTicketsData, ExchangeTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation ExchangeTickets($complete:[CompleteInput!]!$queue:String$band:String$limit:Int$leaseMs:Int$worker:String$requestId:ID){exchangeTickets(complete:$complete queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){completed{...LeaseResultFields}claims{lease expiresAt ticket{...WorkTicket}}}}fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}";
+export const ExchangeTicketsDocument: Document<ExchangeTicketsData, ExchangeTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation ExchangeTickets($complete:[CompleteInput!]!$queue:String$band:String$limit:Int$leaseMs:Int$worker:String$requestId:ID){exchangeTickets(complete:$complete queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){completed{...LeaseResultFields}claims{lease expiresAt ticket{...WorkTicket}}}}fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts timeoutMs}";
 
 export const CompleteTicketsDocument: Document<CompleteTicketsData, CompleteTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation CompleteTickets($inputs:[CompleteInput!]!){completeTickets(inputs:$inputs){...LeaseResultFields}}";
 
@@ -726,21 +753,23 @@ export const ExtendLeasesDocument: Document<ExtendLeasesData, ExtendLeasesVariab
 
 export const ReleaseTicketsDocument: Document<ReleaseTicketsData, ReleaseTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation ReleaseTickets($leases:[ID!]!$delayMs:Int$pause:PauseScope){releaseTickets(leases:$leases delayMs:$delayMs pause:$pause){...LeaseResultFields}}";
 
+export const CheckLeasesDocument: Document<CheckLeasesData, CheckLeasesVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}query CheckLeases($leases:[ID!]!){checkLeases(leases:$leases){...LeaseResultFields}}";
+
 export const QueueDocument: Document<QueueData, QueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}query Queue($name:String){queue(name:$name){...QueueFields}}";
 
 export const QueuesDocument: Document<QueuesData, QueuesVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}query Queues{queues{...QueueFields}}";
 
 export const QueueUpdatesDocument: Document<QueueUpdatesData, QueueUpdatesVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}subscription QueueUpdates($name:String){queueUpdates(name:$name){...QueueFields}}";
 
-export const SchedulesDocument: Document<SchedulesData, SchedulesVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt error ticket{name priority payload key group}}query Schedules{schedules{...ScheduleFields}}";
+export const SchedulesDocument: Document<SchedulesData, SchedulesVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt error ticket{name priority payload key group timeoutMs ttlMs}}query Schedules{schedules{...ScheduleFields}}";
 
-export const PutScheduleDocument: Document<PutScheduleData, PutScheduleVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt error ticket{name priority payload key group}}mutation PutSchedule($name:String!$cron:String!$ticket:TicketTemplateInput!$queue:String$timezone:String){putSchedule(name:$name cron:$cron ticket:$ticket queue:$queue timezone:$timezone){...ScheduleFields}}";
+export const PutScheduleDocument: Document<PutScheduleData, PutScheduleVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt error ticket{name priority payload key group timeoutMs ttlMs}}mutation PutSchedule($name:String!$cron:String!$ticket:TicketTemplateInput!$queue:String$timezone:String){putSchedule(name:$name cron:$cron ticket:$ticket queue:$queue timezone:$timezone){...ScheduleFields}}";
 
 export const RemoveScheduleDocument: Document<RemoveScheduleData, RemoveScheduleVariables> = "mutation RemoveSchedule($name:String!){removeSchedule(name:$name)}";
 
-export const ReadSettingsDocument: Document<ReadSettingsData, ReadSettingsVariables> = "fragment SettingsFields on Queue{name paused settings{ordering agingMs payloadPath payloadDescending leaseMs maxAttempts retryDelayMs maxRetryDelayMs retentionSeconds maxSize reserve{size maxPriority}concurrency groupConcurrency rateLimit{count perMs}groupRateLimit{count perMs}groupMaxSize strictGroups}bands{name maxPriority weight slaMs}}query ReadSettings($name:String){queue(name:$name){...SettingsFields}}";
+export const ReadSettingsDocument: Document<ReadSettingsData, ReadSettingsVariables> = "fragment SettingsFields on Queue{name paused settings{ordering agingMs payloadPath payloadDescending leaseMs timeoutMs maxAttempts retryDelayMs maxRetryDelayMs retentionSeconds maxSize reserve{size maxPriority}concurrency groupConcurrency rateLimit{count perMs}groupRateLimit{count perMs}groupMaxSize strictGroups}bands{name maxPriority weight slaMs}}query ReadSettings($name:String){queue(name:$name){...SettingsFields}}";
 
-export const ConfigureQueueDocument: Document<ConfigureQueueData, ConfigureQueueVariables> = "fragment SettingsFields on Queue{name paused settings{ordering agingMs payloadPath payloadDescending leaseMs maxAttempts retryDelayMs maxRetryDelayMs retentionSeconds maxSize reserve{size maxPriority}concurrency groupConcurrency rateLimit{count perMs}groupRateLimit{count perMs}groupMaxSize strictGroups}bands{name maxPriority weight slaMs}}mutation ConfigureQueue($name:String!$settings:QueueSettingsInput$reset:[QueueSetting!]){configureQueue(name:$name settings:$settings reset:$reset){...SettingsFields}}";
+export const ConfigureQueueDocument: Document<ConfigureQueueData, ConfigureQueueVariables> = "fragment SettingsFields on Queue{name paused settings{ordering agingMs payloadPath payloadDescending leaseMs timeoutMs maxAttempts retryDelayMs maxRetryDelayMs retentionSeconds maxSize reserve{size maxPriority}concurrency groupConcurrency rateLimit{count perMs}groupRateLimit{count perMs}groupMaxSize strictGroups}bands{name maxPriority weight slaMs}}mutation ConfigureQueue($name:String!$settings:QueueSettingsInput$reset:[QueueSetting!]){configureQueue(name:$name settings:$settings reset:$reset){...SettingsFields}}";
 
 export const PauseQueueDocument: Document<PauseQueueData, PauseQueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}mutation PauseQueue($name:String!){pauseQueue(name:$name){...QueueFields}}";
 
@@ -754,18 +783,18 @@ export const AllQueueStatsDocument: Document<AllQueueStatsData, AllQueueStatsVar
 
 export const QueueHistoryDocument: Document<QueueHistoryData, QueueHistoryVariables> = "fragment MinuteFields on QueueMinute{at created served completed failed meanWaitMs}query QueueHistory($name:String$minutes:Int){queue(name:$name){history(minutes:$minutes){...MinuteFields}}}";
 
-export const TicketDocument: Document<TicketData, TicketVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError failures{attempt at message detail worker}}query Ticket($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...TicketDetails}}";
+export const TicketDocument: Document<TicketData, TicketVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}query Ticket($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...TicketDetails}}";
 
 export const TicketPlaceDocument: Document<TicketPlaceData, TicketPlaceVariables> = "fragment PlaceFields on Ticket{id state band position estimatedWaitMs progress}query TicketPlace($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...PlaceFields}}";
 
-export const TicketsDocument: Document<TicketsData, TicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError failures{attempt at message detail worker}}query Tickets($queue:String$state:TicketState$where:TicketFilter$first:Int$after:String){tickets(queue:$queue state:$state where:$where first:$first after:$after){nodes{...TicketDetails}pageInfo{hasNextPage endCursor}}}";
+export const TicketsDocument: Document<TicketsData, TicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}query Tickets($queue:String$state:TicketState$where:TicketFilter$first:Int$after:String){tickets(queue:$queue state:$state where:$where first:$first after:$after){nodes{...TicketDetails}pageInfo{hasNextPage endCursor}}}";
 
-export const TicketUpdatesDocument: Document<TicketUpdatesData, TicketUpdatesVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError failures{attempt at message detail worker}}fragment PlaceFields on Ticket{id state band position estimatedWaitMs progress}subscription TicketUpdates($id:ID!){ticketUpdates(id:$id){...TicketDetails ...PlaceFields}}";
+export const TicketUpdatesDocument: Document<TicketUpdatesData, TicketUpdatesVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}fragment PlaceFields on Ticket{id state band position estimatedWaitMs progress}subscription TicketUpdates($id:ID!){ticketUpdates(id:$id){...TicketDetails ...PlaceFields}}";
 
 export const PlaceUpdatesDocument: Document<PlaceUpdatesData, PlaceUpdatesVariables> = "fragment PlaceFields on Ticket{id state band position estimatedWaitMs progress}subscription PlaceUpdates($id:ID!){ticketUpdates(id:$id){...PlaceFields}}";
 
-export const DrainTicketsDocument: Document<DrainTicketsData, DrainTicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline worker leaseExpiresAt finishedAt result progress}mutation DrainTickets($queue:String$band:String$limit:Int$waitMs:Int$requestId:ID){drainTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs requestId:$requestId){...TicketFields}}";
+export const DrainTicketsDocument: Document<DrainTicketsData, DrainTicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt worker leaseExpiresAt finishedAt result progress}mutation DrainTickets($queue:String$band:String$limit:Int$waitMs:Int$requestId:ID){drainTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs requestId:$requestId){...TicketFields}}";
 
-export const AwaitClaimsDocument: Document<AwaitClaimsData, AwaitClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation AwaitClaims($queue:String!$band:String$limit:Int!$waitMs:Int!$leaseMs:Int!$worker:String$requestId:ID!){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){...WorkClaim}}";
+export const AwaitClaimsDocument: Document<AwaitClaimsData, AwaitClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts timeoutMs}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation AwaitClaims($queue:String!$band:String$limit:Int!$waitMs:Int!$leaseMs:Int!$worker:String$requestId:ID!){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){...WorkClaim}}";
 
-export const ExchangeClaimsDocument: Document<ExchangeClaimsData, ExchangeClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation ExchangeClaims($complete:[CompleteInput!]!$queue:String!$band:String$limit:Int!$leaseMs:Int!$worker:String$requestId:ID!){exchangeTickets(complete:$complete queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){completed{outcome}claims{...WorkClaim}}}";
+export const ExchangeClaimsDocument: Document<ExchangeClaimsData, ExchangeClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts timeoutMs}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation ExchangeClaims($complete:[CompleteInput!]!$queue:String!$band:String$limit:Int!$leaseMs:Int!$worker:String$requestId:ID!){exchangeTickets(complete:$complete queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){completed{outcome}claims{...WorkClaim}}}";

@@ -8,7 +8,10 @@ export type Ticket<Payload = unknown, Result = unknown> = Omit<
   payload: Payload;
   result: Result | null;
 };
-export type DrainedTicket<Payload = unknown> = Omit<Ticket<Payload>, "failures" | "resultError">;
+export type DrainedTicket<Payload = unknown> = Omit<
+  Ticket<Payload>,
+  "failures" | "resultError" | "cancelReason"
+>;
 export type TicketInput<Payload = unknown> = Omit<Generated.TicketInput, "payload"> & { payload?: Payload };
 export type ClaimedTicket<Payload = unknown> = Omit<Generated.WorkTicket, "payload"> & {
   payload: Payload;

@@ -8,3 +8,5 @@ const requireReleaseFunction = defineFunction("require_release", { release: text
 export function requireRelease(release: string, feature: string): RawBuilder<unknown> {
   return requireReleaseFunction.expression({ release, feature });
 }
+
+export const requireLifetimes: RawBuilder<unknown> = requireRelease("0.2.0", "time limits or expiry");

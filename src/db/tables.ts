@@ -34,6 +34,8 @@ export interface Tables {
     payload: ColumnType<unknown, string | null, string | null>;
     key: string | null;
     groupName: string | null;
+    timeoutMs: number | null;
+    ttlMs: number | null;
     nextRunAt: Timestamp | null;
     lastRunAt: Timestamp | null;
     madeByApi: boolean;

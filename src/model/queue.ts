@@ -23,6 +23,7 @@ export interface QueueSettings {
   maxSize: number | null;
   reserve: { size: number; maxPriority: number } | null;
   leaseMs: number;
+  timeoutMs: number | null;
   maxAttempts: number;
   retryDelayMs: number;
   maxRetryDelayMs: number;

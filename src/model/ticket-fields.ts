@@ -47,6 +47,28 @@ export const optionalFields = {
     shown: false,
     description: "The queue's setting when absent.",
   },
+  timeoutMs: {
+    type: "Int",
+    min: 1,
+    column: "timeout_ms",
+    shown: true,
+    description:
+      "The longest that one attempt may run, however often its lease is extended. The queue's setting when absent.",
+  },
+  expiresAt: {
+    type: "DateTime",
+    column: "expires_at",
+    shown: true,
+    description:
+      "From then on it is not handed out, and is cancelled. An attempt that is running goes on. Give at most one of expiresAt and ttlMs.",
+  },
+  ttlMs: {
+    type: "Int",
+    min: 1,
+    column: "ttl_ms",
+    shown: false,
+    description: "It expires this long after it is created.",
+  },
 } as const satisfies Record<string, OptionalField>;
 
 export type OptionalFieldName = keyof typeof optionalFields;

@@ -5,6 +5,8 @@ import type { OptionalValues } from "./ticket-fields.ts";
 /** Milliseconds since 1970, by the database's clock. */
 export type Instant = number;
 
+export type CancelReason = "REQUESTED" | "EXPIRED";
+
 export interface Ticket {
   id: string;
   insertionId: number;
@@ -26,6 +28,7 @@ export interface Ticket {
   result: unknown;
   progress: unknown;
   resultError?: string | null;
+  cancelReason?: CancelReason | null;
   /** Only a create sets it. */
   duplicate?: boolean;
   /** Present when it was read along with the ticket. */

@@ -16,6 +16,7 @@ const expectations = (id: string, lease: string, cursor: string): Expectation[] 
   ['query { tickets(queue: "q") { nodes { id } } }', "VIEWER", "its queues"],
   [`query { ticket(id: "${id}") { state } }`, "VIEWER PRODUCER WATCHER", "filtered"],
   [`query { ticket(id: "${id}") { payload } }`, "VIEWER PRODUCER", "filtered"],
+  [`query { checkLeases(leases: ["${lease}"]) { state } }`, "WORKER", "its queues"],
   ['query { queue(name: "q") { name } }', "VIEWER", "its queues"],
   ["query { queues { name } }", "VIEWER", "filtered"],
   ['query { eventCursor(queue: "q") }', "VIEWER", "its queues"],

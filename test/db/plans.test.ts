@@ -81,6 +81,8 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
     `fail_tickets('q', ${leased}, '{no}', '{true}', null)`,
     `extend_leases('q', ${leased}, null, null)`,
     `release_tickets('q', ${leased}, '{0}')`,
+    `check_leases('q', ${leased})`,
+    "expire_tickets('q', 5000)",
   ])("%s reads few tuples", (call) => expectFewReads(() => run(`select ticketq.${call}`)));
 
   test.each([

@@ -38,7 +38,7 @@ describeOnPostgres("TypeScript and SQL agree on", () => {
     );
     expect(columns).toEqual(expect.arrayContaining(optionalFieldList.map(([, { column }]) => column)));
     const shown = await valuesOf(`
-      select json_object_keys(ticketq.optional_fields(json_populate_record(null::ticketq.tickets, '{"key": "k"}')))`);
+      select json_object_keys(ticketq.optional_fields(json_populate_record(null::ticketq.tickets, '{"timeout_ms": 1}')))`);
     expect(shown).toEqual(optionalFieldList.filter(([, field]) => field.shown).map(([name]) => name));
   });
 

@@ -52,6 +52,8 @@ const input = fc.record({
   deadline: sometimes("2040-01-01T00:00:00Z", "2041-01-01T00:00:00Z"),
   payload: sometimes({ n: -1 }, { n: 0.5 }),
   delayMs: sometimes(hourMs),
+  ttlMs: rarely(9 * hourMs),
+  timeoutMs: rarely(hourMs),
 });
 
 const create = command(
@@ -107,6 +109,18 @@ const lapse = command("lapse", fc.nat(3), async (pick, { model, ids, tokens }, a
   await workOn(api).extend([{ lease: tokens.get(ticket.lease), leaseMs: 1 }]);
   const { state } = model.lapse(ticket.lease);
   await expect.poll(() => workOn(api).ticket(ids.get(ticket)!)).toEqual({ state });
+});
+
+/** Creates a ticket that has already expired, and waits for a replica to cancel it. */
+const expire = command("expire", input, async (given, { queue, model, ids }, api) => {
+  const expired = { ...given, key: undefined, ttlMs: undefined, expiresAt: "2001-01-01T00:00:00Z" };
+  const expected = model.create([expired]);
+  const creating = api.create(queue, [expired]);
+  if (typeof expected === "string") return expect(creating).rejects.toMatchObject({ code: expected });
+  const [{ id }] = await creating;
+  ids.set(expected[0], id);
+  model.expire(expected[0]);
+  expect(await workOn(api).ticket(id, "cancelReason", 10_000)).toEqual({ cancelReason: "EXPIRED" });
 });
 
 /** Picks among the latest leases, so that both current and lost ones come up often. */
@@ -237,6 +251,7 @@ const anyCommand = fc.oneof(
   { arbitrary: drain, weight: 2 },
   { arbitrary: settle, weight: 10 },
   { arbitrary: lapse, weight: 1 },
+  { arbitrary: expire, weight: 1 },
   { arbitrary: change, weight: 7 },
   { arbitrary: reconfigure, weight: 2 },
   { arbitrary: reconfigureGroup, weight: 3 },

@@ -236,6 +236,10 @@ export class QueueModel {
     return this.fail(lease, true, 0);
   }
 
+  expire(ticket: ModelTicket): void {
+    this.#move(ticket, "CANCELLED", "CANCELLED");
+  }
+
   extend(lease: ModelLease) {
     return this.#settle(lease, () => {}, false);
   }
@@ -265,7 +269,13 @@ export class QueueModel {
   }
 
   requeue(ticket: ModelTicket): boolean {
-    if (ticket.state === null || isUnfinished(ticket) || holderOf(ticket.key, this.tickets)) return false;
+    if (
+      ticket.state === null ||
+      ticket.expiresAt ||
+      isUnfinished(ticket) ||
+      holderOf(ticket.key, this.tickets)
+    )
+      return false;
     ticket.attempt = 0;
     ticket.keptTurn = undefined;
     return this.#move(ticket, "REQUEUED", "WAITING");

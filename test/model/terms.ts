@@ -8,6 +8,8 @@ export interface Input {
   group?: string;
   /** Either absent or longer than any run, so time never moves a ticket. */
   delayMs?: number;
+  /** If given, it is in the past. */
+  expiresAt?: string;
   deadline?: string;
   payload?: { n: number };
 }

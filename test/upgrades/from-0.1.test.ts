@@ -158,6 +158,22 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     expect(await changes).toMatchObject(Array(2).fill({ settings: { maxSize: 5 } }));
   });
 
+  test("its create_ticket is replaced, and who may call it stays as it was", async () => {
+    const env = await newDatabaseEnv();
+    const role = new URL(env.DATABASE_URL).pathname.slice(1);
+    const sql = (text: string) => query(env.DATABASE_URL, text);
+    await spawnNode([mainOf(firstRelease), "migrate"], env).exited;
+    await sql(`create role ${role}_in; create role ${role}_out; revoke execute on function ticketq.create_ticket from public;
+      grant execute on function ticketq.create_ticket to ${role}_in;
+      create function public.bound() returns uuid return ticketq.create_ticket('bound')`);
+    const api = await spawnReplica(env);
+    await sql("select ticketq.create_ticket('direct'), public.bound()");
+    expect(await api.list("default")).toMatchObject([{ name: "direct" }, { name: "bound" }]);
+    const may = (suffix: string) =>
+      `has_function_privilege('${role}_${suffix}', 'ticketq.create_ticket'::regproc, 'execute') as "${suffix}"`;
+    expect(await sql(`select ${may("in")}, ${may("out")}`)).toEqual([{ in: true, out: false }]);
+  });
+
   test("a rate limit holds across the upgrade, and over both releases together", async () => {
     const env = await newDatabaseEnv();
     const old = await spawnOld(env);
@@ -201,7 +217,7 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     expect([claimed(await workOn(current).claim("q")), await workOn(old).claim("q")]).toEqual([["y1"], []]);
   });
 
-  test("what it would get wrong of groups is refused while it runs, and shuts it out afterwards", async () => {
+  test("what it would get wrong is refused while it runs, and shuts it out afterwards", async () => {
     const env = { ...(await newDatabaseEnv()), TICKETQ_ADMIN_KEY: "owner" };
     const old = await spawnOld(env);
     const api = apiAt((await spawnReplica(env)).url, "owner");
@@ -212,11 +228,20 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
       ...[
         { ordering: "FAIR" },
         { strictGroups: true },
+        { timeoutMs: 1 },
         { groupMaxSize: 1 },
         { groupRateLimit: { count: 1, perMs: 1 } },
       ].map((settings) => () => configure(api, "q", settings)),
       ...["GROUP", "QUEUE"].map((scope) => () => workOn(api).release([lease], 1000, scope)),
       () => configureGroup(api, "q", "x", { paused: true }),
+      ...[{ timeoutMs: 1 }, { ttlMs: 1 }].flatMap((rest) => [
+        () => api.create("q", [{ name: "t", ...rest }]),
+        () =>
+          api.call(
+            'mutation ($ticket: TicketTemplateInput!) { putSchedule(name: "s", cron: "@yearly", ticket: $ticket) { name } }',
+            { ticket: { name: "t", ...rest } },
+          ),
+      ]),
       limitedKey,
     ])
       await expect(use()).rejects.toThrow("runs ticketq 0.1.0");

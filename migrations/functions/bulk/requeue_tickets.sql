@@ -1,13 +1,14 @@
--- Puts finished tickets back in line with fresh attempts, leaving out those whose key is in use.
+-- Puts finished tickets back in line with fresh attempts, leaving out those that have expired or whose key is in use.
 create or replace function ticketq.requeue_tickets(queue text, ids bigint[], states ticketq.state[]) returns json
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
 declare
   q ticketq.queues := ticketq.lock_queue(queue);
-  held bigint[] := ticketq.lock_tickets(q, ids, states);
-  holders bigint[] := ticketq.acquire_keys(q, held, array(select key from ticketq.tickets where id = any(held) order by id));
+  locked bigint[] := ticketq.lock_tickets(q, ids, states);
   now timestamptz := ticketq.clock();
+  held bigint[] := array(select id from ticketq.tickets where id = any(locked) and (expires_at > now) is not false order by id);
+  holders bigint[] := ticketq.acquire_keys(q, held, array(select key from ticketq.tickets where id = any(held) order by id));
 begin
   held := array(select id from unnest(held, holders) h (id, holder) where id = holder);
   update ticketq.outcomes set attempt = 0, run_at = now where ticket_id = any(held);

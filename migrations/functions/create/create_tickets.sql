@@ -7,7 +7,8 @@ create or replace function ticketq.create_tickets(
   queue text, secrets bigint[], names text[], priorities smallint[], payloads json[], options json[] default null,
   digests text[] default null, fingerprints text[] default null, call_sizes integer[] default null,
   given_ids bigint[] default null, expedite boolean default true
-) returns table (ids json, holders json, holder_details json, created_at timestamptz, max_attempts integer, bands json)
+) returns table (ids json, holders json, holder_details json, created_at timestamptz, max_attempts integer, bands json,
+  default_timeout_ms integer)
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
@@ -16,6 +17,7 @@ declare
   extras ticketq.arrivals[];  -- `options`, parsed
   keys text[];
   groups text[];
+  has_lifetimes boolean;
   no_group text;
   at timestamptz;
   new_ids bigint[];
@@ -29,8 +31,10 @@ declare
 begin
   if options is not null then
     extras := array(select json_populate_record(null::ticketq.arrivals, option) from unnest(options) option);
-    select case when count(key) > 0 then array_agg(key) end, case when count(group_name) > 0 then array_agg(group_name) end
-    into keys, groups from unnest(extras);
+    select case when count(key) > 0 then array_agg(key) end, case when count(group_name) > 0 then array_agg(group_name) end,
+      bool_or(num_nonnulls(timeout_ms, expires_at, ttl_ms) > 0)
+    into keys, groups, has_lifetimes from unnest(extras);
+    if has_lifetimes then perform ticketq.require_release('0.2.0', 'time limits or expiry'); end if;
   end if;
   q := ticketq.lock_queue(queue, create_missing => true);
   -- Making a key's holder more urgent may need the limit lock too, and that must come before the key's lock.
@@ -40,6 +44,7 @@ begin
   new_ids := coalesce(given_ids, array(select nextval('ticketq.ticket_ids') from generate_series(1, cardinality(names))));
   if keys is not null then
     due_ats := array(select ticketq.due_at(at, run_at, delay_ms) from unnest(extras));
+    perform ticketq.expire_holders(q, keys, at);
     if expedite then perform ticketq.lock_holders(q, keys, priorities, due_ats); end if;
     holder_ids := nullif(ticketq.acquire_keys(q, new_ids, keys), new_ids);
   end if;
@@ -64,15 +69,16 @@ begin
     from given where earlier is null
   ), body as (
     insert into ticketq.tickets as t (id, secret, created_at, first_due_at, deadline, rank, queue_id, max_attempts,
-      bytes, priority, band, name, key, group_name, payload)
+      bytes, priority, band, name, key, group_name, payload, timeout_ms, expires_at)
     select id, secret, at, due_at, (extra).deadline, ticketq.rank_of(q, priority, due_at, (extra).deadline, payload), q.id,
       coalesce((extra).max_attempts, q.max_attempts), coalesce(octet_length(payload::text), 0), priority,
-      ticketq.band_of(q.bands, priority), name, (extra).key, (extra).group_name, payload
+      ticketq.band_of(q.bands, priority), name, (extra).key, (extra).group_name, payload, (extra).timeout_ms,
+      coalesce((extra).expires_at, at + (extra).ttl_ms * interval '1 millisecond')
     from input
-    returning t.id, t.secret, t.first_due_at, t.rank, t.bytes, t.priority, t.band, t.group_name
+    returning t.id, t.secret, t.first_due_at, t.rank, t.bytes, t.priority, t.band, t.group_name, t.expires_at
   ), in_line as (
-    insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, group_name)
-    select id, rank, at, q.id, 0, bytes, band, coalesce(group_name, no_group)
+    insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, expires_at, group_name)
+    select id, rank, at, q.id, 0, bytes, band, expires_at, coalesce(group_name, no_group)
     from body where first_due_at = at
   )
   select array_agg(id) as ids, array_agg(secret) as secrets, array_agg(band) filter (where q.bands <> '[]') as bands,
@@ -86,9 +92,10 @@ begin
     first_rank => added.first_rank, first_id => added.first_id);
   if added.any_delayed then
     with later as (
-      select id, first_due_at, band, group_name from ticketq.tickets where id = any(added.ids) and first_due_at > at
+      select id, first_due_at, band, group_name, expires_at from ticketq.tickets where id = any(added.ids) and first_due_at > at
     ), put_off as (
-      insert into ticketq.scheduled (ticket_id, run_at, queue_id, attempt) select id, first_due_at, q.id, 0 from later
+      insert into ticketq.scheduled (ticket_id, run_at, queue_id, attempt, expires_at)
+      select id, first_due_at, q.id, 0, expires_at from later
     )
     select array_agg(id) as ids, array_agg(band) as bands, array_agg(group_name) as groups into delayed from later;
     perform ticketq.record_move(q, null, 'WAITING', 'SCHEDULED', delayed.ids, null, delayed.bands, delayed.groups);
@@ -111,6 +118,7 @@ begin
   ids := to_json(new_ids);
   holders := to_json(holder_ids);
   max_attempts := q.max_attempts;
+  default_timeout_ms := q.timeout_ms;
   if q.bands <> '[]' then
     bands := (
       select json_agg(q.bands -> ticketq.band_of(q.bands, coalesce(priority, 0::smallint))::integer -> 'name')

@@ -11,11 +11,13 @@ language plpgsql as $$
 declare
   line refcursor;
   next record;
+  now timestamptz := clock_timestamp();
 begin
   open line no scroll for
     select w.ctid, w.ticket_id, w.run_at, w.attempt, w.bytes
     from ticketq.waiting w
     where queue_id = q.id and band = 0 and (rank, ticket_id) >= (select * from ticketq.scan_start(q.id, 0))
+      and (expires_at > now) is not false
     order by rank, ticket_id
     for update of w skip locked;
 

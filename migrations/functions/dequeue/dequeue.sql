@@ -10,7 +10,9 @@ declare
   by_group boolean := ticketq.serves_by_group(q);
   weights integer[];
   retry_at timestamptz;
+  now timestamptz;
   chosen record;
+  deleted integer;
 begin
   if q.id is null then return; end if;
   if q.bands <> '[]' or band_name is not null then weights := ticketq.band_weights(q, band_name); end if;
@@ -23,7 +25,17 @@ begin
   end if;
 
   if wanted > 0 then
-    if by_group then perform ticketq.refresh_groups(q); end if;
+    if by_group then
+      -- A group cannot pass over an expired ticket as the other ways of choosing do, so those are cancelled first.
+      -- If there may be more than one batch of them, the caller tries again.
+      perform ticketq.lock_limits(q);
+      now := ticketq.clock();
+      if ticketq.cancel_expired(q, array(select ticket_id from ticketq.expired_ids(q.id, now) limit 5000)) = 5000 then
+        cut_short := true;
+        return;
+      end if;
+      perform ticketq.refresh_groups(q);
+    end if;
     if weights is not null then
       chosen := ticketq.choose_by_policy(q, wanted, max_bytes, weights, credits, claiming);
     elsif not by_group then
@@ -42,8 +54,10 @@ begin
   if wanted > 0 and q.bands <> '[]' and band_name is null then credits := chosen.credits; else credits := null; end if;
 
   if ids is not null then
-    delete from ticketq.waiting where ctid = any(chosen.ctids);
+    delete from ticketq.waiting where ctid = any(chosen.ctids) and (expires_at > now) is not false;
     if by_group then
+      get diagnostics deleted = row_count;
+      if deleted < cardinality(ids) then raise lock_not_available using message = 'An expired ticket has just joined the line.'; end if;
       if q.ordering = 'FAIR' then turns := chosen.turns; end if;
       perform ticketq.record_turns(q, chosen.groups, chosen.ranks, chosen.turns, chosen.next_turns);
     end if;

@@ -5,6 +5,7 @@ language plpgsql as $$
 declare
   line refcursor;
   next record;
+  now timestamptz := clock_timestamp();
 begin
   if ticketq.serves_by_group(q) then
     next := ticketq.next_by_group(q, band_number, wanted, claiming);
@@ -16,6 +17,7 @@ begin
     open line no scroll for
       select w.ctid, w.ticket_id, w.run_at, w.attempt, w.bytes from ticketq.waiting w
       where queue_id = q.id and band = band_number and (rank, ticket_id) >= (select * from ticketq.scan_start(q.id, band_number))
+        and (expires_at > now) is not false
       order by rank, ticket_id for update of w skip locked;
   end if;
   return line;

@@ -1,5 +1,5 @@
 -- Records that held leases failed, and sends each ticket on: to the dead letters when it may not be retried,
--- else to wait out its delay. A null delay means the queue's backoff.
+-- else to wait out its delay. One that has expired meanwhile is cancelled instead. A null delay means the queue's backoff.
 create or replace function ticketq.end_attempts(
   q ticketq.queues, held bigint[], ids bigint[], given_messages text[], retries boolean[], delays integer[],
   given_details text[] default null
@@ -27,12 +27,14 @@ begin
       floor(least(q.max_retry_delay_ms, q.retry_delay_ms * 2 ^ least(attempt - 1, 32) * (1 + random() / 4))))
     where ticket_id = any(held) and retries[width_bucket(ticket_id, ids)]
       and attempt < (select max_attempts from ticketq.tickets where id = l.ticket_id)
-    returning ticket_id, run_at
+    returning ticket_id, run_at, (select expires_at <= now is true from ticketq.tickets where id = l.ticket_id) as expired
   )
-  select array_agg(ticket_id) filter (where run_at > now) as later, array_agg(ticket_id) filter (where run_at = now) as at_once
+  select array_agg(ticket_id) filter (where run_at > now and not expired) as later,
+    array_agg(ticket_id) filter (where run_at = now and not expired) as at_once, array_agg(ticket_id) filter (where expired) as expired
   into next from retried;
 
   perform ticketq.move_tickets(q, 'RETRIED', next.later, 'SCHEDULED');
   perform ticketq.move_tickets(q, 'RETRIED', next.at_once, 'WAITING');
+  perform ticketq.move_tickets(q, 'CANCELLED', next.expired, 'CANCELLED', cancel_reason => 'EXPIRED');
   perform ticketq.move_tickets(q, 'FAILED', array(select ticket_id from ticketq.leases where ticket_id = any(held)), 'FAILED');
 end $$;

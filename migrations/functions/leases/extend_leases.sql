@@ -1,4 +1,4 @@
--- Moves the end of leases, and stores the progress of those that report some. No ticket changes state.
+-- Moves the end of leases, but not past their time limits, and stores the progress of those that report some. No ticket changes state.
 create or replace function ticketq.extend_leases(
   queue text, ids bigint[], nonces bigint[], lease_lengths integer[], given_progress json[]
 ) returns setof ticketq.lease_result
@@ -12,7 +12,7 @@ declare
   now timestamptz := ticketq.clock();
 begin
   update ticketq.leases set
-    expires_at = now + interval '1 millisecond' * coalesce(lease_lengths[width_bucket(ticket_id, ids)], lease_ms),
+    expires_at = least(timeout_at, now + interval '1 millisecond' * coalesce(lease_lengths[width_bucket(ticket_id, ids)], lease_ms)),
     progress = coalesce(reports[width_bucket(ticket_id, ids)], progress)
   where ticket_id = any(held);
   return query select * from ticketq.lease_results(q, ids, held);

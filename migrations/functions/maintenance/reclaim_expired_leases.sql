@@ -1,4 +1,5 @@
--- Fails the attempts of up to `batch` tickets whose lease has lapsed, with no backoff, and gives how many.
+-- Fails the attempts of up to `batch` tickets whose lease has lapsed, and gives how many. One that reached its time
+-- limit backs off like any failure. One whose worker went silent is tried again at once.
 create or replace function ticketq.reclaim_expired_leases(queue text, batch integer) returns integer
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
@@ -9,11 +10,14 @@ declare
   lapsed bigint[] := array(select id from unnest(array(
     select ticket_id from ticketq.leases where queue_id = q.id and expires_at > '-infinity' and expires_at <= now
     order by expires_at limit batch for update skip locked)) id order by id);
-  size integer[] := array[cardinality(lapsed)];
+  endings record;
 begin
   if lapsed <> '{}' then
-    perform ticketq.end_attempts(q, lapsed, lapsed,
-      array_fill('The lease lapsed before the ticket was settled.'::text, size), array_fill(true, size), array_fill(0, size));
+    select array_agg(case when timed_out then 'The attempt timed out.' else 'The lease lapsed before the ticket was settled.' end) as messages,
+      array_agg(case when not timed_out then 0 end) as delays
+    into endings
+    from (select expires_at >= timeout_at is true as timed_out from ticketq.leases where ticket_id = any(lapsed) order by ticket_id) l;
+    perform ticketq.end_attempts(q, lapsed, lapsed, endings.messages, array_fill(true, array[cardinality(lapsed)]), endings.delays);
   end if;
   return cardinality(lapsed);
 end $$;

@@ -4,7 +4,8 @@
 create or replace function ticketq.create_ticket(
   name text, priority integer default null, payload json default null, queue text default 'default',
   key text default null, group_name text default null, delay_ms integer default null,
-  run_at timestamptz default null, deadline timestamptz default null, max_attempts integer default null
+  run_at timestamptz default null, deadline timestamptz default null, max_attempts integer default null,
+  timeout_ms integer default null, expires_at timestamptz default null, ttl_ms integer default null
 ) returns uuid
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
@@ -22,6 +23,12 @@ declare
     when run_at not between '0001-01-01Z' and '9999-12-31 23:59:59.999Z' then 'run_at must be in the years 1 to 9999'
     when deadline not between '0001-01-01Z' and '9999-12-31 23:59:59.999Z' then 'deadline must be in the years 1 to 9999'
     when max_attempts < 1 then 'max_attempts must be from 1 to 2147483647'
+    when timeout_ms < 1 then 'timeout_ms must be from 1 to 2147483647'
+    when expires_at not between '0001-01-01Z' and '9999-12-31 23:59:59.999Z' then 'expires_at must be in the years 1 to 9999'
+    when ttl_ms < 1 then 'ttl_ms must be from 1 to 2147483647'
+    when ttl_ms is not null and expires_at is not null then 'ttl_ms and expires_at cannot both be given'
+    when ttl_ms <= delay_ms then 'ttl_ms must be above delay_ms, or the ticket could never run'
+    when expires_at <= run_at then 'expires_at must be after run_at, or the ticket could never run'
   end;
   ticket record;
   holder_id bigint;
@@ -39,7 +46,9 @@ begin
     into ticket from ticketq.tickets t
     where t.id = (
       select k.ticket_id from ticketq.keys k
-      where k.queue_id = (select q.id from ticketq.queues q where q.name = queue collate "C") and k.key = key collate "C");
+      where k.queue_id = (select q.id from ticketq.queues q where q.name = queue collate "C") and k.key = key collate "C")
+      -- A holder that has expired gives its key up at the commit, unless it is running.
+      and (t.expires_at > ticketq.clock() is not false or exists (select from ticketq.leases l where l.ticket_id = t.id));
     if not found then
       select a.id, a.secret, a.name, a.key, a.group_name, a.payload, true as may_change into ticket from ticketq.arrivals a
       where a.queue = queue and a.key = key;
@@ -56,13 +65,39 @@ begin
   end if;
 
   insert into ticketq.arrivals as a (
-    id, secret, queue, name, priority, payload, key, group_name, delay_ms, run_at, deadline, max_attempts, holder_id
+    id, secret, queue, name, priority, payload, key, group_name, delay_ms, run_at, deadline, max_attempts, holder_id,
+    timeout_ms, expires_at, ttl_ms
   ) values (
     nextval('ticketq.ticket_ids'),
     -- The first half of a random UUID, with its version digit turned from 4 to 8.
     ('x' || overlay(left(replace(gen_random_uuid()::text, '-', ''), 16) placing '8' from 13))::bit(64)::bigint,
     queue, name, priority, payload, key, group_name, delay_ms,
-    date_bin('1 millisecond', run_at, 'epoch'), date_bin('1 millisecond', deadline, 'epoch'), max_attempts, holder_id)
+    date_bin('1 millisecond', run_at, 'epoch'), date_bin('1 millisecond', deadline, 'epoch'), max_attempts, holder_id,
+    timeout_ms, date_bin('1 millisecond', expires_at, 'epoch'), ttl_ms)
   returning a.id, a.secret into ticket;
   return coalesce(holder_uuid, ticketq.ticket_uuid(ticket.id, ticket.secret));
+end $$;
+
+-- An earlier release's version has fewer arguments, and calls would be ambiguous if it stayed. Who may call it carries over.
+do $$
+declare
+  newest regprocedure := (select oid from pg_proc where pronamespace = 'ticketq'::regnamespace and proname = 'create_ticket' order by pronargs desc limit 1);
+  old record;
+  grantee text;
+begin
+  for old in
+    select oid::regprocedure as signature, proacl from pg_proc
+    where pronamespace = 'ticketq'::regnamespace and proname = 'create_ticket' and oid <> newest
+  loop
+    if old.proacl is not null then execute format('revoke execute on function %s from public', newest); end if;
+    for grantee in select case a.grantee when 0 then 'public' else a.grantee::regrole::text end from aclexplode(old.proacl) a loop
+      execute format('grant execute on function %s to %s', newest, grantee);
+    end loop;
+    begin
+      execute format('drop function %s', old.signature);
+    exception when dependent_objects_still_exist then
+      -- A user's own function is bound to it, and goes on calling it under this name.
+      execute format('alter function %s rename to create_ticket_replaced', old.signature);
+    end;
+  end loop;
 end $$;

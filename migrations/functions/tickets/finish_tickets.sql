@@ -4,13 +4,15 @@ create or replace function ticketq.finish_tickets(
   q ticketq.queues, kind ticketq.event_kind, source ticketq.state, target ticketq.state, at timestamptz,
   ids bigint[], secrets bigint[], run_ats timestamptz[], attempts integer[], keys text[], groups text[],
   bands smallint[] default null, reports json[] default null, waited_ms double precision default null,
-  nonces bigint[] default null, results json[] default null, result_errors text[] default null
+  nonces bigint[] default null, results json[] default null, result_errors text[] default null,
+  cancel_reason ticketq.cancel_reason default null
 ) returns void
 language plpgsql as $$
 begin
-  insert into ticketq.outcomes (ticket_id, run_at, finished_at, nonce, queue_id, attempt, state, result, result_error, progress)
+  insert into ticketq.outcomes (ticket_id, run_at, finished_at, nonce, queue_id, attempt, state, result, result_error, progress,
+    cancel_reason)
   select unnest(ids), unnest(run_ats), at, unnest(nonces), q.id, unnest(attempts), target,
-    unnest(results), unnest(result_errors), unnest(reports);
+    unnest(results), unnest(result_errors), unnest(reports), cancel_reason;
 
   if keys is not null then perform ticketq.release_keys(q, keys); end if;
   perform ticketq.record_move(q, kind, source, target, ids, secrets, bands, groups, waited_ms);

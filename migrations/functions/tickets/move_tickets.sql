@@ -1,7 +1,8 @@
 -- Moves tickets, whose state rows the caller has locked, to another state; a null target deletes them.
 -- They keep their attempt, run_at and turn, so a caller that changes those updates the old row first.
-create or replace function ticketq.move_tickets(q ticketq.queues, kind ticketq.event_kind, ids bigint[], target ticketq.state)
-returns void
+create or replace function ticketq.move_tickets(
+  q ticketq.queues, kind ticketq.event_kind, ids bigint[], target ticketq.state, cancel_reason ticketq.cancel_reason default null
+) returns void
 language plpgsql as $$
 declare
   part record;
@@ -23,14 +24,14 @@ begin
         union all select *, 'CLAIMED' from from_leases
         union all select ticket_id, attempt, run_at, null, null, state from from_outcomes
       ) s cross join lateral (
-        select secret, band, rank, bytes, key, group_name from ticketq.tickets where id = s.ticket_id offset 0
+        select secret, band, rank, bytes, key, group_name, expires_at from ticketq.tickets where id = s.ticket_id offset 0
       ) t
     ), to_scheduled as (
-      insert into ticketq.scheduled (ticket_id, run_at, queue_id, attempt, turn)
-      select ticket_id, run_at, q.id, attempt, turn from lifted where target = 'SCHEDULED'
+      insert into ticketq.scheduled (ticket_id, run_at, queue_id, attempt, turn, expires_at)
+      select ticket_id, run_at, q.id, attempt, turn, expires_at from lifted where target = 'SCHEDULED'
     ), to_waiting as (
-      insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, turn, group_name)
-      select ticket_id, rank, run_at, q.id, attempt, bytes, band, turn, coalesce(group_name, ticketq.name_for_no_group(q))
+      insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, turn, expires_at, group_name)
+      select ticket_id, rank, run_at, q.id, attempt, bytes, band, turn, expires_at, coalesce(group_name, ticketq.name_for_no_group(q))
       from lifted where target = 'WAITING'
     )
     select source, array_agg(ticket_id) as ids, array_agg(secret) as secrets, array_agg(band) as bands,
@@ -40,7 +41,7 @@ begin
   loop
     if ticketq.is_finished(target) then
       perform ticketq.finish_tickets(q, kind, part.source, target, ticketq.clock(), part.ids, part.secrets, part.run_ats,
-        part.attempts, part.keys, part.groups, bands => part.bands, reports => part.reports);
+        part.attempts, part.keys, part.groups, bands => part.bands, reports => part.reports, cancel_reason => cancel_reason);
       continue;
     end if;
     if target is null then

@@ -18,8 +18,8 @@ begin
     select w.*, t.band as new_band, t.rank as new_rank
     from lifted w cross join lateral (select band, rank from ticketq.tickets where id = w.ticket_id offset 0) t
   ), put_back as (
-    insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, turn, group_name)
-    select ticket_id, new_rank, run_at, queue_id, attempt, bytes, new_band, turn, group_name
+    insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, turn, expires_at, group_name)
+    select ticket_id, new_rank, run_at, queue_id, attempt, bytes, new_band, turn, expires_at, group_name
     from ranked
   )
   select array_agg(ticket_id) as ids, array_agg(band) as old_bands, array_agg(new_band) as bands,

@@ -75,6 +75,8 @@ function whySkipped({ reason, state }: BulkResult["skipped"][number], queue: str
       return `it is ${state?.toLowerCase()}.`;
     case "KEY_IN_USE":
       return "an unfinished ticket has its key.";
+    case "EXPIRED":
+      return "it has expired.";
     case "UNCHANGED":
       return "it is so already.";
   }

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import { type Client, createClient, TicketqError } from "../../client/node.ts";
-import { flagNamed, positive } from "./flags.ts";
+import { flagNamed, optionFor, positive } from "./flags.ts";
 
 export interface ClientFlags {
   url: string;
@@ -55,10 +55,10 @@ function inTermsOfFlags(error: unknown, flags: object): unknown {
     (step) => step !== "input" && step !== "where" && step !== "settings",
   );
   if (field === "ids") return error.at([`Ticket id number ${Number(index) + 1}`]);
-  const name = field === "key" ? "ticketKey" : String(field);
+  const name = optionFor(String(field));
   if (!(name in flags)) return error;
   const renamed = error.at([flagNamed(name)]);
-  return renamed.with({}, renamed.message.replace(/\brunAt\b/, flagNamed("runAt")));
+  return renamed.with({}, renamed.message.replace(/\b(runAt|expiresAt|delayMs)\b/, flagNamed));
 }
 
 /**

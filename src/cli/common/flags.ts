@@ -1,6 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { TicketFilter, TicketState } from "../../client/index.ts";
 
+/** Every command has --key and --timeout-ms for its own calls, so a ticket's go by other names. */
+const renamed: Record<string, string> = { key: "ticketKey", timeoutMs: "ticketTimeoutMs" };
+
+/** The property that holds the value of the flag for one of the API's arguments. */
+export const optionFor = (argument: string): string => renamed[argument] ?? argument;
+
 /** Gives `--run-at` for `runAt`. */
 export function flagNamed(name: string): string {
   return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;

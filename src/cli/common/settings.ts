@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { enumName, type RateLimit } from "../../model/queue.ts";
-import { commaList, flagNamed } from "./flags.ts";
+import { commaList, flagNamed, optionFor } from "./flags.ts";
 import { printTable } from "./output.ts";
 
 // What the commands that show and change the settings of a queue, or of a group, have in common.
@@ -9,6 +9,8 @@ import { printTable } from "./output.ts";
 export type SettingFlags<Settings> = {
   [Name in keyof Settings]?: [value: string, about: string, parse: (text: string) => Settings[Name]];
 };
+
+const flagOf = (setting: string): string => flagNamed(optionFor(setting));
 
 export function rateLimit(text: string): RateLimit {
   const [, count, perMs] = /^(\d{1,10})\/(\d{1,10})$/.exec(text) ?? [];
@@ -26,13 +28,13 @@ export function withSettingFlags<Settings>(command: Command, settings: SettingFl
   const names = Object.keys(settings) as (keyof Settings & string)[];
   for (const name of names) {
     const [value, about, parse] = settings[name] ?? [];
-    if (parse) command.option(`${flagNamed(name)} <${value}>`, about ?? "", parse);
+    if (parse) command.option(`${flagOf(name)} <${value}>`, about ?? "", parse);
   }
   const resettable = (text: string): string => {
-    const name = names.find((each) => flagNamed(each) === `--${text}`);
+    const name = names.find((each) => flagOf(each) === `--${text}`);
     if (name) return enumName(name);
     throw new InvalidArgumentError(
-      `It must be some of ${names.map((each) => flagNamed(each).slice(2)).join(", ")}.`,
+      `It must be some of ${names.map((each) => flagOf(each).slice(2)).join(", ")}.`,
     );
   };
   return command.option(
@@ -47,7 +49,10 @@ export function changeOf<Settings>(
   flags: { reset?: string[] },
   settings: SettingFlags<Settings>,
 ): Settings | undefined {
-  const given = Object.entries(flags).filter(([name]) => name in settings);
+  const values = new Map<string, unknown>(Object.entries(flags));
+  const given = Object.keys(settings)
+    .filter((name) => values.has(optionFor(name)))
+    .map((name) => [name, values.get(optionFor(name))]);
   return given.length > 0 || flags.reset ? (Object.fromEntries(given) as Settings) : undefined;
 }
 
@@ -58,5 +63,5 @@ export function printValues(values: object): Promise<void> {
     if (typeof value !== "object") return String(value);
     return "count" in value && "perMs" in value ? `${value.count}/${value.perMs}` : JSON.stringify(value);
   };
-  return printTable(Object.entries(values).map(([name, value]) => [flagNamed(name).slice(2), textOf(value)]));
+  return printTable(Object.entries(values).map(([name, value]) => [flagOf(name).slice(2), textOf(value)]));
 }

@@ -1,6 +1,7 @@
 import { splitAnswers } from "../../model/batcher.ts";
 import { checkOptions } from "../check-options.ts";
 import {
+  CheckLeasesDocument,
   type CompleteInput,
   CompleteTicketsDocument,
   type ExtendInput,
@@ -21,6 +22,8 @@ import type { LeaseResult } from "../types.ts";
 export interface LeaseCalls {
   completeTickets<Result>(inputs: readonly (CompleteInput & { result?: Result })[]): Promise<LeaseResult[]>;
   failTickets(inputs: readonly FailInput[]): Promise<LeaseResult[]>;
+  /** Whether each is still current. It changes nothing. */
+  checkLeases(leases: string[]): Promise<LeaseResult[]>;
   extendLeases(inputs: readonly ExtendInput[]): Promise<LeaseResult[]>;
   releaseTickets(
     leases: string[],
@@ -50,6 +53,8 @@ export function leaseCalls(request: Request): LeaseCalls {
     completeTickets: merged(CompleteTicketsDocument, (data) => data.completeTickets),
     failTickets: merged(FailTicketsDocument, (data) => data.failTickets),
     extendLeases: merged(ExtendLeasesDocument, (data) => data.extendLeases),
+    checkLeases: async (leases) =>
+      (await request(CheckLeasesDocument, { leases }, { repeatable: true })).checkLeases,
     releaseTickets: async (leases, options = {}) =>
       present(
         (

@@ -2,7 +2,7 @@ import type { ClaimedTicket } from "../types.ts";
 import { storable } from "./storable.ts";
 
 export interface Job {
-  /** Aborts when the lease is lost, the ticket is cancelled, or the grace period of a stopping pool ends. */
+  /** Aborts when the lease is lost, the ticket is cancelled, its time is up, or the grace period of a stopping pool ends. */
   readonly signal: AbortSignal;
   /** Stores progress on the ticket; of quick reports the latest wins. It need not be awaited, and never throws or rejects. */
   readonly progress: (value: unknown) => Promise<void>;
@@ -20,6 +20,9 @@ export interface JobOwner {
 export class HeldJob implements Job {
   readonly lease: string;
   readonly ticket: ClaimedTicket;
+  readonly claimedAt: number;
+  /** Fires when the attempt's time is up, if it has a limit. */
+  timeLimit: ReturnType<typeof setTimeout> | undefined;
   /** When the lease was last granted or renewed. */
   renewedAt: number;
   /** The times that the renewal timer has fired since then. */
@@ -38,6 +41,7 @@ export class HeldJob implements Job {
   constructor(lease: string, ticket: ClaimedTicket, now: number, owner: JobOwner) {
     this.lease = lease;
     this.ticket = ticket;
+    this.claimedAt = now;
     this.renewedAt = now;
     this.#owner = owner;
   }
@@ -65,9 +69,9 @@ export class HeldJob implements Job {
   }
 
   /** Marks the job as lost and aborts its signal. Gives false if it was lost or finished already. */
-  lose(reason: string): boolean {
+  lose(reason: Error): boolean {
     if (this.lost || this.handled) return false;
-    this.lost = new Error(reason);
+    this.lost = reason;
     this.#controller?.abort(this.lost);
     return true;
   }

@@ -14,6 +14,9 @@ import { storable } from "./storable.ts";
 /** How long a handler may go on after its signal has aborted, before its place goes to another ticket. */
 const abortGraceMs = 5000;
 
+/** Leases are checked this often once they have been held for half as long, so a cancel is heard within a second. */
+const checkEveryMs = 500;
+
 /** What a LeaseKeeper needs of its pool. */
 export interface KeeperOwner {
   /** Repeats a call for as long as an outage lasts. */
@@ -21,7 +24,7 @@ export interface KeeperOwner {
   onFreed(): void;
 }
 
-/** Keeps a pool's leases alive on one timer, and settles them. Failures go to `onError`; nothing rejects. */
+/** Keeps a pool's leases alive, watches for their end, and settles them. Failures go to `onError`; nothing rejects. */
 export class LeaseKeeper implements JobOwner {
   readonly onError: (error: unknown) => void;
   readonly #jobs = new Set<HeldJob>();
@@ -30,19 +33,23 @@ export class LeaseKeeper implements JobOwner {
   readonly #guard: StallGuard | undefined;
   readonly #pool: KeeperOwner;
   readonly #timer: ReturnType<typeof setInterval>;
+  readonly #onFailure: PoolSettings["onFailure"];
+  readonly #checkTimer = setInterval(() => void this.#check(), checkEveryMs);
+  #checking = false;
   readonly #graces = new Set<ReturnType<typeof setTimeout>>();
   #tickedAt = performance.now();
   #stallEndedAt = 0;
 
   constructor(
     calls: LeaseCalls,
-    { terms, onError }: PoolSettings,
+    { terms, onError, onFailure }: PoolSettings,
     guard: StallGuard | undefined,
     pool: KeeperOwner,
   ) {
     this.#calls = calls;
     this.#leaseMs = terms.leaseMs;
     this.onError = onError;
+    this.#onFailure = onFailure;
     this.#guard = guard;
     this.#pool = pool;
     // Leases are renewed every third of their length, so that they outlive one failed renewal.
@@ -57,11 +64,13 @@ export class LeaseKeeper implements JobOwner {
     const job = new HeldJob(lease, ticket, now, this);
     this.#jobs.add(job);
     this.#guard?.add(lease);
+    if (ticket.timeoutMs !== null) job.timeLimit = setTimeout(() => this.#timeOut(job), ticket.timeoutMs);
     return job;
   }
 
   /** Frees a job's place. Gives whether it still had one. */
   drop(job: HeldJob): boolean {
+    clearTimeout(job.timeLimit);
     this.#guard?.delete(job.lease);
     return this.#jobs.delete(job);
   }
@@ -136,6 +145,8 @@ export class LeaseKeeper implements JobOwner {
 
   close(): void {
     clearInterval(this.#timer);
+    clearInterval(this.#checkTimer);
+    for (const job of this.#jobs) clearTimeout(job.timeLimit);
     for (const grace of this.#graces) clearTimeout(grace);
     this.#guard?.close();
   }
@@ -155,16 +166,43 @@ export class LeaseKeeper implements JobOwner {
     try {
       const results = await this.#calls.extendLeases(jobs.map(({ lease }) => ({ lease, progress })));
       for (const [index, job] of jobs.entries()) {
-        const result = results[index];
         job.renewedAt = Math.max(job.renewedAt, sentAt);
         job.ticksUnrenewed = 0;
-        job.refused = result?.outcome !== "OK";
-        if (result?.state === "CANCELLED") this.#lose(job, "The ticket was cancelled.", false);
-        else if (result?.outcome !== "OK") this.#lose(job, "The lease was lost.", true);
+        this.#heed(job, results[index]);
       }
     } catch (error) {
       this.onError(error);
     }
+  }
+
+  /** A check that fails is not reported, since the next renewal will meet the same fault. */
+  async #check(): Promise<void> {
+    if (this.#checking) return;
+    this.#checking = true;
+    const heldSince = performance.now() - checkEveryMs / 2;
+    for (const jobs of inParts(
+      [...this.#jobs].filter((job) => job.claimedAt < heldSince && !job.lost && !job.handled),
+    )) {
+      const results = await this.#calls.checkLeases(jobs.map(({ lease }) => lease)).catch(() => []);
+      for (const [index, result] of results.entries()) this.#heed(jobs[index] as HeldJob, result);
+    }
+    this.#checking = false;
+  }
+
+  #heed(job: HeldJob, result: LeaseResult | undefined): void {
+    if (result?.outcome === "OK" || !this.#jobs.has(job)) return;
+    job.refused = true;
+    if (result?.state === "CANCELLED") this.#lose(job, new Error("The ticket was cancelled."), false);
+    else this.#lose(job, new Error("The lease was lost."), true);
+  }
+
+  /** The server ends the attempt by its own clock, which started a little earlier, so there is nothing to send. */
+  #timeOut(job: HeldJob): void {
+    const reason = new DOMException(
+      `The attempt timed out after ${job.ticket.timeoutMs} ms.`,
+      "TimeoutError",
+    );
+    if (this.#lose(job, reason, false)) this.#onFailure(reason, job.ticket);
   }
 
   #isLate(now: number): boolean {
@@ -178,15 +216,16 @@ export class LeaseKeeper implements JobOwner {
     for (const job of this.jobs) {
       // Ticks count as well as time: after a stall of this process, the answers may be waiting to be read.
       if (++job.ticksUnrenewed >= 3 && now - job.renewedAt >= this.#leaseMs)
-        this.#lose(job, "The lease could not be renewed.", true);
+        this.#lose(job, new Error("The lease could not be renewed."), true);
     }
     // A renewal counts only once it is answered: it may still be waiting to be sent when a handler blocks the process.
     void this.renew([...this.#jobs].filter((job) => !job.lost)).then(() => this.#guard?.renewed(now));
   }
 
-  /** A lost lease is reported, since the ticket may now run twice. A cancel was intended, so it is not. */
-  #lose(job: HeldJob, reason: string, isFault: boolean): void {
-    if (!job.lose(reason)) return;
+  /** A lost lease is reported, since the ticket may now run twice. A cancel or a timeout is not. Gives false if the job was over already. */
+  #lose(job: HeldJob, cause: Error, isFault: boolean): boolean {
+    if (!job.lose(cause)) return false;
+    const reason = cause.message;
     this.#guard?.delete(job.lease);
     const { id } = job.ticket;
     if (isFault) this.onError(errorFor("LEASE_LOST", `${reason} Ticket ${id} is no longer this worker's.`));
@@ -198,6 +237,7 @@ export class LeaseKeeper implements JobOwner {
       this.#pool.onFreed();
     }, abortGraceMs);
     this.#graces.add(grace);
+    return true;
   }
 }
 

@@ -233,7 +233,7 @@ export class Pool implements WorkerPool {
     // Counted as asked for, so that the pool is not idle before the release is answered.
     this.#asked += running.length;
     for (const job of running) {
-      job.lose("The worker is stopping.");
+      job.lose(new Error("The worker is stopping."));
       this.#leases.drop(job);
     }
     await this.#leases.release(running.map((job) => job.lease));

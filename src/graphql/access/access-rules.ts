@@ -67,6 +67,7 @@ export const rules: Record<string, Rule> = {
   failTickets: settle,
   extendLeases: settle,
   releaseTickets: settle,
+  checkLeases: settle,
 
   reprioritizeTickets: operate,
   requeueTickets: operate,

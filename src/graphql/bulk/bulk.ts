@@ -25,6 +25,7 @@ const SkipReason = builder.enumType("SkipReason", {
     },
     KEY_IN_USE: { description: "It cannot be requeued while an unfinished ticket has its key." },
     UNCHANGED: { description: "It has that priority already." },
+    EXPIRED: { description: "It cannot be requeued, since its expiresAt has passed." },
   },
 });
 
@@ -108,7 +109,9 @@ builder.mutationFields((t) => ({
     resolve: resolver((args: Selection & { priority: number }) => reprioritize(args.priority)),
   }),
   requeueTickets: t.field({
-    ...bulk("Puts finished tickets back in their old place with fresh attempts, unless their key is in use."),
+    ...bulk(
+      "Puts finished tickets back in their old place with fresh attempts, unless they have expired or their key is in use.",
+    ),
     resolve: resolver(() => requeue),
   }),
   purgeTickets: t.field({ ...bulk("Deletes for good."), resolve: resolver(() => purge) }),

@@ -1,5 +1,6 @@
 import { mapItems } from "../../model/checks.ts";
 import type { LeaseResult } from "../../model/lease.ts";
+import { checkLeases } from "../../queue/leases/check-leases.ts";
 import { checkCompletion, completion } from "../../queue/leases/complete-tickets.ts";
 import { checkExtension, extension } from "../../queue/leases/extend-leases.ts";
 import { checkFailure, failure } from "../../queue/leases/fail-tickets.ts";
@@ -33,7 +34,8 @@ export const LeaseResultType = builder.objectRef<LeaseResult>("LeaseResult").imp
     expiresAt: t.expose("expiresAt", {
       type: "DateTime",
       nullable: true,
-      description: "The lease's new end, after an extension.",
+      description:
+        "The lease's end, after an extension or a check. It is never past the attempt's time limit.",
     }),
   }),
 });
@@ -79,6 +81,16 @@ const PauseScope = builder.enumType("PauseScope", {
     QUEUE: { description: "The ticket's queue." },
   },
 });
+
+builder.queryField("checkLeases", (t) =>
+  t.field({
+    description:
+      "Whether each lease is still current. It changes nothing, so a worker can ask often, and so hear of a cancel soon.",
+    type: [LeaseResultType],
+    args: { leases: t.arg.idList({ required: true }) },
+    resolve: (_, { leases }, { services }) => checkLeases(services.engine, leases),
+  }),
+);
 
 builder.mutationFields((t) => ({
   completeTickets: t.field({

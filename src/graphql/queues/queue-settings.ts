@@ -41,6 +41,7 @@ const QueueSettingsType = builder.objectRef<QueueSettings>("QueueSettings").impl
     maxSize: t.exposeInt("maxSize", { nullable: true }),
     reserve: t.expose("reserve", { type: Reserve, nullable: true }),
     leaseMs: t.exposeInt("leaseMs"),
+    timeoutMs: t.exposeInt("timeoutMs", { nullable: true }),
     maxAttempts: t.exposeInt("maxAttempts"),
     retryDelayMs: t.exposeInt("retryDelayMs"),
     maxRetryDelayMs: t.exposeInt("maxRetryDelayMs"),
@@ -100,6 +101,10 @@ const QueueSettingsInput = builder.inputType("QueueSettingsInput", {
     }),
     reserve: t.field({ type: ReserveInput }),
     leaseMs: t.int({ description: "Five minutes by default." }),
+    timeoutMs: t.int({
+      description:
+        "The longest that one attempt may run, for each ticket that has no limit of its own. It applies from the next claim.",
+    }),
     maxAttempts: t.int({
       description:
         "For tickets created from now on; 5 by default. A lapsed lease uses an attempt up; a release does not.",

@@ -16,6 +16,8 @@ const TicketTemplateType = builder.objectRef<TicketTemplate>("TicketTemplate").i
     payload: t.expose("payload", { type: "JSON", nullable: true }),
     key: t.exposeString("key", { nullable: true }),
     group: t.exposeString("group", { nullable: true }),
+    timeoutMs: t.exposeInt("timeoutMs", { nullable: true }),
+    ttlMs: t.exposeInt("ttlMs", { nullable: true }),
   }),
 });
 
@@ -49,6 +51,8 @@ const TicketTemplateInput = builder.inputType("TicketTemplateInput", {
     payload: t.field({ type: "JSON" }),
     key: t.string(),
     group: t.string(),
+    timeoutMs: t.int(),
+    ttlMs: t.int({ description: "From the moment that the tick creates the ticket." }),
   }),
 });
 

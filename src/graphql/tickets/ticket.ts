@@ -15,6 +15,13 @@ export const TicketStateType = builder.enumType("TicketState", {
   ),
 });
 
+const CancelReason = builder.enumType("CancelReason", {
+  values: {
+    REQUESTED: { description: "By cancelTickets." },
+    EXPIRED: { description: "Its expiresAt passed before it could run, or run again." },
+  },
+});
+
 const FailureType = builder.objectRef<Failure>("Failure").implement({
   fields: (t) => ({
     attempt: t.exposeInt("attempt"),
@@ -61,6 +68,11 @@ export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
     resultError: t.exposeString("resultError", {
       nullable: true,
       description: "Why a completed ticket has no result: what its handler returned could not be stored.",
+    }),
+    cancelReason: t.expose("cancelReason", {
+      type: CancelReason,
+      nullable: true,
+      description: "Null unless it is CANCELLED.",
     }),
     duplicate: t.boolean({
       description:

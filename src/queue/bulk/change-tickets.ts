@@ -1,4 +1,4 @@
-import { type RawBuilder, type SqlBool, sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import { type Database, onlyRow } from "../../db/database.ts";
 import { column, defineFunction, type FunctionCall } from "../../db/define-function.ts";
 import { enumArray, idArray, integer, text } from "../../db/sql-types.ts";
@@ -25,9 +25,11 @@ export interface Selection {
   limit: number;
 }
 
+export type SkipReason = "NOT_FOUND" | "WRONG_STATE" | "KEY_IN_USE" | "UNCHANGED" | "EXPIRED";
+
 export interface SkippedTicket {
   id: string;
-  reason: "NOT_FOUND" | "WRONG_STATE" | "KEY_IN_USE" | "UNCHANGED";
+  reason: SkipReason;
   state: TicketState | null;
 }
 
@@ -58,12 +60,12 @@ export interface Change {
   apply(tickets: { queue: string; ids: number[]; states: TicketState[] }): FunctionCall<typeof bulkColumns>;
   appliesTo: readonly TicketState[];
   /**
-   * A condition on `tickets` (as `t`) that leaves out those it would not change, which would otherwise fill every
-   * call's limit.
+   * An expression on `tickets` (as `t`) for why it would not change a ticket, or null if it would. Such tickets are
+   * left out, since they would otherwise fill every call's limit.
    */
-  only?: RawBuilder<SqlBool>;
-  /** Why it leaves those out. */
-  otherwise?: SkippedTicket["reason"];
+  whyNot?: RawBuilder<SkipReason | null>;
+  /** The reason for a ticket that passed that test, and yet was not changed. */
+  otherwise?: SkipReason;
 }
 
 export const cancel: Change = {
@@ -79,7 +81,8 @@ export const purge: Change = {
 export const requeue: Change = {
   apply: defineFunction("requeue_tickets", bulkArguments, bulkColumns),
   appliesTo: finishedStates,
-  only: sql`(t.key is null or not exists (select from ticketq.keys k where (k.queue_id, k.key) = (t.queue_id, t.key)))`,
+  whyNot: sql`case when t.expires_at <= now() then 'EXPIRED'
+    when t.key is not null and exists (select from ticketq.keys k where (k.queue_id, k.key) = (t.queue_id, t.key) offset 0) then 'KEY_IN_USE' end`,
   otherwise: "KEY_IN_USE",
 };
 
@@ -88,7 +91,7 @@ export function reprioritize(priority: number): Change {
   return {
     apply: (tickets) => reprioritizeTickets({ ...tickets, newPriority: priority }),
     appliesTo: unfinishedStates,
-    only: sql`t.priority <> ${priority}`,
+    whyNot: sql`case when t.priority = ${priority} then 'UNCHANGED' end`,
     otherwise: "UNCHANGED",
   };
 }
@@ -96,7 +99,7 @@ export function reprioritize(priority: number): Change {
 const skippedListed = 100;
 
 /** A ticket that is not changed. Its state is null if the selection has no such ticket. */
-type Left = Pick<SkippedTicket, "id" | "state">;
+type Left = Pick<SkippedTicket, "id" | "state"> & { whyNot?: SkipReason | null | undefined };
 
 interface Found {
   /** The insertion ids to change, with one over the limit if there are more. */
@@ -144,9 +147,9 @@ export async function changeTickets(
     const known = id ?? namedIds.get(insertionId);
     return known ? [{ id: known, state }] : [];
   });
-  const reasonFor = ({ state }: Left): SkippedTicket["reason"] => {
+  const reasonFor = ({ state, whyNot }: Left): SkipReason => {
     if (state === null) return "NOT_FOUND";
-    return (states.includes(state) && change.otherwise) || "WRONG_STATE";
+    return (states.includes(state) && (whyNot ?? change.otherwise)) || "WRONG_STATE";
   };
   return {
     count: changed.count,
@@ -154,7 +157,7 @@ export async function changeTickets(
     skippedCount: found.leftCount + overtaken.length,
     skipped: [...found.left, ...overtaken]
       .slice(0, skippedListed)
-      .map((left) => ({ ...left, reason: reasonFor(left) })),
+      .map((left) => ({ id: left.id, state: left.state, reason: reasonFor(left) })),
   };
 }
 
@@ -166,12 +169,12 @@ async function findNamed(
   named: string[],
   where: TicketFilter,
 ): Promise<Found> {
-  const rows = queue ? (await findTicketsById(queue, where, change.only).execute(db.kysely)).rows : [];
-  const qualifying = new Set(rows.filter((row) => row.qualifies && states.includes(row.state)));
+  const rows = queue ? (await findTicketsById(queue, where, change.whyNot).execute(db.kysely)).rows : [];
+  const qualifying = new Set(rows.filter((row) => row.whyNot === null && states.includes(row.state)));
   const byId = new Map(rows.map((row) => [row.id, row]));
   const left = [...new Set(named)].flatMap((id) => {
     const row = byId.get(id);
-    return row && qualifying.has(row) ? [] : [{ id, state: row?.state ?? null }];
+    return row && qualifying.has(row) ? [] : [{ id, state: row?.state ?? null, whyNot: row?.whyNot }];
   });
   return { candidates: [...qualifying].map((row) => row.ticketId), left, leftCount: left.length };
 }
@@ -184,20 +187,21 @@ async function findMatching(
   where: TicketFilter,
   limit: number,
 ): Promise<Found> {
+  const { whyNot } = change;
   const applies = change.appliesTo.includes(state);
-  const search = findTickets(queue, state, where, limit + 1, { only: change.only });
+  const search = findTickets(queue, state, where, limit + 1, { only: whyNot && sql`${whyNot} is null` });
   const candidates = applies ? (await search.execute(db.kysely)).rows.map((row) => row.ticketId) : [];
   // Tickets that are skipped would match again in every call, so only the last call of a series counts them.
-  if (candidates.length > limit || (applies && !change.only)) return { ...nothing, candidates };
+  if (candidates.length > limit || (applies && !whyNot)) return { ...nothing, candidates };
 
   const leftOut = findTickets(queue, state, where, limits.maxInt, {
-    only: applies ? sql`not (${change.only})` : undefined,
+    only: applies ? sql`${whyNot} is not null` : undefined,
   });
-  const { rows } = await sql<{ count: number; ids: string[] }>`
+  const { rows } = await sql<{ count: number; left: Omit<Left, "state">[] }>`
     with left_out as materialized (${leftOut})
-    select (select count(*) from left_out), array(
-      select (select ${uuidOfBody}::text from ticketq.tickets t where id = ticket_id)
-      from left_out limit ${skippedListed}) as ids`.execute(db.kysely);
-  const { count, ids } = onlyRow(rows);
-  return { candidates, left: ids.map((id) => ({ id, state })), leftCount: count };
+    select (select count(*) from left_out), to_json(array(
+      select (select json_build_object('id', ${uuidOfBody}, 'whyNot', ${whyNot ?? sql`null`}) from ticketq.tickets t where id = ticket_id)
+      from left_out limit ${skippedListed})) as "left"`.execute(db.kysely);
+  const { count, left } = onlyRow(rows);
+  return { candidates, left: left.map((ticket) => ({ ...ticket, state })), leftCount: count };
 }

@@ -25,13 +25,21 @@ export function checkInput(input: TicketInput): CheckedInput {
     options ??= {};
     options[column] = type === "DateTime" ? new Date(value) : value;
   }
-  if (input.delayMs != null && input.runAt != null)
-    throw badInput("delayMs", "and runAt cannot both be given");
+  if (options) checkTimes(input);
   return {
     input,
     payloadText: jsonText("payload", input.payload),
     optionsText: options ? JSON.stringify(options) : null,
   };
+}
+
+function checkTimes({ delayMs, runAt, ttlMs, expiresAt }: TicketInput): void {
+  if (delayMs != null && runAt != null) throw badInput("delayMs", "and runAt cannot both be given");
+  if (ttlMs != null && expiresAt != null) throw badInput("ttlMs", "and expiresAt cannot both be given");
+  if (ttlMs != null && delayMs != null && ttlMs <= delayMs)
+    throw badInput("ttlMs", "must be above delayMs, or the ticket could never run");
+  if (expiresAt != null && runAt != null && expiresAt <= runAt)
+    throw badInput("expiresAt", "must be after runAt, or the ticket could never run");
 }
 
 /** Release 0.1 wrote this many optional fields into a fingerprint, whether they had values or not. */

@@ -2,7 +2,8 @@ import { onlyRow } from "../../db/database.ts";
 import { column, defineFunction } from "../../db/define-function.ts";
 import { hexArray, integerArray, jsonArray, smallintArray, text, textArray } from "../../db/sql-types.ts";
 import { splitAnswers } from "../../model/batcher.ts";
-import type { Instant, Ticket } from "../../model/ticket.ts";
+import type { Instant, Ticket, TicketInput } from "../../model/ticket.ts";
+import type { OptionalValues } from "../../model/ticket-fields.ts";
 import { formatTicketId } from "../../model/ticket-id.ts";
 import { type Operation, type Step, step } from "../dispatch/dispatcher.ts";
 import { randomSecret } from "../dispatch/random-hex.ts";
@@ -21,6 +22,7 @@ const columns = {
   holderDetails: column<Record<number, Partial<Ticket>> | null>(),
   createdAt: column<Instant>(),
   maxAttempts: column<number>(),
+  defaultTimeoutMs: column<number | null>(),
   bands: column<string[] | null>(),
 };
 
@@ -82,6 +84,16 @@ function prepare(queue: string, calls: CreateCall[]): Step<Ticket[]> {
   });
 }
 
+/** A ticket shows its optional fields as they were given, except for the two that the database fills in. */
+function optionalFieldsOf(
+  input: TicketInput,
+  { createdAt, defaultTimeoutMs }: typeof columns,
+): OptionalValues {
+  if (defaultTimeoutMs === null && input.ttlMs == null) return input;
+  const expiresAt = input.ttlMs == null ? input.expiresAt : createdAt + input.ttlMs;
+  return { ...input, timeoutMs: input.timeoutMs ?? defaultTimeoutMs, expiresAt };
+}
+
 function newTicket(
   queue: string,
   { input }: CheckedInput,
@@ -99,7 +111,7 @@ function newTicket(
     priority: input.priority ?? 0,
     payload: input.payload ?? null,
     state: runAt > row.createdAt ? "SCHEDULED" : "WAITING",
-    optionalFields: input,
+    optionalFields: optionalFieldsOf(input, row),
     band: row.bands?.[index] ?? null,
     attempt: 0,
     maxAttempts: input.maxAttempts ?? row.maxAttempts,

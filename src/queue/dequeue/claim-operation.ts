@@ -49,8 +49,9 @@ export function claimOperations(): (band: Maybe<string>) => Operation<ClaimCall,
           requests: calls.map((call) => call.request),
         }),
         itemsOf(tickets, { at, defaultLeaseMs }, index) {
-          const expiresAt = at + (calls[index]?.leaseMs ?? defaultLeaseMs);
+          const leaseMs = calls[index]?.leaseMs ?? defaultLeaseMs;
           return tickets.map((ticket) => {
+            const expiresAt = at + Math.min(leaseMs, ticket.optionalFields?.timeoutMs ?? leaseMs);
             ticket.attempt++;
             ticket.worker = calls[index]?.worker ?? null;
             ticket.leaseExpiresAt = expiresAt;

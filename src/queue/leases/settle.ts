@@ -33,7 +33,7 @@ const completed: LeaseResult = { outcome: "OK", state: "COMPLETED", expiresAt: n
 
 /** `statementFor` is given the values of `leaseArguments`, and items that are sorted by ticket and name none twice. */
 export function settlement<Item extends LeaseItem>(
-  name: "complete" | "fail" | "extend" | "release",
+  name: "complete" | "fail" | "extend" | "release" | "check",
   statementFor: (
     leases: { queue: string; ids: number[]; nonces: string[] },
     items: Item[],
@@ -71,7 +71,7 @@ export function settlement<Item extends LeaseItem>(
         }
         return {
           outputs: calls.map((items) => items.map((item) => results.get(item) ?? completed)),
-          moved: all.length,
+          moved: name === "check" ? 0 : all.length,
         };
       });
     },

@@ -30,6 +30,7 @@ const shape = {
   maxSize: whole(1),
   reserve: z.strictObject({ size: whole(1), maxPriority: priority }),
   leaseMs: whole(1),
+  timeoutMs: whole(1),
   maxAttempts: whole(1),
   retryDelayMs: whole(0),
   maxRetryDelayMs: whole(0),

@@ -2,6 +2,7 @@ import { type RawBuilder, sql } from "kysely";
 import { onlyRow } from "../../db/database.ts";
 import { column, defineFunction } from "../../db/define-function.ts";
 import { retryOnLockConflict } from "../../db/errors.ts";
+import { requireLifetimes } from "../../db/require-release.ts";
 import { boolean, idArray, integer, text } from "../../db/sql-types.ts";
 import { type Trx, transact } from "../../db/transaction.ts";
 import { checkIdentifier, within } from "../../model/checks.ts";
@@ -74,6 +75,7 @@ export async function changeQueue(
   const after = await queue.executeTakeFirstOrThrow();
   checkAgreement(after);
   await checkGroupsAgree(trx, after);
+  if (after.timeoutMs !== null) await trx.selectNoFrom(requireLifetimes.as("required")).execute();
   const reranked = rankingOf(after) !== rankingOf(before);
   if (reranked) await rerank(trx, after);
   const reordered = reranked || after.ordering !== before.ordering;

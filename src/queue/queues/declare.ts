@@ -83,6 +83,8 @@ const scheduleEntry = z.strictObject({
     payload: z.unknown().optional(),
     key: z.string().nullish(),
     group: z.string().nullish(),
+    timeoutMs: z.int("must be a whole number").nullish(),
+    ttlMs: z.int("must be a whole number").nullish(),
   }),
 });
 

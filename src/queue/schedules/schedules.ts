@@ -1,7 +1,7 @@
 import { type Expression, type Kysely, type Selectable, type SqlBool, sql } from "kysely";
 import { readClock } from "../../db/clock.ts";
 import type { Database } from "../../db/database.ts";
-import { requireRelease } from "../../db/require-release.ts";
+import { requireLifetimes, requireRelease } from "../../db/require-release.ts";
 import type { Tables } from "../../db/tables.ts";
 import type { Grant } from "../../model/access.ts";
 import { checkIdentifier, within } from "../../model/checks.ts";
@@ -10,7 +10,10 @@ import type { Instant, TicketInput } from "../../model/ticket.ts";
 import { type CheckedInput, checkInput } from "../create/check-input.ts";
 import { checkTiming, hasStepWithoutRange, nextTick, type Timing } from "./cron.ts";
 
-export type TicketTemplate = Pick<TicketInput, "name" | "payload" | "key" | "group"> & { priority: number };
+export type TicketTemplate = Pick<
+  TicketInput,
+  "name" | "payload" | "key" | "group" | "timeoutMs" | "ttlMs"
+> & { priority: number };
 
 export interface ScheduleInput extends Timing {
   name: string;
@@ -31,9 +34,14 @@ function toSchedule({
   payload,
   key,
   groupName,
+  timeoutMs,
+  ttlMs,
   ...rest
 }: Selectable<Tables["schedules"]>): Schedule {
-  return { ...rest, ticket: { name: ticketName, priority, payload, key, group: groupName } };
+  return {
+    ...rest,
+    ticket: { name: ticketName, priority, payload, key, group: groupName, timeoutMs, ttlMs },
+  };
 }
 
 /** Whether a stored schedule is for a queue that the caller's key covers. */
@@ -56,8 +64,15 @@ export async function putSchedule(
 ): Promise<Schedule> {
   const { name, queue, cron, timezone, ticket } = input;
   const { payloadText: payload } = checkSchedule(input);
-  const { name: ticketName, priority, key = null, group: groupName = null } = ticket;
-  const values = { queue, cron, timezone, ticketName, priority, payload, key, groupName };
+  const {
+    name: ticketName,
+    priority,
+    key = null,
+    group: groupName = null,
+    timeoutMs = null,
+    ttlMs = null,
+  } = ticket;
+  const values = { queue, cron, timezone, ticketName, priority, payload, key, groupName, timeoutMs, ttlMs };
   const nextRunAt = nextTick(input, await readClock(kysely));
   const row = await kysely
     .insertInto("schedules")
@@ -74,6 +89,9 @@ export async function putSchedule(
     )
     .returningAll()
     .$if(hasStepWithoutRange(cron), (query) => query.returning(requireSteps.as("required")))
+    .$if(timeoutMs !== null || ttlMs !== null, (query) =>
+      query.returning(requireLifetimes.as("alsoRequired")),
+    )
     .executeTakeFirst();
   if (!row) throw errorFor("NAME_TAKEN", "name is taken. Choose another.", { path: ["name"] });
   return toSchedule(row);

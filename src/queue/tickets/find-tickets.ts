@@ -172,21 +172,21 @@ export function findTickets(
     order by ${listing.order} limit (select ${limit}::integer)`;
 }
 
-export interface NamedTicket {
+export interface NamedTicket<Reason> {
   ticketId: number;
   id: string;
   state: TicketState;
-  qualifies: boolean;
+  whyNot: Reason | null;
 }
 
-/** A query for the tickets, in any state, that match a filter with ids, and whether each meets a further condition. */
-export function findTicketsById(
+/** A query for the tickets, in any state, that match a filter with ids, and a further value of each. */
+export function findTicketsById<Reason>(
   queue: Queue,
   where: TicketFilter,
-  only: RawBuilder<SqlBool> = sql`true`,
-): RawBuilder<NamedTicket> {
+  whyNot: RawBuilder<Reason | null> = sql`null`,
+): RawBuilder<NamedTicket<Reason>> {
   return sql`
-    select t.id as ticket_id, d.id, d.state, ${only} as qualifies from ticketq.tickets t
+    select t.id as ticket_id, d.id, d.state, ${whyNot} as why_not from ticketq.tickets t
     cross join lateral (select id, state from ${sql.raw(installed("ticket_rows"))} where insertion_id = t.id offset 0) d
     where t.queue_id = ${queue.id} and ${sql.join(bodyConditions(queue, where), sql` and `)}
     order by t.id`;

@@ -6,7 +6,7 @@ import { boolean, idArray, integer } from "../../db/sql-types.ts";
 import type { Tables } from "../../db/tables.ts";
 import { limits } from "../../model/limits.ts";
 import type { TicketState } from "../../model/states.ts";
-import type { Instant } from "../../model/ticket.ts";
+import type { CancelReason, Instant } from "../../model/ticket.ts";
 import type { OptionalValues } from "../../model/ticket-fields.ts";
 import { insertionIdOf } from "../../model/ticket-id.ts";
 
@@ -31,6 +31,7 @@ const columns = {
   finishedAt: column<Instant | null>(),
   result: column<unknown>(),
   resultError: column<string | null>(),
+  cancelReason: column<CancelReason | null>(),
   progress: column<unknown>(),
   /** What it adds to an answer. */
   bytes: column<number>(),
