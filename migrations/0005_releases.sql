@@ -40,8 +40,18 @@ do $$ begin
     return date_bin('1 millisecond', clock_timestamp(), 'epoch');
   end $clock$;
 
-  -- To change a queue's settings, 0.1 selects from this function. If that waited for a migration that adds a column to
-  -- `queues`, its row would no longer fit the query. With this line it is refused instead, and 0.1 tries again.
-  execute replace(pg_get_functiondef('ticketq.lock_queue'::regproc), E'\nbegin',
-    E'\nbegin\n  if alone then lock ticketq.queues in access share mode nowait; end if;');
+  -- To change a queue's settings, 0.1 selects from this function. If a migration adds a column to `queues` after that
+  -- transaction has begun, the function's row no longer fits the query. So the call is refused while a migration holds
+  -- the table, and for a second after one, and 0.1 tries again.
+  execute replace(pg_get_functiondef('ticketq.lock_queue'::regproc), E'\nbegin', $guard$
+begin
+  if alone then
+    lock ticketq.queues in access share mode nowait;
+    if exists (
+      select from ticketq.migrations
+      where "timestamp"::timestamptz between now() - interval '1 second' and clock_timestamp() + interval '1 second'
+    ) then
+      raise lock_not_available using message = 'The schema is being migrated.';
+    end if;
+  end if;$guard$);
 end $$;

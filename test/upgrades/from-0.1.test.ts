@@ -154,7 +154,7 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     const changes = Promise.all(replicas.map((replica, n) => configure(replica, `q${n}`, { maxSize: 5 })));
     const arrived = `select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock' and query like '%lock\\_queue%'`;
     await expect.poll(async () => (await query(env.DATABASE_URL, arrived)).length).toBeGreaterThan(0);
-    await run("commit");
+    await run(`insert into ticketq.migrations values ('later', to_json(clock_timestamp()) #>> '{}'); commit`);
     expect(await changes).toMatchObject(Array(2).fill({ settings: { maxSize: 5 } }));
   });
 
