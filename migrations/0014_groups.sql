@@ -81,13 +81,16 @@ create table ticketq.group_order (
   primary key (group_name, queue_id, ticket_id)
 ) with (vacuum_truncate = false);
 
--- Under strictGroups, the leases of cancelled tickets whose workers may still be running them.
+-- The leases of cancelled tickets whose workers may still be running them, where the next ticket must wait for that.
 create table ticketq.cancelled_leases (
   ticket_id   bigint not null,
   nonce       bigint not null,
   expires_at  timestamptz not null,
   queue_id    integer not null references ticketq.queues on delete cascade,
-  group_name  text collate "C" not null,
+  group_name  text collate "C",  -- the group that it holds up under strictGroups
+  key         text collate "C",  -- the key whose successor it holds up
   primary key (ticket_id, nonce)
 );
-create index cancelled_leases_by_group on ticketq.cancelled_leases (queue_id, group_name);
+create index cancelled_leases_by_group on ticketq.cancelled_leases (group_name, queue_id) where group_name is not null;
+create index cancelled_leases_by_key on ticketq.cancelled_leases (key, queue_id) where key is not null;
+create index cancelled_leases_by_expiry on ticketq.cancelled_leases (queue_id, expires_at) where expires_at > '-infinity';

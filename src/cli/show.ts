@@ -36,14 +36,17 @@ async function describe({
   payload,
   progress,
   result,
+  metadata,
+  tags = [],
   // A WATCHER key is shown none of the fields above but progress.
   failures = [],
   ...fields
 }: Ticket & Partial<Place>): Promise<void> {
   const rows: Cell[][] = Object.entries(fields).filter(([, value]) => value !== null);
+  if (tags.length > 0) rows.push(["tags", tags.join(", ")]);
   await printTable(rows);
   // These can be far wider than a table.
-  for (const [name, value] of Object.entries({ payload, progress, result })) {
+  for (const [name, value] of Object.entries({ payload, metadata, progress, result })) {
     if (value != null) await print(`${name}: ${JSON.stringify(value)}`);
   }
   for (const { attempt, at, message } of failures)

@@ -10,6 +10,7 @@ import { type LeaseCalls, leaseCalls } from "./calls/leases.ts";
 import { type QueueCalls, queueCalls } from "./calls/queues.ts";
 import { type RawCalls, rawCalls } from "./calls/raw.ts";
 import { type ScheduleCalls, scheduleCalls } from "./calls/schedules.ts";
+import { type SearchCalls, searchCalls } from "./calls/search.ts";
 import { type SettingsCalls, settingsCalls } from "./calls/settings.ts";
 import { type StatsCalls, statsCalls } from "./calls/stats.ts";
 import { type TicketCalls, ticketCalls } from "./calls/tickets.ts";
@@ -53,6 +54,7 @@ export interface Client
     SettingsCalls,
     GroupCalls,
     StatsCalls,
+    SearchCalls,
     RawCalls {
   /** Runs the handler for each ticket: what it returns completes the ticket, and what it throws fails it. */
   work<Payload = unknown, Result = unknown>(
@@ -99,6 +101,7 @@ export function createClientWith(
     ...settingsCalls(request),
     ...groupCalls(request),
     ...statsCalls(request),
+    ...searchCalls(request),
     ...rawCalls(request, stream),
     work(queue, handler, workOptions = {}) {
       replicas.closed.throwIfAborted();

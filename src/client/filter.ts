@@ -1,5 +1,7 @@
+import { within } from "../model/checks.ts";
 import { badInput } from "../model/errors.ts";
 import type { TicketFilter } from "./generated.ts";
+import { snapshot } from "./transport/snapshot.ts";
 
 const filterFields = Object.keys({
   ids: true,
@@ -9,6 +11,12 @@ const filterFields = Object.keys({
   band: true,
   priority: true,
   createdBefore: true,
+  createdAfter: true,
+  tag: true,
+  payload: true,
+  text: true,
+  failureReason: true,
+  worker: true,
 } satisfies Record<keyof TicketFilter, true>);
 
 /**
@@ -25,7 +33,18 @@ export function filterToSend(where: unknown): TicketFilter | null {
   if (typeof where !== "object" || (names.length === 0 && !isPlain)) {
     throw badInput("where", "must be an object that holds the filter's fields", "MISSING_FILTER");
   }
+  if (source.payload != null) refuseDropped(source.payload);
   const carried = (value: unknown): unknown =>
     ["undefined", "function", "symbol"].includes(typeof value) ? null : value;
   return Object.fromEntries(names.map((name) => [name, carried(source[name])]));
+}
+
+/** `{ order: undefined }` would be sent as `{}`, which every payload that is an object contains. */
+function refuseDropped(payload: unknown): void {
+  within("where", () => snapshot([{ payload }]));
+  JSON.stringify(payload, (name, value) => {
+    if (value === undefined)
+      throw badInput("where.payload", `has no value for ${JSON.stringify(name)}`, "MISSING_FILTER");
+    return value;
+  });
 }

@@ -47,6 +47,8 @@ export type ExtendInput = {
   lease: Scalars['ID']['input'];
   /** From now. The length it was claimed with when absent. */
   leaseMs?: InputMaybe<Scalars['Int']['input']>;
+  /** Lines to add to the ticket's logs. Each is cut at 2,000 characters, and never refused. */
+  log?: InputMaybe<Array<Scalars['String']['input']>>;
   progress?: InputMaybe<Scalars['JSON']['input']>;
 };
 
@@ -72,7 +74,7 @@ export type GroupSetting =
 export type GroupSettingsInput = {
   /** In place of the queue's groupConcurrency. */
   concurrency?: InputMaybe<Scalars['Int']['input']>;
-  /** The most SCHEDULED and WAITING tickets of the group, in place of the queue's groupMaxSize. */
+  /** The most BLOCKED, SCHEDULED and WAITING tickets of the group, in place of the queue's groupMaxSize. */
   maxSize?: InputMaybe<Scalars['Int']['input']>;
   /** A paused group takes tickets and hands none out. False also ends a pause that a worker asked for. */
   paused?: InputMaybe<Scalars['Boolean']['input']>;
@@ -87,6 +89,15 @@ export type LeaseOutcome =
   | 'LEASE_LOST'
   /** Applied, even late, if the ticket was not yet taken back. A repeated completion answers OK and changes nothing. */
   | 'OK';
+
+/** What a create does when an unfinished ticket has its key. One of another group is always a CONFLICT. */
+export type OnDuplicate =
+  /** As REPLACE, and the due time moves to that of this create. */
+  | 'DEBOUNCE'
+  /** If name and payload are the same, it answers with that ticket, which takes the more urgent priority and the earlier first due time. Otherwise it is a CONFLICT. */
+  | 'KEEP'
+  /** That ticket becomes what this input describes, and keeps its id and due time. If it has ever been claimed it is left alone, and one BLOCKED successor waits for it to end. Later creates then replace the successor. */
+  | 'REPLACE';
 
 /** Which ticket is next. Ties go to the earlier insertion. */
 export type Ordering =
@@ -147,7 +158,7 @@ export type QueueSettingsInput = {
   maxAttempts?: InputMaybe<Scalars['Int']['input']>;
   /** One hour by default. */
   maxRetryDelayMs?: InputMaybe<Scalars['Int']['input']>;
-  /** The most SCHEDULED and WAITING tickets, exact across replicas. Tickets coming back are never refused. */
+  /** The most BLOCKED, SCHEDULED and WAITING tickets, exact across replicas. Tickets coming back are never refused. */
   maxSize?: InputMaybe<Scalars['Int']['input']>;
   /** PRIORITY by default. A change of ordering or bands also applies to the tickets already there. */
   ordering?: InputMaybe<Ordering>;
@@ -192,19 +203,20 @@ export type Role =
   | 'WORKER';
 
 export type SkipReason =
-  /** It cannot be requeued, since its expiresAt has passed. */
+  /** Its expiresAt would pass before it could run. */
   | 'EXPIRED'
   /** It cannot be requeued while an unfinished ticket has its key. */
   | 'KEY_IN_USE'
   /** The queue has no ticket with this id that matches the rest of the filter. */
   | 'NOT_FOUND'
-  /** It has that priority already. */
+  /** It has that priority, due time or place already. */
   | 'UNCHANGED'
   /** The change does not apply to its state, or that is not the state asked for. */
   | 'WRONG_STATE';
 
-/** DUE: a SCHEDULED ticket joined the line. RETRIED: an attempt failed or lapsed, and another will follow. */
+/** DUE: a SCHEDULED ticket joined the line. RETRIED: an attempt failed or lapsed, and another will follow. UPDATED: its payload was replaced. RESCHEDULED: it is due at another time, which has not come yet. */
 export type TicketEventKind =
+  | 'BLOCKED'
   | 'CANCELLED'
   | 'CLAIMED'
   | 'COMPLETED'
@@ -216,17 +228,30 @@ export type TicketEventKind =
   | 'RELEASED'
   | 'REPRIORITIZED'
   | 'REQUEUED'
-  | 'RETRIED';
+  | 'RESCHEDULED'
+  | 'RETRIED'
+  | 'UNBLOCKED'
+  | 'UPDATED';
 
 /** Every field given must match. */
 export type TicketFilter = {
   band?: InputMaybe<Scalars['String']['input']>;
+  createdAfter?: InputMaybe<Scalars['DateTime']['input']>;
   createdBefore?: InputMaybe<Scalars['DateTime']['input']>;
+  /** It is a dead letter in the FailureGroup with this reason. */
+  failureReason?: InputMaybe<Scalars['String']['input']>;
   group?: InputMaybe<Scalars['String']['input']>;
   ids?: InputMaybe<Array<Scalars['ID']['input']>>;
   key?: InputMaybe<Scalars['String']['input']>;
   name?: InputMaybe<Scalars['String']['input']>;
+  /** The payload contains this, as with Postgres's @> operator. At most 8 KiB. */
+  payload?: InputMaybe<Scalars['JSON']['input']>;
   priority?: InputMaybe<Scalars['Int']['input']>;
+  tag?: InputMaybe<Scalars['String']['input']>;
+  /** The name, or the last failure's message, has this in it in any letter case. */
+  text?: InputMaybe<Scalars['String']['input']>;
+  /** Who holds it, or held it when it finished. */
+  worker?: InputMaybe<Scalars['String']['input']>;
 };
 
 export type TicketInput = {
@@ -238,15 +263,23 @@ export type TicketInput = {
   expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
   /** A tenant, customer or resource: the unit of fairness, of group limits and of strict order. */
   group?: InputMaybe<Scalars['String']['input']>;
-  /** One unfinished ticket of a queue has a given key. Another create with it adds none: if name, group and payload are the same it answers with that ticket, which takes the more urgent priority and the earlier first due time, and if they are not it is a CONFLICT. */
+  /** One unfinished ticket of a queue has a given key. What another create with it does is up to its onDuplicate. */
   key?: InputMaybe<Scalars['String']['input']>;
   /** The queue's setting when absent. */
   maxAttempts?: InputMaybe<Scalars['Int']['input']>;
+  /** With DEBOUNCE, the ticket is due at the latest this long after it was first created. */
+  maxDelayMs?: InputMaybe<Scalars['Int']['input']>;
+  /** Up to 8 KiB for tools, such as a trace context. It is ignored when duplicates or repeated calls are compared. */
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
   name: Scalars['String']['input'];
+  /** What to do if an unfinished ticket has the key. KEEP when absent. */
+  onDuplicate?: InputMaybe<OnDuplicate>;
   payload?: InputMaybe<Scalars['JSON']['input']>;
   /** -32768 to 32767. When absent it is 0 for a new ticket, and leaves a key's holder as it is. */
   priority?: InputMaybe<Scalars['Int']['input']>;
   runAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Up to 16 labels by which searchTickets finds it quickly, such as order:1234. */
+  tags?: InputMaybe<Array<Scalars['String']['input']>>;
   /** The longest that one attempt may run, however often its lease is extended. The queue's setting when absent. */
   timeoutMs?: InputMaybe<Scalars['Int']['input']>;
   /** It expires this long after it is created. */
@@ -254,6 +287,8 @@ export type TicketInput = {
 };
 
 export type TicketState =
+  /** Waits for an earlier ticket with its key to end. */
+  | 'BLOCKED'
   /** Cancelled before it finished. */
   | 'CANCELLED'
   /** Leased to a worker. */
@@ -273,9 +308,11 @@ export type TicketState =
 export type TicketTemplateInput = {
   group?: InputMaybe<Scalars['String']['input']>;
   key?: InputMaybe<Scalars['String']['input']>;
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
   name: Scalars['String']['input'];
   payload?: InputMaybe<Scalars['JSON']['input']>;
   priority?: Scalars['Int']['input'];
+  tags?: InputMaybe<Array<Scalars['String']['input']>>;
   timeoutMs?: InputMaybe<Scalars['Int']['input']>;
   /** From the moment that the tick creates the ticket. */
   ttlMs?: InputMaybe<Scalars['Int']['input']>;
@@ -348,6 +385,27 @@ export type ReprioritizeTicketsVariables = Exact<{
 
 
 export type ReprioritizeTicketsData = { reprioritizeTickets: { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> } | null };
+
+export type RescheduleTicketsVariables = Exact<{
+  queue: Scalars['String']['input'];
+  runAt?: InputMaybe<Scalars['DateTime']['input']>;
+  state?: InputMaybe<TicketState>;
+  where?: InputMaybe<TicketFilter>;
+  limit?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type RescheduleTicketsData = { rescheduleTickets: { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> } | null };
+
+export type MoveTicketsToFrontVariables = Exact<{
+  queue: Scalars['String']['input'];
+  state?: InputMaybe<TicketState>;
+  where?: InputMaybe<TicketFilter>;
+  limit?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type MoveTicketsToFrontData = { moveTicketsToFront: { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> } | null };
 
 export type EntryFields = { key: string, value: unknown | null, version: string };
 
@@ -456,7 +514,7 @@ export type ClaimTicketsVariables = Exact<{
 }>;
 
 
-export type ClaimTicketsData = { claimTickets: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number, timeoutMs: number | null } }> | null };
+export type ClaimTicketsData = { claimTickets: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null } }> | null };
 
 export type ExchangeTicketsVariables = Exact<{
   complete: Array<CompleteInput>;
@@ -469,7 +527,7 @@ export type ExchangeTicketsVariables = Exact<{
 }>;
 
 
-export type ExchangeTicketsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }>, claims: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number, timeoutMs: number | null } }> } | null };
+export type ExchangeTicketsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }>, claims: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null } }> } | null };
 
 export type CompleteTicketsVariables = Exact<{
   inputs: Array<CompleteInput>;
@@ -508,33 +566,33 @@ export type CheckLeasesVariables = Exact<{
 
 export type CheckLeasesData = { checkLeases: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }> };
 
-export type QueueFields = { name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
+export type QueueFields = { name: string, paused: boolean, pausedUntil: string | null, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
 
 export type QueueVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type QueueData = { queue: { name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
+export type QueueData = { queue: { name: string, paused: boolean, pausedUntil: string | null, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
 
 export type QueuesVariables = Exact<{ [key: string]: never; }>;
 
 
-export type QueuesData = { queues: Array<{ name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } }> };
+export type QueuesData = { queues: Array<{ name: string, paused: boolean, pausedUntil: string | null, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } }> };
 
 export type QueueUpdatesVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
 }>;
 
 
-export type QueueUpdatesData = { queueUpdates: { name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } };
+export type QueueUpdatesData = { queueUpdates: { name: string, paused: boolean, pausedUntil: string | null, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } };
 
-export type ScheduleFields = { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null } };
+export type ScheduleFields = { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null, tags: Array<string>, metadata: unknown | null } };
 
 export type SchedulesVariables = Exact<{ [key: string]: never; }>;
 
 
-export type SchedulesData = { schedules: Array<{ name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null } }> };
+export type SchedulesData = { schedules: Array<{ name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null, tags: Array<string>, metadata: unknown | null } }> };
 
 export type PutScheduleVariables = Exact<{
   name: Scalars['String']['input'];
@@ -545,7 +603,7 @@ export type PutScheduleVariables = Exact<{
 }>;
 
 
-export type PutScheduleData = { putSchedule: { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null } } | null };
+export type PutScheduleData = { putSchedule: { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null, tags: Array<string>, metadata: unknown | null } } | null };
 
 export type RemoveScheduleVariables = Exact<{
   name: Scalars['String']['input'];
@@ -553,6 +611,69 @@ export type RemoveScheduleVariables = Exact<{
 
 
 export type RemoveScheduleData = { removeSchedule: boolean | null };
+
+export type RunScheduleVariables = Exact<{
+  name: Scalars['String']['input'];
+}>;
+
+
+export type RunScheduleData = { runSchedule: { id: string, duplicate: boolean } | null };
+
+export type SearchTicketsVariables = Exact<{
+  queue?: InputMaybe<Scalars['String']['input']>;
+  where: TicketFilter;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type SearchTicketsData = { searchTickets: { nodes: Array<{ resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type CountFoundVariables = Exact<{
+  queue?: InputMaybe<Scalars['String']['input']>;
+  where: TicketFilter;
+}>;
+
+
+export type CountFoundData = { searchTickets: { totalCount: number | null } };
+
+export type CountListedVariables = Exact<{
+  queue?: InputMaybe<Scalars['String']['input']>;
+  state?: InputMaybe<TicketState>;
+  where?: InputMaybe<TicketFilter>;
+}>;
+
+
+export type CountListedData = { tickets: { totalCount: number | null } };
+
+export type LogLineFields = { at: string, attempt: number, message: string };
+
+export type TicketLogsVariables = Exact<{
+  id: Scalars['ID']['input'];
+  last?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type TicketLogsData = { ticket: { logs: Array<{ at: string, attempt: number, message: string }> } | null };
+
+export type FailureGroupFields = { reason: string, count: number, lastAt: string };
+
+export type FailureGroupsVariables = Exact<{
+  name?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type FailureGroupsData = { queue: { failureGroups: Array<{ reason: string, count: number, lastAt: string }> } | null };
+
+export type WorkerFields = { name: string, claimed: number, lastSeenAt: string };
+
+export type WorkersVariables = Exact<{
+  name?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type WorkersData = { queue: { workers: Array<{ name: string, claimed: number, lastSeenAt: string }> } | null };
 
 export type SettingsFields = { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, timeoutMs: number | null, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, groupMaxSize: number | null, strictGroups: boolean, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null, groupRateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> };
 
@@ -577,14 +698,14 @@ export type PauseQueueVariables = Exact<{
 }>;
 
 
-export type PauseQueueData = { pauseQueue: { name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
+export type PauseQueueData = { pauseQueue: { name: string, paused: boolean, pausedUntil: string | null, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
 
 export type ResumeQueueVariables = Exact<{
   name: Scalars['String']['input'];
 }>;
 
 
-export type ResumeQueueData = { resumeQueue: { name: string, paused: boolean, pausedUntil: string | null, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
+export type ResumeQueueData = { resumeQueue: { name: string, paused: boolean, pausedUntil: string | null, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
 
 export type DeleteQueueVariables = Exact<{
   name: Scalars['String']['input'];
@@ -593,7 +714,7 @@ export type DeleteQueueVariables = Exact<{
 
 export type DeleteQueueData = { deleteQueue: boolean | null };
 
-export type StatsFields = { oldestWaitMs: number | null, name: string, paused: boolean, pausedUntil: string | null, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
+export type StatsFields = { oldestWaitMs: number | null, name: string, paused: boolean, pausedUntil: string | null, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
 
 export type MinuteFields = { at: string, created: number, served: number, completed: number, failed: number, meanWaitMs: number | null };
 
@@ -602,12 +723,12 @@ export type QueueStatsVariables = Exact<{
 }>;
 
 
-export type QueueStatsData = { queue: { oldestWaitMs: number | null, name: string, paused: boolean, pausedUntil: string | null, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
+export type QueueStatsData = { queue: { oldestWaitMs: number | null, name: string, paused: boolean, pausedUntil: string | null, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
 
 export type AllQueueStatsVariables = Exact<{ [key: string]: never; }>;
 
 
-export type AllQueueStatsData = { queues: Array<{ oldestWaitMs: number | null, name: string, paused: boolean, pausedUntil: string | null, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } }> };
+export type AllQueueStatsData = { queues: Array<{ oldestWaitMs: number | null, name: string, paused: boolean, pausedUntil: string | null, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } }> };
 
 export type QueueHistoryVariables = Exact<{
   name?: InputMaybe<Scalars['String']['input']>;
@@ -617,11 +738,11 @@ export type QueueHistoryVariables = Exact<{
 
 export type QueueHistoryData = { queue: { history: Array<{ at: string, created: number, served: number, completed: number, failed: number, meanWaitMs: number | null }> } | null };
 
-export type TicketFields = { id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null };
+export type TicketFields = { id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null };
 
-export type WorkTicket = { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number, timeoutMs: number | null };
+export type WorkTicket = { id: string, name: string, priority: number, payload: unknown | null, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null };
 
-export type TicketDetails = { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> };
+export type TicketDetails = { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> };
 
 export type TicketVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -629,9 +750,9 @@ export type TicketVariables = Exact<{
 }>;
 
 
-export type TicketData = { ticket: { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } | null };
+export type TicketData = { ticket: { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } | null };
 
-export type PlaceFields = { id: string, state: TicketState, band: string | null, position: number | null, estimatedWaitMs: number | null, progress: unknown | null };
+export type PlaceFields = { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown | null };
 
 export type TicketPlaceVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -639,7 +760,7 @@ export type TicketPlaceVariables = Exact<{
 }>;
 
 
-export type TicketPlaceData = { ticket: { id: string, state: TicketState, band: string | null, position: number | null, estimatedWaitMs: number | null, progress: unknown | null } | null };
+export type TicketPlaceData = { ticket: { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown | null } | null };
 
 export type TicketsVariables = Exact<{
   queue?: InputMaybe<Scalars['String']['input']>;
@@ -650,21 +771,21 @@ export type TicketsVariables = Exact<{
 }>;
 
 
-export type TicketsData = { tickets: { nodes: Array<{ resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type TicketsData = { tickets: { nodes: Array<{ resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TicketUpdatesVariables = Exact<{
   id: Scalars['ID']['input'];
 }>;
 
 
-export type TicketUpdatesData = { ticketUpdates: { resultError: string | null, cancelReason: CancelReason | null, id: string, state: TicketState, band: string | null, position: number | null, estimatedWaitMs: number | null, progress: unknown | null, queue: string, name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } };
+export type TicketUpdatesData = { ticketUpdates: { resultError: string | null, cancelReason: CancelReason | null, id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown | null, queue: string, name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } };
 
 export type PlaceUpdatesVariables = Exact<{
   id: Scalars['ID']['input'];
 }>;
 
 
-export type PlaceUpdatesData = { ticketUpdates: { id: string, state: TicketState, band: string | null, position: number | null, estimatedWaitMs: number | null, progress: unknown | null } };
+export type PlaceUpdatesData = { ticketUpdates: { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown | null } };
 
 export type DrainTicketsVariables = Exact<{
   queue?: InputMaybe<Scalars['String']['input']>;
@@ -675,9 +796,17 @@ export type DrainTicketsVariables = Exact<{
 }>;
 
 
-export type DrainTicketsData = { drainTickets: Array<{ id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null }> | null };
+export type DrainTicketsData = { drainTickets: Array<{ id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null }> | null };
 
-export type WorkClaim = { lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number, timeoutMs: number | null } };
+export type UpdateTicketVariables = Exact<{
+  id: Scalars['ID']['input'];
+  payload?: InputMaybe<Scalars['JSON']['input']>;
+}>;
+
+
+export type UpdateTicketData = { updateTicket: { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } | null };
+
+export type WorkClaim = { lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null } };
 
 export type AwaitClaimsVariables = Exact<{
   queue: Scalars['String']['input'];
@@ -690,7 +819,7 @@ export type AwaitClaimsVariables = Exact<{
 }>;
 
 
-export type AwaitClaimsData = { claimTickets: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number, timeoutMs: number | null } }> | null };
+export type AwaitClaimsData = { claimTickets: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null } }> | null };
 
 export type ExchangeClaimsVariables = Exact<{
   complete: Array<CompleteInput>;
@@ -703,7 +832,7 @@ export type ExchangeClaimsVariables = Exact<{
 }>;
 
 
-export type ExchangeClaimsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome }>, claims: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, group: string | null, attempt: number, maxAttempts: number, timeoutMs: number | null } }> } | null };
+export type ExchangeClaimsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome }>, claims: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null } }> } | null };
 
 export const ApiKeysDocument: Document<ApiKeysData, ApiKeysVariables> = "fragment KeyFields on ApiKey{id name roles queues groups createdAt expiresAt}query ApiKeys{apiKeys{...KeyFields}}";
 
@@ -718,6 +847,10 @@ export const PurgeTicketsDocument: Document<PurgeTicketsData, PurgeTicketsVariab
 export const RequeueTicketsDocument: Document<RequeueTicketsData, RequeueTicketsVariables> = "fragment BulkFields on BulkResult{count more skippedCount skipped{id reason state}}mutation RequeueTickets($queue:String!$state:TicketState$where:TicketFilter$limit:Int){requeueTickets(queue:$queue state:$state where:$where limit:$limit){...BulkFields}}";
 
 export const ReprioritizeTicketsDocument: Document<ReprioritizeTicketsData, ReprioritizeTicketsVariables> = "fragment BulkFields on BulkResult{count more skippedCount skipped{id reason state}}mutation ReprioritizeTickets($queue:String!$priority:Int!$state:TicketState$where:TicketFilter$limit:Int){reprioritizeTickets(queue:$queue priority:$priority state:$state where:$where limit:$limit){...BulkFields}}";
+
+export const RescheduleTicketsDocument: Document<RescheduleTicketsData, RescheduleTicketsVariables> = "fragment BulkFields on BulkResult{count more skippedCount skipped{id reason state}}mutation RescheduleTickets($queue:String!$runAt:DateTime$state:TicketState$where:TicketFilter$limit:Int){rescheduleTickets(queue:$queue runAt:$runAt state:$state where:$where limit:$limit){...BulkFields}}";
+
+export const MoveTicketsToFrontDocument: Document<MoveTicketsToFrontData, MoveTicketsToFrontVariables> = "fragment BulkFields on BulkResult{count more skippedCount skipped{id reason state}}mutation MoveTicketsToFront($queue:String!$state:TicketState$where:TicketFilter$limit:Int){moveTicketsToFront(queue:$queue state:$state where:$where limit:$limit){...BulkFields}}";
 
 export const CacheEntryDocument: Document<CacheEntryData, CacheEntryVariables> = "fragment EntryFields on CacheEntry{key value version}query CacheEntry($key:String!){cacheEntry(key:$key){...EntryFields}}";
 
@@ -741,9 +874,9 @@ export const ReadGroupDocument: Document<ReadGroupData, ReadGroupVariables> = "f
 
 export const ConfigureGroupDocument: Document<ConfigureGroupData, ConfigureGroupVariables> = "fragment GroupFields on Group{name waiting claimed weight concurrency rateLimit{count perMs}maxSize paused pausedUntil blockedBy{id name state}}mutation ConfigureGroup($queue:String!$group:String!$settings:GroupSettingsInput$reset:[GroupSetting!]){configureGroup(queue:$queue group:$group settings:$settings reset:$reset){...GroupFields}}";
 
-export const ClaimTicketsDocument: Document<ClaimTicketsData, ClaimTicketsVariables> = "mutation ClaimTickets($queue:String$band:String$limit:Int$waitMs:Int$leaseMs:Int$worker:String$requestId:ID){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){lease expiresAt ticket{...WorkTicket}}}fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts timeoutMs}";
+export const ClaimTicketsDocument: Document<ClaimTicketsData, ClaimTicketsVariables> = "mutation ClaimTickets($queue:String$band:String$limit:Int$waitMs:Int$leaseMs:Int$worker:String$requestId:ID){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){lease expiresAt ticket{...WorkTicket}}}fragment WorkTicket on Ticket{id name priority payload queue key group band attempt maxAttempts createdAt runAt startedAt deadline timeoutMs expiresAt tags metadata}";
 
-export const ExchangeTicketsDocument: Document<ExchangeTicketsData, ExchangeTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation ExchangeTickets($complete:[CompleteInput!]!$queue:String$band:String$limit:Int$leaseMs:Int$worker:String$requestId:ID){exchangeTickets(complete:$complete queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){completed{...LeaseResultFields}claims{lease expiresAt ticket{...WorkTicket}}}}fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts timeoutMs}";
+export const ExchangeTicketsDocument: Document<ExchangeTicketsData, ExchangeTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation ExchangeTickets($complete:[CompleteInput!]!$queue:String$band:String$limit:Int$leaseMs:Int$worker:String$requestId:ID){exchangeTickets(complete:$complete queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){completed{...LeaseResultFields}claims{lease expiresAt ticket{...WorkTicket}}}}fragment WorkTicket on Ticket{id name priority payload queue key group band attempt maxAttempts createdAt runAt startedAt deadline timeoutMs expiresAt tags metadata}";
 
 export const CompleteTicketsDocument: Document<CompleteTicketsData, CompleteTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation CompleteTickets($inputs:[CompleteInput!]!){completeTickets(inputs:$inputs){...LeaseResultFields}}";
 
@@ -755,46 +888,62 @@ export const ReleaseTicketsDocument: Document<ReleaseTicketsData, ReleaseTickets
 
 export const CheckLeasesDocument: Document<CheckLeasesData, CheckLeasesVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}query CheckLeases($leases:[ID!]!){checkLeases(leases:$leases){...LeaseResultFields}}";
 
-export const QueueDocument: Document<QueueData, QueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}query Queue($name:String){queue(name:$name){...QueueFields}}";
+export const QueueDocument: Document<QueueData, QueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}query Queue($name:String){queue(name:$name){...QueueFields}}";
 
-export const QueuesDocument: Document<QueuesData, QueuesVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}query Queues{queues{...QueueFields}}";
+export const QueuesDocument: Document<QueuesData, QueuesVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}query Queues{queues{...QueueFields}}";
 
-export const QueueUpdatesDocument: Document<QueueUpdatesData, QueueUpdatesVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}subscription QueueUpdates($name:String){queueUpdates(name:$name){...QueueFields}}";
+export const QueueUpdatesDocument: Document<QueueUpdatesData, QueueUpdatesVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}subscription QueueUpdates($name:String){queueUpdates(name:$name){...QueueFields}}";
 
-export const SchedulesDocument: Document<SchedulesData, SchedulesVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt error ticket{name priority payload key group timeoutMs ttlMs}}query Schedules{schedules{...ScheduleFields}}";
+export const SchedulesDocument: Document<SchedulesData, SchedulesVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt error ticket{name priority payload key group timeoutMs ttlMs tags metadata}}query Schedules{schedules{...ScheduleFields}}";
 
-export const PutScheduleDocument: Document<PutScheduleData, PutScheduleVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt error ticket{name priority payload key group timeoutMs ttlMs}}mutation PutSchedule($name:String!$cron:String!$ticket:TicketTemplateInput!$queue:String$timezone:String){putSchedule(name:$name cron:$cron ticket:$ticket queue:$queue timezone:$timezone){...ScheduleFields}}";
+export const PutScheduleDocument: Document<PutScheduleData, PutScheduleVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt error ticket{name priority payload key group timeoutMs ttlMs tags metadata}}mutation PutSchedule($name:String!$cron:String!$ticket:TicketTemplateInput!$queue:String$timezone:String){putSchedule(name:$name cron:$cron ticket:$ticket queue:$queue timezone:$timezone){...ScheduleFields}}";
 
 export const RemoveScheduleDocument: Document<RemoveScheduleData, RemoveScheduleVariables> = "mutation RemoveSchedule($name:String!){removeSchedule(name:$name)}";
+
+export const RunScheduleDocument: Document<RunScheduleData, RunScheduleVariables> = "mutation RunSchedule($name:String!){runSchedule(name:$name){id duplicate}}";
+
+export const SearchTicketsDocument: Document<SearchTicketsData, SearchTicketsVariables> = "query SearchTickets($queue:String$where:TicketFilter!$first:Int$after:String){searchTickets(queue:$queue where:$where first:$first after:$after){nodes{...TicketDetails}pageInfo{hasNextPage endCursor}}}fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}";
+
+export const CountFoundDocument: Document<CountFoundData, CountFoundVariables> = "query CountFound($queue:String$where:TicketFilter!){searchTickets(queue:$queue where:$where first:0){totalCount}}";
+
+export const CountListedDocument: Document<CountListedData, CountListedVariables> = "query CountListed($queue:String$state:TicketState$where:TicketFilter){tickets(queue:$queue state:$state where:$where first:0){totalCount}}";
+
+export const TicketLogsDocument: Document<TicketLogsData, TicketLogsVariables> = "fragment LogLineFields on LogLine{at attempt message}query TicketLogs($id:ID!$last:Int){ticket(id:$id){logs(last:$last){...LogLineFields}}}";
+
+export const FailureGroupsDocument: Document<FailureGroupsData, FailureGroupsVariables> = "fragment FailureGroupFields on FailureGroup{reason count lastAt}query FailureGroups($name:String$first:Int){queue(name:$name){failureGroups(first:$first){...FailureGroupFields}}}";
+
+export const WorkersDocument: Document<WorkersData, WorkersVariables> = "fragment WorkerFields on Worker{name claimed lastSeenAt}query Workers($name:String){queue(name:$name){workers{...WorkerFields}}}";
 
 export const ReadSettingsDocument: Document<ReadSettingsData, ReadSettingsVariables> = "fragment SettingsFields on Queue{name paused settings{ordering agingMs payloadPath payloadDescending leaseMs timeoutMs maxAttempts retryDelayMs maxRetryDelayMs retentionSeconds maxSize reserve{size maxPriority}concurrency groupConcurrency rateLimit{count perMs}groupRateLimit{count perMs}groupMaxSize strictGroups}bands{name maxPriority weight slaMs}}query ReadSettings($name:String){queue(name:$name){...SettingsFields}}";
 
 export const ConfigureQueueDocument: Document<ConfigureQueueData, ConfigureQueueVariables> = "fragment SettingsFields on Queue{name paused settings{ordering agingMs payloadPath payloadDescending leaseMs timeoutMs maxAttempts retryDelayMs maxRetryDelayMs retentionSeconds maxSize reserve{size maxPriority}concurrency groupConcurrency rateLimit{count perMs}groupRateLimit{count perMs}groupMaxSize strictGroups}bands{name maxPriority weight slaMs}}mutation ConfigureQueue($name:String!$settings:QueueSettingsInput$reset:[QueueSetting!]){configureQueue(name:$name settings:$settings reset:$reset){...SettingsFields}}";
 
-export const PauseQueueDocument: Document<PauseQueueData, PauseQueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}mutation PauseQueue($name:String!){pauseQueue(name:$name){...QueueFields}}";
+export const PauseQueueDocument: Document<PauseQueueData, PauseQueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}mutation PauseQueue($name:String!){pauseQueue(name:$name){...QueueFields}}";
 
-export const ResumeQueueDocument: Document<ResumeQueueData, ResumeQueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}mutation ResumeQueue($name:String!){resumeQueue(name:$name){...QueueFields}}";
+export const ResumeQueueDocument: Document<ResumeQueueData, ResumeQueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}mutation ResumeQueue($name:String!){resumeQueue(name:$name){...QueueFields}}";
 
 export const DeleteQueueDocument: Document<DeleteQueueData, DeleteQueueVariables> = "mutation DeleteQueue($name:String!){deleteQueue(name:$name)}";
 
-export const QueueStatsDocument: Document<QueueStatsData, QueueStatsVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query QueueStats($name:String){queue(name:$name){...StatsFields}}";
+export const QueueStatsDocument: Document<QueueStatsData, QueueStatsVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query QueueStats($name:String){queue(name:$name){...StatsFields}}";
 
-export const AllQueueStatsDocument: Document<AllQueueStatsData, AllQueueStatsVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{scheduled waiting claimed completed drained failed cancelled}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query AllQueueStats{queues{...StatsFields}}";
+export const AllQueueStatsDocument: Document<AllQueueStatsData, AllQueueStatsVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query AllQueueStats{queues{...StatsFields}}";
 
 export const QueueHistoryDocument: Document<QueueHistoryData, QueueHistoryVariables> = "fragment MinuteFields on QueueMinute{at created served completed failed meanWaitMs}query QueueHistory($name:String$minutes:Int){queue(name:$name){history(minutes:$minutes){...MinuteFields}}}";
 
-export const TicketDocument: Document<TicketData, TicketVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}query Ticket($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...TicketDetails}}";
+export const TicketDocument: Document<TicketData, TicketVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}query Ticket($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...TicketDetails}}";
 
-export const TicketPlaceDocument: Document<TicketPlaceData, TicketPlaceVariables> = "fragment PlaceFields on Ticket{id state band position estimatedWaitMs progress}query TicketPlace($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...PlaceFields}}";
+export const TicketPlaceDocument: Document<TicketPlaceData, TicketPlaceVariables> = "fragment PlaceFields on Ticket{id state band position ticketsAhead estimatedWaitMs progress}query TicketPlace($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...PlaceFields}}";
 
-export const TicketsDocument: Document<TicketsData, TicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}query Tickets($queue:String$state:TicketState$where:TicketFilter$first:Int$after:String){tickets(queue:$queue state:$state where:$where first:$first after:$after){nodes{...TicketDetails}pageInfo{hasNextPage endCursor}}}";
+export const TicketsDocument: Document<TicketsData, TicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}query Tickets($queue:String$state:TicketState$where:TicketFilter$first:Int$after:String){tickets(queue:$queue state:$state where:$where first:$first after:$after){nodes{...TicketDetails}pageInfo{hasNextPage endCursor}}}";
 
-export const TicketUpdatesDocument: Document<TicketUpdatesData, TicketUpdatesVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}fragment PlaceFields on Ticket{id state band position estimatedWaitMs progress}subscription TicketUpdates($id:ID!){ticketUpdates(id:$id){...TicketDetails ...PlaceFields}}";
+export const TicketUpdatesDocument: Document<TicketUpdatesData, TicketUpdatesVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}fragment PlaceFields on Ticket{id state band position ticketsAhead estimatedWaitMs progress}subscription TicketUpdates($id:ID!){ticketUpdates(id:$id){...TicketDetails ...PlaceFields}}";
 
-export const PlaceUpdatesDocument: Document<PlaceUpdatesData, PlaceUpdatesVariables> = "fragment PlaceFields on Ticket{id state band position estimatedWaitMs progress}subscription PlaceUpdates($id:ID!){ticketUpdates(id:$id){...PlaceFields}}";
+export const PlaceUpdatesDocument: Document<PlaceUpdatesData, PlaceUpdatesVariables> = "fragment PlaceFields on Ticket{id state band position ticketsAhead estimatedWaitMs progress}subscription PlaceUpdates($id:ID!){ticketUpdates(id:$id){...PlaceFields}}";
 
-export const DrainTicketsDocument: Document<DrainTicketsData, DrainTicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt worker leaseExpiresAt finishedAt result progress}mutation DrainTickets($queue:String$band:String$limit:Int$waitMs:Int$requestId:ID){drainTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs requestId:$requestId){...TicketFields}}";
+export const DrainTicketsDocument: Document<DrainTicketsData, DrainTicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}mutation DrainTickets($queue:String$band:String$limit:Int$waitMs:Int$requestId:ID){drainTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs requestId:$requestId){...TicketFields}}";
 
-export const AwaitClaimsDocument: Document<AwaitClaimsData, AwaitClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts timeoutMs}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation AwaitClaims($queue:String!$band:String$limit:Int!$waitMs:Int!$leaseMs:Int!$worker:String$requestId:ID!){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){...WorkClaim}}";
+export const UpdateTicketDocument: Document<UpdateTicketData, UpdateTicketVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}mutation UpdateTicket($id:ID!$payload:JSON){updateTicket(id:$id payload:$payload){...TicketDetails}}";
 
-export const ExchangeClaimsDocument: Document<ExchangeClaimsData, ExchangeClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload group attempt maxAttempts timeoutMs}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation ExchangeClaims($complete:[CompleteInput!]!$queue:String!$band:String$limit:Int!$leaseMs:Int!$worker:String$requestId:ID!){exchangeTickets(complete:$complete queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){completed{outcome}claims{...WorkClaim}}}";
+export const AwaitClaimsDocument: Document<AwaitClaimsData, AwaitClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload queue key group band attempt maxAttempts createdAt runAt startedAt deadline timeoutMs expiresAt tags metadata}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation AwaitClaims($queue:String!$band:String$limit:Int!$waitMs:Int!$leaseMs:Int!$worker:String$requestId:ID!){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){...WorkClaim}}";
+
+export const ExchangeClaimsDocument: Document<ExchangeClaimsData, ExchangeClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload queue key group band attempt maxAttempts createdAt runAt startedAt deadline timeoutMs expiresAt tags metadata}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation ExchangeClaims($complete:[CompleteInput!]!$queue:String!$band:String$limit:Int!$leaseMs:Int!$worker:String$requestId:ID!){exchangeTickets(complete:$complete queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){completed{outcome}claims{...WorkClaim}}}";

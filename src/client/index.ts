@@ -8,6 +8,7 @@ export type { Created, CreateOptions } from "./calls/create.ts";
 export type { EventOptions } from "./calls/events.ts";
 export type { Group } from "./calls/groups.ts";
 export type { Schedule, ScheduleInput } from "./calls/schedules.ts";
+export type { FailureGroup, LogLine, Worker } from "./calls/search.ts";
 export type { ConfiguredQueue } from "./calls/settings.ts";
 export type { Place, QueueMinute, QueueStats } from "./calls/stats.ts";
 export { NotCompletedError, ResultNotStoredError } from "./calls/tickets.ts";
@@ -18,6 +19,7 @@ export type {
   FailInput,
   GroupSetting,
   GroupSettingsInput,
+  OnDuplicate,
   PauseScope,
   QueueSetting,
   QueueSettingsInput,

@@ -9,4 +9,7 @@ export function requireRelease(release: string, feature: string): RawBuilder<unk
   return requireReleaseFunction.expression({ release, feature });
 }
 
-export const requireLifetimes: RawBuilder<unknown> = requireRelease("0.2.0", "time limits or expiry");
+export const requireTicketFields: RawBuilder<unknown> = requireRelease(
+  "0.2.0",
+  "time limits, expiry, tags or metadata",
+);

@@ -1,7 +1,7 @@
 import type { ColumnType, Generated } from "kysely";
 import type { Role } from "../model/access.ts";
 import type { QueueSettings } from "../model/queue.ts";
-import type { Failure, Instant } from "../model/ticket.ts";
+import type { Failure, Instant, LogLine } from "../model/ticket.ts";
 
 /** Read as milliseconds (see types.ts), written as a date. */
 type Timestamp = ColumnType<Instant, Date, Date>;
@@ -21,7 +21,7 @@ export interface Tables {
   failures: Failure & { ticketId: number; id: number };
   waiting: { ticketId: number; queueId: number; groupName: string | null; runAt: Instant };
   groupChanges: { queueId: number };
-  scheduled: { ticketId: number; queueId: number; runAt: string };
+  logLines: LogLine & { ticketId: number; line: number };
   leases: { ticketId: number; queueId: number };
   schedules: {
     name: string;
@@ -36,6 +36,8 @@ export interface Tables {
     groupName: string | null;
     timeoutMs: number | null;
     ttlMs: number | null;
+    tags: string[] | null;
+    metadata: ColumnType<unknown, string | null, string | null>;
     nextRunAt: Timestamp | null;
     lastRunAt: Timestamp | null;
     madeByApi: boolean;

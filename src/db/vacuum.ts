@@ -9,6 +9,7 @@ const hotTables = [
   "leases",
   "changes",
   "scheduled",
+  "blocked",
   "keys",
   "rate_grants",
   "group_heads",

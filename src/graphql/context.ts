@@ -15,8 +15,9 @@ export interface Services {
 /** One operation. It holds no data, so each event of a subscription is read afresh. */
 export interface Context extends Caller {
   services: Services;
-  /** The rows of `history` and `topGroups` that the answer in progress holds. */
+  /** The rows of queues' statistics, and the bytes of logs, that the answer in progress holds. */
   statisticsRows: number;
+  logBytes: number;
 }
 
 /** Runs a read or change whose cost grows with what is stored, in the part of the pool that those share. */

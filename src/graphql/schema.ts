@@ -16,6 +16,7 @@ import "./queues/queue.ts";
 import "./queues/queue-settings.ts";
 import "./queues/queue-stats.ts";
 import "./schedules/schedule.ts";
+import "./tickets/logs.ts";
 import "./tickets/ticket-list.ts";
 import "./access/viewer.ts";
 

@@ -20,7 +20,7 @@ export const reasonsByCode = {
     "FIELD_NOT_ALLOWED",
     "NOT_LOCAL",
   ],
-  NOT_FOUND: ["TICKET_NOT_FOUND", "QUEUE_NOT_FOUND"],
+  NOT_FOUND: ["TICKET_NOT_FOUND", "QUEUE_NOT_FOUND", "SCHEDULE_NOT_FOUND"],
   CONFLICT: [
     "KEY_IN_USE",
     "REQUEST_ID_REUSED",
@@ -30,6 +30,7 @@ export const reasonsByCode = {
     "NAME_TAKEN",
     "RELEASE_TOO_OLD",
     "LEASE_LOST",
+    "WRONG_STATE",
   ],
   QUEUE_FULL: ["QUEUE_FULL", "GROUP_FULL"],
   CURSOR_EXPIRED: ["EVENTS_GONE", "QUEUE_DELETED"],

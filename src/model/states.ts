@@ -2,7 +2,7 @@ interface StateFacts {
   /** Shown in the API's schema. */
   description: string;
   /** The table that holds a ticket's second row while it is in this state. Those in `outcomes` are finished. */
-  table: "scheduled" | "waiting" | "leases" | "outcomes";
+  table: "blocked" | "scheduled" | "waiting" | "leases" | "outcomes";
   /** Whether a ticket in this state is deleted once its queue's `retentionSeconds` have passed. */
   expires: boolean;
 }
@@ -12,6 +12,11 @@ interface StateFacts {
  * that the compiler checks against it. A test holds the database's enum and ticketq.is_finished equal to it.
  */
 export const states = {
+  BLOCKED: {
+    table: "blocked",
+    expires: false,
+    description: "Waits for an earlier ticket with its key to end.",
+  },
   SCHEDULED: {
     table: "scheduled",
     expires: false,

@@ -1,8 +1,19 @@
 import type { Maybe } from "./checks.ts";
 
+export const duplicateRules = ["KEEP", "REPLACE", "DEBOUNCE"] as const;
+
+/** What holds a value of each type. A String is a label of up to 255 characters, and a DateTime is milliseconds since 1970. */
+interface FieldTypes {
+  String: string;
+  Int: number;
+  DateTime: number;
+  JSON: unknown;
+  OnDuplicate: (typeof duplicateRules)[number];
+  Tags: string[];
+}
+
 export interface OptionalField {
-  /** Its GraphQL type. A String is a label of up to 255 characters. */
-  type: "String" | "Int" | "DateTime";
+  type: keyof FieldTypes;
   /** The least value of an Int. */
   min?: number;
   /** Its column in ticketq.arrivals, by which name ticketq.create_tickets reads it. */
@@ -23,7 +34,7 @@ export const optionalFields = {
     column: "key",
     shown: true,
     description:
-      "One unfinished ticket of a queue has a given key. Another create with it adds none: if name, group and payload are the same it answers with that ticket, which takes the more urgent priority and the earlier first due time, and if they are not it is a CONFLICT.",
+      "One unfinished ticket of a queue has a given key. What another create with it does is up to its onDuplicate.",
   },
   group: {
     type: "String",
@@ -69,15 +80,38 @@ export const optionalFields = {
     shown: false,
     description: "It expires this long after it is created.",
   },
+  onDuplicate: {
+    type: "OnDuplicate",
+    column: "on_duplicate",
+    shown: false,
+    description: "What to do if an unfinished ticket has the key. KEEP when absent.",
+  },
+  maxDelayMs: {
+    type: "Int",
+    min: 0,
+    column: "max_delay_ms",
+    shown: false,
+    description: "With DEBOUNCE, the ticket is due at the latest this long after it was first created.",
+  },
+  tags: {
+    type: "Tags",
+    column: "tags",
+    shown: true,
+    description: "Up to 16 labels by which searchTickets finds it quickly, such as order:1234.",
+  },
+  metadata: {
+    type: "JSON",
+    column: "metadata",
+    shown: true,
+    description:
+      "Up to 8 KiB for tools, such as a trace context. It is ignored when duplicates or repeated calls are compared.",
+  },
 } as const satisfies Record<string, OptionalField>;
 
 export type OptionalFieldName = keyof typeof optionalFields;
 
-/** A DateTime is held as milliseconds since 1970. */
 export type OptionalValues = {
-  [Name in OptionalFieldName]?: Maybe<
-    (typeof optionalFields)[Name]["type"] extends "String" ? string : number
-  >;
+  [Name in OptionalFieldName]?: Maybe<FieldTypes[(typeof optionalFields)[Name]["type"]]>;
 };
 
 export const optionalFieldList = Object.entries(optionalFields) as [OptionalFieldName, OptionalField][];

@@ -22,6 +22,7 @@ export interface Ticket {
   maxAttempts: number;
   createdAt: Instant;
   runAt: Instant;
+  startedAt: Instant | null;
   worker: string | null;
   leaseExpiresAt: Instant | null;
   finishedAt: Instant | null;
@@ -55,6 +56,10 @@ export const eventKinds = [
   "REQUEUED",
   "REPRIORITIZED",
   "PURGED",
+  "BLOCKED",
+  "UNBLOCKED",
+  "UPDATED",
+  "RESCHEDULED",
 ] as const;
 
 export type EventKind = (typeof eventKinds)[number];
@@ -67,7 +72,14 @@ export interface Failure {
   worker: string | null;
 }
 
+export interface LogLine {
+  at: Instant;
+  attempt: number;
+  message: string;
+}
+
 export interface Place {
   position: number | null;
+  ticketsAhead: number | null;
   estimatedWaitMs: number | null;
 }

@@ -18,6 +18,7 @@ import { type TicketReader, ticketReader } from "./tickets/read-tickets.ts";
 import { ticketWatcher, type WatchTicket } from "./tickets/ticket-watches.ts";
 import type { Notifier } from "./waiting/notifier.ts";
 import { WaitLists } from "./waiting/wait-lists.ts";
+import { SeenWorkers } from "./workers/seen-workers.ts";
 
 /** The store, with the operations that keep some state on a replica. The others are plain functions of the store. */
 export interface Engine extends Store, Claimer {
@@ -38,6 +39,7 @@ export function createEngine(db: Database, notifier: Notifier, meter: Meter, log
     meter,
     dispatcher: new Dispatcher(db, notifier, meter),
     waitLists: new WaitLists(notifier),
+    seenWorkers: new SeenWorkers(db),
     prepareForGroups: groupPreparer(db),
     fullGroups: new LRUCache<string, true>({ max: 10_000, ttl: 5000, ttlAutopurge: true }),
   };

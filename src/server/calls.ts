@@ -71,6 +71,7 @@ export class Calls {
         grant: admitted instanceof Promise ? await admitted : admitted,
         cancellation,
         statisticsRows: 0,
+        logBytes: 0,
       };
       results = await this.executor.run(operation, variables, context);
       // Unread answers may have filled the memory budget meanwhile. The answer to a query changed nothing, so it is

@@ -11,6 +11,7 @@ import { countHeldGroups } from "../queue/groups/count-held-groups.ts";
 import { bandStatuses, oldestWaitOf } from "../queue/queues/band-status.ts";
 import { readQueues } from "../queue/queues/read-queues.ts";
 import type { Calls } from "./calls.ts";
+import { addCounters } from "./counter-metrics.ts";
 import { statusOf } from "./http.ts";
 import type { Metrics } from "./metrics.ts";
 import { reply } from "./routes.ts";
@@ -26,11 +27,12 @@ const oldestTransaction = {
 type MakeGauge = (name: string, help: string, ...labelNames: string[]) => Gauge;
 
 /** The same on every replica. */
-async function readDatabase(engine: Engine, gauge: MakeGauge): Promise<void> {
+async function readDatabase(engine: Engine, registry: Registry, gauge: MakeGauge): Promise<void> {
   const queues = await readQueues(engine.db);
   const backlogs = await Promise.all(
     queues.map(async (queue) => ({ queue, backlog: await engine.readBacklog(queue.id) })),
   );
+  await addCounters(engine.db, queues, registry);
   const heldGroups = await countHeldGroups(engine.db);
   const { seconds } = onlyRow(await engine.db.run<{ seconds: number }>(oldestTransaction));
   gauge(
@@ -91,7 +93,7 @@ export function metricsRoute(
     );
     gauge("resident_memory_bytes", "The replica's resident memory.").set(process.memoryUsage.rss());
     const reachable = await engine.db
-      .inTurn({ grant, cancellation: new Cancellation() }, () => readDatabase(engine, gauge))
+      .inTurn({ grant, cancellation: new Cancellation() }, () => readDatabase(engine, registry, gauge))
       .then(takesWrites, () => false);
     gauge("database_up", "1 if the database answered this scrape and takes writes.").set(Number(reachable));
     return Registry.merge([metrics.registry, registry]).metrics();

@@ -6,10 +6,7 @@ declare
   q ticketq.queues := ticketq.lock_queue(queue);
   held bigint[] := ticketq.lock_tickets(q, ids, states);
 begin
-  if q.strict_groups then
-    insert into ticketq.cancelled_leases (ticket_id, nonce, expires_at, queue_id, group_name)
-    select ticket_id, nonce, expires_at, queue_id, group_name from ticketq.leases where ticket_id = any(held) and group_name is not null;
-  end if;
+  perform ticketq.keep_cancelled_leases(held, q.strict_groups);
   perform ticketq.move_tickets(q, 'CANCELLED', held, 'CANCELLED');
   return ticketq.bulk_result(ids, held);
 end $$;

@@ -6,7 +6,9 @@ declare
   q ticketq.queues := ticketq.lock_queue(queue);
   held bigint[] := ticketq.lock_tickets(q, ids, states);
 begin
+  -- Purging a cancelled ticket is how an operator stops waiting for its worker.
+  perform ticketq.end_cancelled_leases(q, held, null);
+  perform ticketq.keep_cancelled_leases(held, hold_groups => false);
   perform ticketq.move_tickets(q, 'PURGED', held, null);
-  if q.strict_groups then perform ticketq.end_cancelled_leases(q, held, null); end if;
   return ticketq.bulk_result(ids, held);
 end $$;

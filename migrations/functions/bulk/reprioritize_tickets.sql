@@ -7,5 +7,5 @@ declare
   q ticketq.queues := ticketq.lock_queue(queue);
   held bigint[] := ticketq.lock_tickets(q, ids, states);
 begin
-  return ticketq.bulk_result(ids, ticketq.set_priorities(q, held, array_fill(new_priority, array[cardinality(held)])));
+  return ticketq.bulk_result(ids, ticketq.set_priorities(q, held, array_fill(new_priority, array[cardinality(held)]), keep_front => false));
 end $$;

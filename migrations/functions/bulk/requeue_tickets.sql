@@ -12,7 +12,7 @@ declare
 begin
   held := array(select id from unnest(held, holders) h (id, holder) where id = holder);
   update ticketq.outcomes set attempt = 0, run_at = now where ticket_id = any(held);
-  perform ticketq.rerank_tickets(q, held);
+  perform ticketq.rerank_tickets(q, held, keep_front => false);
   perform ticketq.move_tickets(q, 'REQUEUED', held, 'WAITING');
   return ticketq.bulk_result(ids, held);
 end $$;

@@ -1,8 +1,9 @@
 -- Adds tickets to a queue, all or none. Each array has an item for each ticket, and is null if no ticket has a value
 -- for it. An item of `options` holds a ticket's optional fields, named as the columns of `arrivals` are.
 --
--- `holders` and `holder_details` are null unless some input was answered by a ticket that already had its key.
--- Such a ticket takes the input's priority and due time if they are more urgent, unless `expedite` is false.
+-- `holders` is null unless some input was answered by a ticket that already had its key, and `holder_details` describes
+-- those and any that are BLOCKED. A holder that is kept takes the input's priority and due time if they are more urgent,
+-- unless `expedite` is false.
 create or replace function ticketq.create_tickets(
   queue text, secrets bigint[], names text[], priorities smallint[], payloads json[], options json[] default null,
   digests text[] default null, fingerprints text[] default null, call_sizes integer[] default null,
@@ -17,27 +18,30 @@ declare
   extras ticketq.arrivals[];  -- `options`, parsed
   keys text[];
   groups text[];
-  has_lifetimes boolean;
+  replacing boolean[];        -- null unless some input asks for REPLACE or DEBOUNCE
+  needs_release boolean;
+  has_tags boolean;
   no_group text;
   at timestamptz;
   new_ids bigint[];
   holder_ids bigint[];
   earlier_ids bigint[];  -- as holder_ids, but null for each input that is a new ticket
+  blocked_ids bigint[];
   due_ats timestamptz[];
   added record;
   delayed record;
-  repeated record;
-  held record;
 begin
   if options is not null then
     extras := array(select json_populate_record(null::ticketq.arrivals, option) from unnest(options) option);
     select case when count(key) > 0 then array_agg(key) end, case when count(group_name) > 0 then array_agg(group_name) end,
-      bool_or(num_nonnulls(timeout_ms, expires_at, ttl_ms) > 0)
-    into keys, groups, has_lifetimes from unnest(extras);
-    if has_lifetimes then perform ticketq.require_release('0.2.0', 'time limits or expiry'); end if;
+      case when bool_or(on_duplicate <> 'KEEP') then array_agg(on_duplicate <> 'KEEP') end,
+      bool_or(num_nonnulls(timeout_ms, expires_at, ttl_ms, tags, metadata) > 0), count(tags) > 0
+    into keys, groups, replacing, needs_release, has_tags from unnest(extras);
+    if needs_release then perform ticketq.require_release('0.2.0', 'time limits, expiry, tags or metadata'); end if;
+    if replacing is not null then perform ticketq.require_release('0.2.0', 'REPLACE or DEBOUNCE'); end if;
   end if;
   q := ticketq.lock_queue(queue, create_missing => true);
-  -- Making a key's holder more urgent may need the limit lock too, and that must come before the key's lock.
+  -- Changing a key's holder may need the limit lock too, and that must come before the key's lock.
   if ticketq.is_bounded(q) or (keys is not null and expedite and ticketq.serves_by_group(q)) then perform ticketq.lock_limits(q); end if;
   no_group := ticketq.name_for_no_group(q);
   at := ticketq.clock();
@@ -45,8 +49,12 @@ begin
   if keys is not null then
     due_ats := array(select ticketq.due_at(at, run_at, delay_ms) from unnest(extras));
     perform ticketq.expire_holders(q, keys, at);
-    if expedite then perform ticketq.lock_holders(q, keys, priorities, due_ats); end if;
-    holder_ids := nullif(ticketq.acquire_keys(q, new_ids, keys), new_ids);
+    if expedite then perform ticketq.lock_holders(q, keys, priorities, due_ats, replacing); end if;
+    holder_ids := ticketq.acquire_keys(q, new_ids, keys);
+    if replacing is not null then
+      select * into holder_ids, blocked_ids from ticketq.add_successors(q, new_ids, keys, groups, replacing, holder_ids);
+    end if;
+    holder_ids := nullif(holder_ids, new_ids);
   end if;
   if holder_ids is not null then
     earlier_ids := array(select nullif(holder, id) from unnest(holder_ids, new_ids) n (holder, id));
@@ -69,11 +77,11 @@ begin
     from given where earlier is null
   ), body as (
     insert into ticketq.tickets as t (id, secret, created_at, first_due_at, deadline, rank, queue_id, max_attempts,
-      bytes, priority, band, name, key, group_name, payload, timeout_ms, expires_at)
+      bytes, priority, band, name, key, group_name, payload, timeout_ms, expires_at, tags, metadata)
     select id, secret, at, due_at, (extra).deadline, ticketq.rank_of(q, priority, due_at, (extra).deadline, payload), q.id,
-      coalesce((extra).max_attempts, q.max_attempts), coalesce(octet_length(payload::text), 0), priority,
+      coalesce((extra).max_attempts, q.max_attempts), ticketq.bytes_of(payload, (extra).tags, (extra).metadata), priority,
       ticketq.band_of(q.bands, priority), name, (extra).key, (extra).group_name, payload, (extra).timeout_ms,
-      coalesce((extra).expires_at, at + (extra).ttl_ms * interval '1 millisecond')
+      ticketq.expiry_of(at, (extra).expires_at, (extra).ttl_ms), (extra).tags, (extra).metadata::json
     from input
     returning t.id, t.secret, t.first_due_at, t.rank, t.bytes, t.priority, t.band, t.group_name, t.expires_at
   ), in_line as (
@@ -100,19 +108,18 @@ begin
     select array_agg(id) as ids, array_agg(band) as bands, array_agg(group_name) as groups into delayed from later;
     perform ticketq.record_move(q, null, 'WAITING', 'SCHEDULED', delayed.ids, null, delayed.bands, delayed.groups);
   end if;
+  if has_tags then perform ticketq.index_tags(added.ids); end if;
+  if blocked_ids is not null then perform ticketq.move_tickets(q, 'BLOCKED', blocked_ids, 'BLOCKED'); end if;
 
   if holder_ids is not null then
-    for repeated in
-      select * from unnest(new_ids, holder_ids, names, groups, payloads) with ordinality r (id, holder, name, group_name, payload, n)
-      where id <> holder
-    loop
-      select name, key, group_name, payload into held from ticketq.tickets where id = repeated.holder;
-      perform ticketq.check_same_ticket(held, repeated.name, repeated.group_name, repeated.payload,
-        json_build_array('inputs', repeated.n - 1, 'key'));
-    end loop;
-    if expedite then perform ticketq.expedite_holders(q, earlier_ids, priorities, due_ats); end if;
-    holder_details := ticketq.describe_holders(earlier_ids);
+    perform ticketq.check_duplicates(earlier_ids, names, groups, payloads, replacing);
+    if replacing is not null then perform ticketq.replace_holders(q, at, earlier_ids, replacing, names, priorities, payloads, extras); end if;
+    if expedite then
+      perform ticketq.expedite_holders(q,
+        array(select case when replaces is not true then id end from unnest(earlier_ids, replacing) i (id, replaces)), priorities, due_ats);
+    end if;
   end if;
+  if holder_ids is not null or blocked_ids is not null then holder_details := ticketq.describe_holders(earlier_ids || blocked_ids); end if;
 
   created_at := at;
   ids := to_json(new_ids);

@@ -52,8 +52,12 @@ begin
       created = m.created + excluded.created, served = m.served + excluded.served,
       completed = m.completed + excluded.completed, failed = m.failed + excluded.failed,
       waited_ms = m.waited_ms + excluded.waited_ms
+  ), counted as (
+    -- The views here and below share this statement's snapshot, so they still show exactly the rows taken.
+    insert into ticketq.counters as c (queue_id, name, bucket, total, total_ms)
+    select queue, name, bucket, sum(total), sum(total_ms) from ticketq.counter_deltas where queue_id = queue group by name, bucket
+    on conflict (queue_id, name, bucket) do update set total = c.total + excluded.total, total_ms = c.total_ms + excluded.total_ms
   ), grouped as (
-    -- The view shares this statement's snapshot, so it still shows exactly the rows taken.
     insert into ticketq.group_totals as g (queue_id, group_name, waiting, scheduled)
     select * from (
       select queue, group_name, sum(waiting) as waiting, sum(scheduled) * counts_scheduled::integer as scheduled

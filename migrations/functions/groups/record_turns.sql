@@ -8,6 +8,13 @@ begin
     insert into ticketq.group_changes (queue_id, groups) values (q.id, groups);
     return;
   end if;
+  -- A ticket that was moved to the front is served outside the turns.
+  if ticketq.is_front_rank((select min(rank) from unnest(ranks) rank)) then
+    insert into ticketq.group_changes (queue_id, groups) values (q.id, groups);
+    select array_agg(name), array_agg(rank), array_agg(turn), array_agg(next_turn) into groups, ranks, turns, next_turns
+    from unnest(groups, ranks, turns, next_turns) s (name, rank, turn, next_turn) where not ticketq.is_front_rank(rank);
+    if groups is null then return; end if;
+  end if;
   with noted as (
     insert into ticketq.group_changes (queue_id, groups, ranks, next_turns) values (q.id, groups, ranks, next_turns)
   )

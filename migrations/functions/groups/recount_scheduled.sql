@@ -1,5 +1,5 @@
--- Starts or stops the count of each group's SCHEDULED tickets, which only a limit on the size of groups needs.
--- The caller holds the queue's lock exclusively.
+-- Starts or stops the count of each group's SCHEDULED and BLOCKED tickets, which only a limit on the size of groups
+-- needs. The caller holds the queue's lock exclusively.
 create or replace function ticketq.recount_scheduled(q ticketq.queues) returns void
 language plpgsql as $$
 begin
@@ -11,7 +11,8 @@ begin
 
   insert into ticketq.group_totals (queue_id, group_name, waiting, scheduled)
   select q.id, group_name, 0, count(*)
-  from ticketq.scheduled s cross join lateral (select group_name from ticketq.tickets where id = s.ticket_id offset 0) t
+  from (select ticket_id, queue_id, run_at from ticketq.scheduled union all select ticket_id, queue_id, run_at from ticketq.blocked) s
+  cross join lateral (select group_name from ticketq.tickets where id = s.ticket_id offset 0) t
   where s.queue_id = q.id and run_at > '-infinity' and group_name is not null group by group_name
   on conflict (queue_id, group_name) do update set scheduled = excluded.scheduled;
 end $$;

@@ -11,11 +11,12 @@ begin
 
   if q.strict_groups <> before.strict_groups then
     delete from ticketq.group_order where queue_id = q.id;
-    delete from ticketq.cancelled_leases where queue_id = q.id;
+    update ticketq.cancelled_leases set group_name = null where queue_id = q.id;
     insert into ticketq.group_order (ticket_id, queue_id, group_name)
     select id, q.id, group_name from (
       select ticket_id from ticketq.waiting where queue_id = q.id
       union all select ticket_id from ticketq.scheduled where queue_id = q.id and run_at > '-infinity'
+      union all select ticket_id from ticketq.blocked where queue_id = q.id and run_at > '-infinity'
       union all select ticket_id from ticketq.leases where queue_id = q.id and expires_at > '-infinity'
       union all select ticket_id from ticketq.outcomes where queue_id = q.id and state = 'FAILED' and finished_at > '-infinity'
     ) s cross join lateral (select id, group_name from ticketq.tickets where id = s.ticket_id offset 0) t

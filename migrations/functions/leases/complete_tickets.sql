@@ -26,17 +26,17 @@ begin
   )
   select array_agg(ticket_id) as ids, array_agg(secret) as secrets, array_agg(run_at) as run_ats, array_agg(attempt) as attempts,
     array_agg(nonce) as nonces, array_agg(progress) as reports, array_agg(key) filter (where key is not null) as keys,
-    array_agg(group_name) filter (where limits_groups) as groups,
+    array_agg(started_at) as started_ats, array_agg(worker) as workers, array_agg(group_name) filter (where limits_groups) as groups,
     array_agg(results[width_bucket(ticket_id, ids)]) filter (where results is not null) as results,
     array_agg(errors[width_bucket(ticket_id, ids)]) filter (where errors is not null) as errors
   into done from ended;
 
   perform ticketq.finish_tickets(q, 'COMPLETED', 'CLAIMED', 'COMPLETED', ticketq.clock(), done.ids, done.secrets, done.run_ats,
     done.attempts, done.keys, done.groups, reports => done.reports, nonces => done.nonces, results => done.results,
-    result_errors => done.errors);
+    result_errors => done.errors, started_ats => done.started_ats, workers => done.workers);
 
   if cardinality(done.ids) is distinct from cardinality(ids) then
-    if q.strict_groups then perform ticketq.end_cancelled_leases(q, ids, nonces); end if;
+    perform ticketq.end_cancelled_leases(q, ids, nonces);
     -- The outcome keeps the nonce, so this also finds a completion that is being repeated.
     return query select * from ticketq.lease_results(q, ids, array(
       select ticket_id from ticketq.outcomes

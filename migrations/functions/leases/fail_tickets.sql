@@ -9,6 +9,6 @@ declare
   held bigint[] := ticketq.lock_leases(q, ids, nonces);
 begin
   perform ticketq.end_attempts(q, held, ids, messages, retries, delays, details);
-  if q.strict_groups and held <> ids then perform ticketq.end_cancelled_leases(q, ids, nonces); end if;
+  if held <> ids then perform ticketq.end_cancelled_leases(q, ids, nonces); end if;
   return query select * from ticketq.lease_results(q, ids, held);
 end $$;

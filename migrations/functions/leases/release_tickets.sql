@@ -15,7 +15,7 @@ begin
   if pauses is not null then q := ticketq.pause_for_leases(q, ids, nonces, delays, pauses); end if;
   held := ticketq.lock_leases(q, ids, nonces);
   now := ticketq.clock();
-  if q.strict_groups and held <> ids then perform ticketq.end_cancelled_leases(q, ids, nonces); end if;
+  if held <> ids then perform ticketq.end_cancelled_leases(q, ids, nonces); end if;
   held := array(
     select ticket_id from ticketq.leases
     where ticket_id = any(held) and (repeated and unheard[width_bucket(ticket_id, ids)]) is not true order by ticket_id);

@@ -5,7 +5,7 @@ declare
   size integer := cardinality(priorities);
   routine integer := (select count(*) from unnest(priorities) p where p > (q.reserve -> 'maxPriority')::integer);
   routine_places integer := q.max_size - coalesce((q.reserve -> 'size')::integer, 0);
-  present bigint := ticketq.count_tickets(q, 'SCHEDULED', 'WAITING');
+  present bigint := ticketq.count_tickets(q, 'BLOCKED', 'SCHEDULED', 'WAITING');
 begin
   if size = 0 then return; end if;
   if size > q.max_size or routine > routine_places then

@@ -14,9 +14,9 @@ begin
     delete from ticketq.rate_grants where ctid = any(array(
       select ctid from ticketq.rate_grants where forget_at < now() order by forget_at limit batch for update skip locked))
     returning 1
-  ), leases as (
-    delete from ticketq.cancelled_leases where ctid = any(array(
-      select ctid from ticketq.cancelled_leases where expires_at < now() limit batch for update skip locked))
+  ), workers as (
+    delete from ticketq.workers where ctid = any(array(
+      select ctid from ticketq.workers where last_seen_at < now() - interval '1 minute' order by last_seen_at limit batch for update skip locked))
     returning 1
   ), pauses as (
     delete from ticketq.group_settings where ctid = any(array(
@@ -24,7 +24,7 @@ begin
       where paused_until < now() and num_nonnulls(weight, concurrency, rate_limit, max_size, paused) = 0 limit batch for update skip locked))
     returning 1
   )
-  select batch in ((select count(*) from requests), (select count(*) from grants), (select count(*) from leases), (select count(*) from pauses))
+  select batch in ((select count(*) from requests), (select count(*) from grants), (select count(*) from workers), (select count(*) from pauses))
   into more;
   return more;
 end $$;

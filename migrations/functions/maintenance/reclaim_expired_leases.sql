@@ -14,10 +14,11 @@ declare
 begin
   if lapsed <> '{}' then
     select array_agg(case when timed_out then 'The attempt timed out.' else 'The lease lapsed before the ticket was settled.' end) as messages,
-      array_agg(case when not timed_out then 0 end) as delays
+      array_agg(case when not timed_out then 0 end) as delays, count(*) filter (where timed_out) as timeouts
     into endings
     from (select expires_at >= timeout_at is true as timed_out from ticketq.leases where ticket_id = any(lapsed) order by ticket_id) l;
     perform ticketq.end_attempts(q, lapsed, lapsed, endings.messages, array_fill(true, array[cardinality(lapsed)]), endings.delays);
+    insert into ticketq.changes (at, queue_id, size, counter) select now, q.id, endings.timeouts, 'timeouts' where endings.timeouts > 0;
   end if;
   return cardinality(lapsed);
 end $$;

@@ -16,7 +16,8 @@ begin
 
   begin
     perform ticketq.create_tickets(s.queue, array[secret], array[s.ticket_name], array[s.priority], array[s.payload],
-      array[json_build_object('key', s.key, 'group_name', s.group_name, 'timeout_ms', s.timeout_ms, 'ttl_ms', s.ttl_ms)],
+      array[json_build_object('key', s.key, 'group_name', s.group_name, 'timeout_ms', s.timeout_ms, 'ttl_ms', s.ttl_ms,
+        'tags', s.tags, 'metadata', s.metadata::text)],
       expedite => false);
   exception when sqlstate 'TQ000' or lock_not_available then
     -- A CONFLICT means that an unfinished ticket has the key, and then a tick adds nothing.

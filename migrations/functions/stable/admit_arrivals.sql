@@ -18,7 +18,8 @@ begin
       select array_agg(id) as ids, array_agg(secret) as secrets, array_agg(name) as names,
         array_agg(priority) as priorities, array_agg(payload) as payloads,
         -- The payload is left out of these, since one that holds U+0000 could not be parsed again.
-        array_agg(to_json(json_populate_record(a, '{"payload": null}'))) as options
+        array_agg(to_json(json_populate_record(a, '{"payload": null}'))) as options,
+        array_agg(on_duplicate is null) as ids_were_given
       from unnest(arrivals) a where holder_id is null
     ) added
     cross join lateral (
@@ -51,8 +52,11 @@ begin
     if batch.ids is not null then
       select created.holders into holders
       from ticketq.create_tickets(batch.queue, batch.secrets, batch.names, batch.priorities, batch.payloads, batch.options,
-        given_ids => batch.ids, expedite => false) created;
-      if holders is not null then
+        given_ids => batch.ids, expedite => false = any(batch.ids_were_given)) created;
+      if exists (
+        select from unnest(batch.ids, batch.ids_were_given, array(select json_array_elements_text(holders)::bigint)) t (id, was_given, holder)
+        where was_given and id <> holder
+      ) then
         -- The caller was given an id, and may have stored it. Merging its ticket into another would orphan that.
         raise serialization_failure using message = 'Another ticket took the same key meanwhile. Run the transaction again.';
       end if;

@@ -1,11 +1,13 @@
 -- Creates a ticket inside the caller's own transaction, and gives its id. Until commit it only notes the
 -- ticket in `arrivals` and so holds no lock that anyone else wants; admit_arrivals does the rest.
+-- With REPLACE or DEBOUNCE it gives null, since only the commit can tell which ticket takes the payload.
 -- It runs with its owner's rights: a role needs only `grant usage on schema ticketq`.
 create or replace function ticketq.create_ticket(
   name text, priority integer default null, payload json default null, queue text default 'default',
   key text default null, group_name text default null, delay_ms integer default null,
   run_at timestamptz default null, deadline timestamptz default null, max_attempts integer default null,
-  timeout_ms integer default null, expires_at timestamptz default null, ttl_ms integer default null
+  timeout_ms integer default null, expires_at timestamptz default null, ttl_ms integer default null,
+  on_duplicate text default null, max_delay_ms integer default null, tags text[] default null, metadata json default null
 ) returns uuid
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
@@ -29,18 +31,37 @@ declare
     when ttl_ms is not null and expires_at is not null then 'ttl_ms and expires_at cannot both be given'
     when ttl_ms <= delay_ms then 'ttl_ms must be above delay_ms, or the ticket could never run'
     when expires_at <= run_at then 'expires_at must be after run_at, or the ticket could never run'
+    when on_duplicate not in ('KEEP', 'REPLACE', 'DEBOUNCE') then 'on_duplicate must be KEEP, REPLACE or DEBOUNCE'
+    when on_duplicate <> 'KEEP' and key is null then 'on_duplicate needs a key'
+    when max_delay_ms < 0 then 'max_delay_ms must be from 0 to 2147483647'
+    when max_delay_ms is not null and on_duplicate is distinct from 'DEBOUNCE' then 'max_delay_ms needs on_duplicate DEBOUNCE'
+    when max_delay_ms < delay_ms then 'max_delay_ms may not be below delay_ms'
+    when cardinality(tags) > 16 or array_ndims(tags) > 1 then 'tags must be a list of at most 16 items'
   end;
   ticket record;
   holder_id bigint;
   holder_uuid uuid;
 begin
+  if problem is null and tags is not null and exists (select from unnest(tags) tag where (length(tag) between 1 and 255) is not true) then
+    problem := 'tags must each have 1 to 255 characters';
+  end if;
   if problem is not null then
     perform ticketq.raise_error('BAD_USER_INPUT', 'INVALID_VALUE', problem || '.', json_build_array(split_part(problem, ' ', 1)));
   end if;
   if json_typeof(payload) = 'null' then payload := null; end if;
-  perform ticketq.check_payload(payload);
+  perform ticketq.check_json('payload', payload, 1048576);
+  if metadata is not null then
+    if json_typeof(metadata) = 'null' then metadata := null; end if;
+    perform ticketq.check_json('metadata', metadata, 8192);
+  end if;
 
-  if key is not null then
+  -- Once this transaction has replaced a key's holder, its later creates with that key must also wait for the commit.
+  on_duplicate := nullif(on_duplicate, 'KEEP');
+  if key is not null and on_duplicate is null then
+    select 'KEEP' into on_duplicate from ticketq.arrivals a where a.queue = queue and a.key = key and a.on_duplicate is not null;
+  end if;
+
+  if key is not null and on_duplicate is null then
     select t.id, t.secret, t.name, t.key, t.group_name, t.payload,
       t.priority > priority or t.first_due_at > ticketq.due_at(ticketq.clock(), run_at, delay_ms) as may_change
     into ticket from ticketq.tickets t
@@ -66,15 +87,16 @@ begin
 
   insert into ticketq.arrivals as a (
     id, secret, queue, name, priority, payload, key, group_name, delay_ms, run_at, deadline, max_attempts, holder_id,
-    timeout_ms, expires_at, ttl_ms
+    timeout_ms, expires_at, ttl_ms, on_duplicate, max_delay_ms, tags, metadata
   ) values (
     nextval('ticketq.ticket_ids'),
     -- The first half of a random UUID, with its version digit turned from 4 to 8.
     ('x' || overlay(left(replace(gen_random_uuid()::text, '-', ''), 16) placing '8' from 13))::bit(64)::bigint,
     queue, name, priority, payload, key, group_name, delay_ms,
     date_bin('1 millisecond', run_at, 'epoch'), date_bin('1 millisecond', deadline, 'epoch'), max_attempts, holder_id,
-    timeout_ms, date_bin('1 millisecond', expires_at, 'epoch'), ttl_ms)
+    timeout_ms, date_bin('1 millisecond', expires_at, 'epoch'), ttl_ms, on_duplicate, max_delay_ms, nullif(tags, '{}'), metadata)
   returning a.id, a.secret into ticket;
+  if on_duplicate is not null then return null; end if;
   return coalesce(holder_uuid, ticketq.ticket_uuid(ticket.id, ticket.secret));
 end $$;
 

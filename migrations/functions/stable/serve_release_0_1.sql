@@ -31,6 +31,9 @@ begin
     if target = 'WAITING' and q.group_concurrency is not null then
       update ticketq.waiting set group_name = coalesce(group_name, ''), parked = null where queue_id = q.id and not parked;
     end if;
+    if source is not null and target is null and not exists (select from ticketq.tickets where id = ids[1]) then
+      delete from ticketq.log_lines where ticket_id = any(ids);
+    end if;
     perform ticketq.record_move(q, kind, source, target, ids, secrets, bands, groups, waited_ms, first_rank, first_id);
   end $log$;
 

@@ -5,7 +5,7 @@ declare
   held bigint[];
 begin
   if ids = '{}' then return 0; end if;
-  held := ticketq.lock_tickets(q, ids, '{SCHEDULED, WAITING}');
+  held := ticketq.lock_tickets(q, ids, '{BLOCKED, SCHEDULED, WAITING}');
   perform ticketq.move_tickets(q, 'CANCELLED', held, 'CANCELLED', cancel_reason => 'EXPIRED');
   return cardinality(held);
 end $$;

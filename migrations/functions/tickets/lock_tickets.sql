@@ -17,6 +17,7 @@ begin
       || array(select ticket_id from ticketq.waiting
         where 'WAITING' = any(states) and ctid = any((select ticketq.waiting_ctids(ids))::tid[]) for update)
       || array(select ticket_id from ticketq.leases where 'CLAIMED' = any(states) and ticket_id = any(ids) for update)
+      || array(select ticket_id from ticketq.blocked where 'BLOCKED' = any(states) and ticket_id = any(ids) for update)
       || array(select ticket_id from ticketq.outcomes where state = any(states) and ticket_id = any(ids) for update);
     held := held || locked;
     ids := array(select unnest(ids) except select unnest(locked));

@@ -1,6 +1,7 @@
 -- Gives locked tickets new priorities, and moves them in line. `ids` is sorted, and `priorities` has one for each.
 -- It gives the ids of those whose priority changed.
-create or replace function ticketq.set_priorities(q ticketq.queues, ids bigint[], priorities smallint[]) returns bigint[]
+create or replace function ticketq.set_priorities(q ticketq.queues, ids bigint[], priorities smallint[], keep_front boolean default true)
+returns bigint[]
 language plpgsql as $$
 declare
   changed record;
@@ -11,7 +12,7 @@ begin
   )
   select array_agg(id order by id) as ids, array_agg(secret order by id) as secrets into changed from updated;
 
-  perform ticketq.rerank_tickets(q, changed.ids);
+  perform ticketq.rerank_tickets(q, changed.ids, keep_front);
   perform ticketq.record_move(q, 'REPRIORITIZED', null, null, changed.ids, changed.secrets, null, null);
   return changed.ids;
 end $$;

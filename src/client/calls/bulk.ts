@@ -4,12 +4,15 @@ import {
   type BulkFields,
   CancelTicketsDocument,
   type CancelTicketsVariables,
+  MoveTicketsToFrontDocument,
   PurgeTicketsDocument,
   ReprioritizeTicketsDocument,
   RequeueTicketsDocument,
+  RescheduleTicketsDocument,
 } from "../generated.ts";
 import { present } from "../transport/errors.ts";
 import type { Request } from "../transport/request.ts";
+import { snapshot } from "../transport/snapshot.ts";
 
 export type Selection = CancelTicketsVariables;
 
@@ -20,6 +23,9 @@ export interface BulkCalls {
   purgeTickets(selection: Selection): Promise<BulkResult>;
   requeueTickets(selection: Selection): Promise<BulkResult>;
   reprioritizeTickets(selection: Selection & { priority: number }): Promise<BulkResult>;
+  /** Makes them due at `runAt`, or now if that is left out. */
+  rescheduleTickets(selection: Selection & { runAt?: Date | string }): Promise<BulkResult>;
+  moveTicketsToFront(selection: Selection): Promise<BulkResult>;
 }
 
 /** They take no requestId, and a repeat could change `limit` more tickets. */
@@ -40,6 +46,14 @@ export function bulkCalls(request: Request): BulkCalls {
       present((await request(PurgeTicketsDocument, checked(selection), once)).purgeTickets),
     requeueTickets: async (selection) =>
       present((await request(RequeueTicketsDocument, checked(selection), once)).requeueTickets),
+    async rescheduleTickets(selection) {
+      // An invalid Date would be sent as null, which means now.
+      const { runAt } = present(snapshot([{ runAt: selection.runAt }]).values[0]);
+      const variables = { ...checked(selection, "runAt"), runAt };
+      return present((await request(RescheduleTicketsDocument, variables, once)).rescheduleTickets);
+    },
+    moveTicketsToFront: async (selection) =>
+      present((await request(MoveTicketsToFrontDocument, checked(selection), once)).moveTicketsToFront),
     reprioritizeTickets: async (selection) =>
       present(
         (await request(ReprioritizeTicketsDocument, checked(selection, "priority"), once))

@@ -10,10 +10,12 @@ import {
   TicketsDocument,
   type TicketsVariables,
   TicketUpdatesDocument,
+  UpdateTicketDocument,
 } from "../generated.ts";
 import { present } from "../transport/errors.ts";
 import type { Abortable, Policy, Request } from "../transport/request.ts";
 import { newRequestId } from "../transport/request-id.ts";
+import { snapshot } from "../transport/snapshot.ts";
 import type { Stream, StreamOptions } from "../transport/stream.ts";
 import { take } from "../transport/take.ts";
 import type { DrainedTicket, Ticket, TicketPage } from "../types.ts";
@@ -64,6 +66,8 @@ export interface TicketCalls {
     id: string,
     options?: StreamOptions,
   ): AsyncIterableIterator<Ticket<Payload, Result> & Place>;
+  /** Replaces the payload of a dead letter, or of a ticket that waits. Null if it was deleted right afterwards. */
+  updateTicket<Payload>(id: string, changes: { payload: Payload }): Promise<Ticket<Payload> | null>;
   /** An abort ends the wait. If tickets were already taken, they are still given. */
   drainTickets<Payload = unknown>(options?: DrainOptions): Promise<DrainedTicket<Payload>[]>;
 }
@@ -122,6 +126,11 @@ export function ticketCalls(request: Request, stream: Stream): TicketCalls {
         resumable: true,
         ...checkOptions(options, ["signal", "onError"]),
       }),
+    async updateTicket<Payload>(id: string, changes: { payload: Payload }) {
+      const variables = { id, ...snapshot([checkOptions(changes, ["payload"])]).values[0] };
+      return (await request(UpdateTicketDocument, variables, { repeatable: false }))
+        .updateTicket as Ticket<Payload> | null;
+    },
     async drainTickets<Payload>(given: DrainOptions = {}) {
       const { signal, ...options } = checkOptions(given, [
         "queue",

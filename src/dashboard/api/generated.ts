@@ -10,7 +10,7 @@ export type ViewerData = { viewer: { roles: Array<Schema.Role>, queues: Array<st
 export type QueuesVariables = Schema.Exact<{ [key: string]: never; }>;
 
 
-export type QueuesData = { queues: Array<{ name: string, paused: boolean, oldestWaitMs: number | null, settings: { ordering: Schema.Ordering, concurrency: number | null }, counts: { scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number }, bands: Array<{ name: string, weight: number, waiting: number, slaMs: number | null, oldestWaitMs: number | null, breachingSla: boolean }> }> };
+export type QueuesData = { queues: Array<{ name: string, paused: boolean, oldestWaitMs: number | null, settings: { ordering: Schema.Ordering, concurrency: number | null }, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number }, bands: Array<{ name: string, weight: number, waiting: number, slaMs: number | null, oldestWaitMs: number | null, breachingSla: boolean }> }> };
 
 export type ActivityVariables = Schema.Exact<{
   name: Schema.Scalars['String']['input'];
@@ -53,7 +53,7 @@ export type ValuesData = { ticket: { payload: unknown | null, result: unknown | 
 
 export const ViewerDocument: Document<ViewerData, ViewerVariables> = "query Viewer{viewer{roles queues groups}}";
 
-export const QueuesDocument: Document<QueuesData, QueuesVariables> = "query Queues{queues{name paused oldestWaitMs settings{ordering concurrency}counts{scheduled waiting claimed completed drained failed cancelled}bands{name weight waiting slaMs oldestWaitMs breachingSla}}}";
+export const QueuesDocument: Document<QueuesData, QueuesVariables> = "query Queues{queues{name paused oldestWaitMs settings{ordering concurrency}counts{blocked scheduled waiting claimed completed drained failed cancelled}bands{name weight waiting slaMs oldestWaitMs breachingSla}}}";
 
 export const ActivityDocument: Document<ActivityData, ActivityVariables> = "query Activity($name:String!){queue(name:$name){history(minutes:60){at created served failed meanWaitMs}topGroups(first:5){group waiting}}}";
 

@@ -17,6 +17,8 @@ const on = (worker: string | null): string => (worker ? ` on ${worker}` : "");
 
 function present({ state, runAt, finishedAt, leaseExpiresAt, attempt, worker }: Ticket): Step {
   switch (states[state].table) {
+    case "blocked":
+      return { title: "Waits for an earlier ticket with its key", tone: state, at: null };
     case "scheduled":
       return { title: "Joins the line", tone: state, at: runAt };
     case "waiting":

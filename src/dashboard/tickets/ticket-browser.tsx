@@ -12,11 +12,12 @@ import { TicketList } from "./ticket-list.tsx";
 const tabOrder: Record<TicketState, number> = {
   WAITING: 1,
   SCHEDULED: 2,
-  CLAIMED: 3,
-  FAILED: 4,
-  COMPLETED: 5,
-  DRAINED: 6,
-  CANCELLED: 7,
+  BLOCKED: 3,
+  CLAIMED: 4,
+  FAILED: 5,
+  COMPLETED: 6,
+  DRAINED: 7,
+  CANCELLED: 8,
 };
 const tabs = ticketStates.toSorted((a, b) => tabOrder[a] - tabOrder[b]);
 

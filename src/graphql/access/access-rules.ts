@@ -46,6 +46,7 @@ export const rules: Record<string, Rule> = {
   viewer: { roles: [...roles], scope: "filtered", withinGroups: true },
 
   tickets: { ...viewQueue, withinGroups: true },
+  searchTickets: { roles: ["VIEWER"], scope: "filtered", withinGroups: true },
   eventCursor: viewQueue,
   ticketEvents: viewQueue,
   ticket: viewTicket,
@@ -70,10 +71,14 @@ export const rules: Record<string, Rule> = {
   checkLeases: settle,
 
   reprioritizeTickets: operate,
+  rescheduleTickets: operate,
+  moveTicketsToFront: operate,
+  updateTicket: { roles: [], scope: "filtered" },
   requeueTickets: operate,
   purgeTickets: operate,
   configureGroup: operate,
   putSchedule: operate,
+  runSchedule: { roles: [], scope: "filtered" },
   removeSchedule: { roles: [], scope: "filtered" },
   configureQueue: configure,
   pauseQueue: configure,
@@ -90,7 +95,16 @@ export const rules: Record<string, Rule> = {
 };
 
 /** All that a WATCHER sees of a ticket. */
-export const publicFields = ["__typename", "id", "state", "band", "position", "estimatedWaitMs", "progress"];
+export const publicFields = [
+  "__typename",
+  "id",
+  "state",
+  "band",
+  "position",
+  "ticketsAhead",
+  "estimatedWaitMs",
+  "progress",
+];
 
 /** All that a key which is limited to groups sees of a queue. The other fields tell of every group. */
 export const queueFieldsWithinGroups = ["id", "name", "paused", "pausedUntil", "group"];

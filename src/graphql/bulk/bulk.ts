@@ -1,17 +1,23 @@
 import { type GraphQLResolveInfo, Kind } from "graphql";
+import type { Maybe } from "../../model/checks.ts";
 import { badInput } from "../../model/errors.ts";
+import type { Instant } from "../../model/ticket.ts";
 import {
   type BulkResult,
-  type Change,
-  cancel,
   changeTickets,
-  purge,
-  reprioritize,
-  requeue,
   type Selection,
   type SkippedTicket,
 } from "../../queue/bulk/change-tickets.ts";
-import { filterFor } from "../../queue/tickets/find-tickets.ts";
+import {
+  type Change,
+  cancel,
+  moveToFront,
+  purge,
+  reprioritize,
+  requeue,
+  reschedule,
+} from "../../queue/bulk/changes.ts";
+import { filterFor } from "../../queue/tickets/filter.ts";
 import { builder } from "../builder.ts";
 import { type Context, inTurn } from "../context.ts";
 import { TicketStateType } from "../tickets/ticket.ts";
@@ -24,8 +30,8 @@ const SkipReason = builder.enumType("SkipReason", {
       description: "The change does not apply to its state, or that is not the state asked for.",
     },
     KEY_IN_USE: { description: "It cannot be requeued while an unfinished ticket has its key." },
-    UNCHANGED: { description: "It has that priority already." },
-    EXPIRED: { description: "It cannot be requeued, since its expiresAt has passed." },
+    UNCHANGED: { description: "It has that priority, due time or place already." },
+    EXPIRED: { description: "Its expiresAt would pass before it could run." },
   },
 });
 
@@ -107,6 +113,17 @@ builder.mutationFields((t) => ({
     ...bulk("Applies to unfinished tickets that have another priority. They keep their insertion order."),
     args: { ...selection, priority: t.arg.int({ required: true }) },
     resolve: resolver((args: Selection & { priority: number }) => reprioritize(args.priority)),
+  }),
+  rescheduleTickets: t.field({
+    ...bulk("Sets when SCHEDULED and WAITING tickets are due: at runAt, or now if that is absent or past."),
+    args: { ...selection, runAt: t.arg({ type: "DateTime" }) },
+    resolve: resolver((args: Selection & { runAt?: Maybe<Instant> }) => reschedule(args.runAt)),
+  }),
+  moveTicketsToFront: t.field({
+    ...bulk(
+      "Makes SCHEDULED and WAITING tickets due, and puts them first in their bands under any ordering, in insertion order. It does not change the order within a strict group.",
+    ),
+    resolve: resolver(({ where, limit }) => moveToFront(where?.ids != null && where.ids.length <= limit)),
   }),
   requeueTickets: t.field({
     ...bulk(

@@ -14,11 +14,32 @@ type Inputs = {
   >;
 };
 
+const OnDuplicate = builder.enumType("OnDuplicate", {
+  description:
+    "What a create does when an unfinished ticket has its key. One of another group is always a CONFLICT.",
+  values: {
+    KEEP: {
+      description:
+        "If name and payload are the same, it answers with that ticket, which takes the more urgent priority and the earlier first due time. Otherwise it is a CONFLICT.",
+    },
+    REPLACE: {
+      description:
+        "That ticket becomes what this input describes, and keeps its id and due time. If it has ever been claimed it is left alone, and one BLOCKED successor waits for it to end. Later creates then replace the successor.",
+    },
+    DEBOUNCE: { description: "As REPLACE, and the due time moves to that of this create." },
+  },
+});
+
 function optionalInputs(
   t: PothosSchemaTypes.InputFieldBuilder<PothosSchemaTypes.ExtendDefaultTypes<Types>, "InputObject">,
 ): Inputs {
   return Object.fromEntries(
-    optionalFieldList.map(([name, { type, description }]) => [name, t.field({ type, description })]),
+    optionalFieldList.map(([name, { type, description }]) => [
+      name,
+      type === "Tags"
+        ? t.stringList({ description })
+        : t.field({ type: type === "OnDuplicate" ? OnDuplicate : type, description }),
+    ]),
   ) as Inputs;
 }
 

@@ -74,6 +74,7 @@ export function createExecutor(report: (error: unknown) => void): Executor {
 
     function run(event: unknown): ExecutionResult | Promise<ExecutionResult> {
       context.statisticsRows = 0;
+      context.logBytes = 0;
       const result = operation.run(event, context, variables);
       const mask = (ready: ExecutionResult): ExecutionResult => masked(ready, operation, variables);
       return result instanceof Promise ? result.then(mask) : mask(result);

@@ -8,12 +8,19 @@ const caps = { depth: 20, aliases: 100, cost: 2000 } as const;
  * other field costs 1.
  */
 const largeFieldCosts = new Map(
-  Object.entries({ payload: 40, result: 40, progress: 10, value: 10, failures: 10 }),
+  Object.entries({ payload: 40, result: 40, progress: 10, value: 10, failures: 10, metadata: 10, logs: 10 }),
 );
 const rootFieldCost = 10;
 
 /** Under these, each selection of a large field may add 16 MiB to the answer. */
-const ticketLists = new Set(["tickets", "createTickets", "claimTickets", "exchangeTickets", "drainTickets"]);
+const ticketLists = new Set([
+  "tickets",
+  "searchTickets",
+  "createTickets",
+  "claimTickets",
+  "exchangeTickets",
+  "drainTickets",
+]);
 const listFactor = 10;
 
 /** `large` is the part of the cost that large fields make. */

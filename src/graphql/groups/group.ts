@@ -66,7 +66,7 @@ const GroupSettingsInput = builder.inputType("GroupSettingsInput", {
     rateLimit: t.field({ type: RateLimitInput, description: "In place of the queue's groupRateLimit." }),
     maxSize: t.int({
       description:
-        "The most SCHEDULED and WAITING tickets of the group, in place of the queue's groupMaxSize.",
+        "The most BLOCKED, SCHEDULED and WAITING tickets of the group, in place of the queue's groupMaxSize.",
     }),
     paused: t.boolean({
       description:

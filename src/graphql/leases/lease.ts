@@ -72,6 +72,9 @@ const ExtendInput = builder.inputType("ExtendInput", {
     lease: t.id({ required: true }),
     leaseMs: t.int({ description: "From now. The length it was claimed with when absent." }),
     progress: t.field({ type: "JSON" }),
+    log: t.stringList({
+      description: "Lines to add to the ticket's logs. Each is cut at 2,000 characters, and never refused.",
+    }),
   }),
 });
 

@@ -7,6 +7,8 @@ import {
   readHistory,
   readTopGroups,
 } from "../../queue/queues/read-history.ts";
+import { type FailureGroup, readFailureGroups } from "../../queue/search/failure-groups.ts";
+import { readWorkers, type Worker } from "../../queue/workers/read-workers.ts";
 import { builder } from "../builder.ts";
 import { type Context, inTurn } from "../context.ts";
 import { QueueType } from "./queue.ts";
@@ -40,11 +42,36 @@ const QueueMinuteType = builder.objectRef<QueueMinute>("QueueMinute").implement(
   }),
 });
 
+const FailureGroupType = builder.objectRef<FailureGroup>("FailureGroup").implement({
+  fields: (t) => ({
+    reason: t.exposeString("reason", {
+      description:
+        "The telling line of their last failures, with # for each number or id. A filter takes it as failureReason.",
+    }),
+    count: t.exposeInt("count"),
+    lastAt: t.expose("lastAt", {
+      type: "DateTime",
+      description: "When the latest of them became a dead letter.",
+    }),
+  }),
+});
+
+const WorkerType = builder.objectRef<Worker>("Worker").implement({
+  fields: (t) => ({
+    name: t.exposeString("name"),
+    claimed: t.exposeInt("claimed", { description: "The tickets of this queue that it holds." }),
+    lastSeenAt: t.expose("lastSeenAt", {
+      type: "DateTime",
+      description: "When it last asked for a ticket or renewed a lease. It can be about five seconds behind.",
+    }),
+  }),
+});
+
 /** Under `queues` these fields multiply, and writing out an answer holds up every other call. */
 function readRows<Row>(context: Context, read: () => Promise<Row[]>): Promise<Row[]> {
   return inTurn(context, async () => {
     if (context.statisticsRows >= limits.statisticsRows) {
-      const message = `The answer would hold over ${limits.statisticsRows} rows of history and topGroups. Ask for fewer queues or minutes.`;
+      const message = `The answer would hold over ${limits.statisticsRows} rows of history, topGroups, failureGroups and workers. Ask for fewer queues or minutes.`;
       throw errorFor("TOO_LARGE", message);
     }
     const rows = await read();
@@ -71,6 +98,18 @@ builder.objectFields(QueueType, (t) => ({
     args: { first: t.arg.int({ required: true, defaultValue: 10 }) },
     resolve: (queue, { first }, context) =>
       readRows(context, () => readTopGroups(context.services.engine.db, queue, first)),
+  }),
+  failureGroups: t.field({
+    description: "Dead letters by cause, largest first.",
+    type: [FailureGroupType],
+    args: { first: t.arg.int({ required: true, defaultValue: 10 }) },
+    resolve: (queue, { first }, context) =>
+      readRows(context, () => readFailureGroups(context.services.engine.db, queue, first)),
+  }),
+  workers: t.field({
+    description: "The named workers that hold a ticket, or have asked for one in the last minute, by name.",
+    type: [WorkerType],
+    resolve: (queue, _, context) => readRows(context, () => readWorkers(context.services.engine, queue)),
   }),
   history: t.field({
     description: "A point for each of the latest minutes, oldest first; 1,440 at most.",

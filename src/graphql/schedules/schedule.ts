@@ -1,4 +1,5 @@
 import { problemWithTiming } from "../../queue/schedules/cron.ts";
+import { runSchedule } from "../../queue/schedules/run-schedule.ts";
 import {
   putSchedule,
   readSchedules,
@@ -8,6 +9,7 @@ import {
 } from "../../queue/schedules/schedules.ts";
 import { builder, queueArg } from "../builder.ts";
 import { inTurn } from "../context.ts";
+import { TicketType } from "../tickets/ticket.ts";
 
 const TicketTemplateType = builder.objectRef<TicketTemplate>("TicketTemplate").implement({
   fields: (t) => ({
@@ -18,6 +20,8 @@ const TicketTemplateType = builder.objectRef<TicketTemplate>("TicketTemplate").i
     group: t.exposeString("group", { nullable: true }),
     timeoutMs: t.exposeInt("timeoutMs", { nullable: true }),
     ttlMs: t.exposeInt("ttlMs", { nullable: true }),
+    tags: t.stringList({ resolve: (template) => template.tags ?? [] }),
+    metadata: t.expose("metadata", { type: "JSON", nullable: true }),
   }),
 });
 
@@ -53,6 +57,8 @@ const TicketTemplateInput = builder.inputType("TicketTemplateInput", {
     group: t.string(),
     timeoutMs: t.int(),
     ttlMs: t.int({ description: "From the moment that the tick creates the ticket." }),
+    tags: t.stringList(),
+    metadata: t.field({ type: "JSON" }),
   }),
 });
 
@@ -78,6 +84,14 @@ builder.mutationFields((t) => ({
     },
     resolve: (_, args, context) =>
       inTurn(context, (db) => putSchedule(db.kysely, context.grant, args, "api")),
+  }),
+  runSchedule: t.field({
+    description:
+      "Creates the schedule's ticket now, as createTicket would from its template. Its ticks stay as they are.",
+    type: TicketType,
+    nullable: true,
+    args: { name: t.arg.string({ required: true }) },
+    resolve: (_, { name }, context) => runSchedule(context.services.engine, context, name),
   }),
   removeSchedule: t.boolean({
     nullable: true,

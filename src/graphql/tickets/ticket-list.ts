@@ -1,6 +1,8 @@
 import type { Ticket } from "../../model/ticket.ts";
-import { filterFor } from "../../queue/tickets/find-tickets.ts";
-import { type ListOptions, listTickets, type TicketPage } from "../../queue/tickets/list-tickets.ts";
+import { searchTickets } from "../../queue/search/search-tickets.ts";
+import { filterFor } from "../../queue/tickets/filter.ts";
+import { type ListOptions, listTickets } from "../../queue/tickets/list-tickets.ts";
+import type { TicketPage } from "../../queue/tickets/page.ts";
 import { builder, queueArg } from "../builder.ts";
 import { type Context, inTurn } from "../context.ts";
 import { TicketStateType, TicketType } from "./ticket.ts";
@@ -19,7 +21,7 @@ const PageInfo = builder.objectRef<TicketPage>("PageInfo").implement({
     hasNextPage: t.exposeBoolean("hasNextPage"),
     hasPreviousPage: t.exposeBoolean("hasPreviousPage"),
     startCursor: t.string({ nullable: true, resolve: (page) => cursorAt(page, 0) }),
-    endCursor: t.string({ nullable: true, resolve: (page) => cursorAt(page, -1) }),
+    endCursor: t.string({ nullable: true, resolve: (page) => page.resumeAt ?? cursorAt(page, -1) }),
   }),
 });
 
@@ -31,6 +33,11 @@ const TicketConnection = builder.objectRef<TicketPage>("TicketConnection").imple
       resolve: (page) => page.tickets.map((node) => ({ cursor: page.cursorOf(node), node })),
     }),
     pageInfo: t.field({ type: PageInfo, resolve: (page) => page }),
+    totalCount: t.int({
+      description: "How many match on all pages. Null when counting them would take over about a second.",
+      nullable: true,
+      resolve: (page, _, context) => inTurn(context, page.count),
+    }),
   }),
 });
 
@@ -44,6 +51,17 @@ export const TicketFilter = builder.inputType("TicketFilter", {
     band: t.string(),
     priority: t.int(),
     createdBefore: t.field({ type: "DateTime" }),
+    createdAfter: t.field({ type: "DateTime" }),
+    tag: t.string(),
+    payload: t.field({
+      type: "JSON",
+      description: "The payload contains this, as with Postgres's @> operator. At most 8 KiB.",
+    }),
+    text: t.string({
+      description: "The name, or the last failure's message, has this in it in any letter case.",
+    }),
+    failureReason: t.string({ description: "It is a dead letter in the FailureGroup with this reason." }),
+    worker: t.string({ description: "Who holds it, or held it when it finished." }),
   }),
 });
 
@@ -65,6 +83,21 @@ builder.queryField("tickets", (t) =>
     ...tickets,
     description:
       "Looks without taking. WAITING tickets come in the order of service (band by band), SCHEDULED ones soonest first, finished ones latest first.",
+  }),
+);
+
+builder.queryField("searchTickets", (t) =>
+  t.field({
+    description:
+      "Finds tickets in any state, newest first. Without `queue` it looks in every queue that the key may see. A page ends after about a second of searching, perhaps with no tickets, so go on from endCursor while hasNextPage is true.",
+    type: TicketConnection,
+    args: {
+      queue: t.arg.string(),
+      where: t.arg({ type: TicketFilter, required: true }),
+      first: t.arg.int({ required: true, defaultValue: 50 }),
+      after: t.arg.string(),
+    },
+    resolve: (_, args, context) => inTurn(context, (db) => searchTickets(db, context.grant, args)),
   }),
 );
 

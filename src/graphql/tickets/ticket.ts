@@ -5,6 +5,7 @@ import type { Failure, Place, Ticket } from "../../model/ticket.ts";
 import { optionalFieldList } from "../../model/ticket-fields.ts";
 import { parseTicketId } from "../../model/ticket-id.ts";
 import { noPosition } from "../../queue/tickets/read-positions.ts";
+import { updateTicket } from "../../queue/tickets/update-ticket.ts";
 import { awaitTicket, followTicket, ticketNotFound } from "../../queue/tickets/watch-ticket.ts";
 import { builder, waitArg } from "../builder.ts";
 import type { Context } from "../context.ts";
@@ -35,6 +36,8 @@ const FailureType = builder.objectRef<Failure>("Failure").implement({
   }),
 });
 
+const noTags: string[] = [];
+
 function placeOf(ticket: Ticket, { services }: Context): Place | Promise<Place> {
   return (
     ticket.place ??
@@ -57,7 +60,16 @@ export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
     maxAttempts: t.exposeInt("maxAttempts"),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
     runAt: t.expose("runAt", { type: "DateTime", description: "When it became, or becomes, due." }),
-    worker: t.exposeString("worker", { nullable: true, description: "Who holds it, while CLAIMED." }),
+    startedAt: t.expose("startedAt", {
+      type: "DateTime",
+      nullable: true,
+      description: "When its latest attempt began.",
+    }),
+    worker: t.exposeString("worker", {
+      nullable: true,
+      description: "Who holds it, or held it when it finished.",
+    }),
+    tags: t.stringList({ resolve: (ticket) => ticket.optionalFields?.tags ?? noTags }),
     leaseExpiresAt: t.expose("leaseExpiresAt", { type: "DateTime", nullable: true }),
     finishedAt: t.expose("finishedAt", { type: "DateTime", nullable: true }),
     result: t.expose("result", {
@@ -95,8 +107,15 @@ export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
       nullable: true,
       resolve: async (ticket, _, context) => (await placeOf(ticket, context)).position,
     }),
+    ticketsAhead: t.int({
+      description:
+        "How many tickets of all bands will be served before it, if no more arrive. With bands it can be off by about one for each other band. Null when position is.",
+      nullable: true,
+      resolve: async (ticket, _, context) => (await placeOf(ticket, context)).ticketsAhead,
+    }),
     estimatedWaitMs: t.float({
-      description: "Position over the band's recent rate of service. Null when either is unknown.",
+      description:
+        "How long it and the tickets ahead take at the queue's recent rate of service. Null when either is unknown.",
       nullable: true,
       resolve: async (ticket, _, context) => (await placeOf(ticket, context)).estimatedWaitMs,
     }),
@@ -104,7 +123,7 @@ export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
 });
 
 for (const [name, { type, shown }] of optionalFieldList) {
-  if (!shown) continue;
+  if (!shown || type === "Tags" || type === "OnDuplicate") continue;
   builder.objectField(TicketType, name, (t) =>
     t.field({ type, nullable: true, resolve: (ticket) => ticket.optionalFields?.[name] }),
   );
@@ -129,6 +148,21 @@ builder.queryField("ticket", (t) =>
       checkWait(waitMs);
       const ticket = await findTicket(id, context);
       return ticket && awaitTicket(context.services.engine, ticket, waitMs, context.cancellation);
+    },
+  }),
+);
+
+builder.mutationField("updateTicket", (t) =>
+  t.field({
+    description:
+      "Replaces the payload of a dead letter, or of a ticket that waits; null removes it. In any other state it is a CONFLICT. A dead letter stays one until it is requeued.",
+    type: TicketType,
+    nullable: true,
+    args: { id: t.arg.id({ required: true }), payload: t.arg({ type: "JSON" }) },
+    async resolve(_, { id, payload }, context) {
+      const ticket = await findTicket(id, context);
+      if (!ticket) throw ticketNotFound();
+      return updateTicket(context.services.engine, ticket, payload);
     },
   }),
 );

@@ -1,22 +1,16 @@
-import { type RawBuilder, sql } from "kysely";
+import { sql } from "kysely";
 import { type Database, onlyRow } from "../../db/database.ts";
-import { column, defineFunction, type FunctionCall } from "../../db/define-function.ts";
-import { enumArray, idArray, integer, text } from "../../db/sql-types.ts";
-import { checkPriority, checkRange, type Maybe } from "../../model/checks.ts";
+import { checkRange, type Maybe } from "../../model/checks.ts";
 import { badInput } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
 import type { Queue } from "../../model/queue.ts";
-import { finishedStates, type TicketState, ticketStates, unfinishedStates } from "../../model/states.ts";
+import type { TicketState } from "../../model/states.ts";
 import { insertionIdOf } from "../../model/ticket-id.ts";
 import type { Store } from "../dispatch/store.ts";
 import { readQueue } from "../queues/read-queues.ts";
-import {
-  checkFilter,
-  findTickets,
-  findTicketsById,
-  type TicketFilter,
-  uuidOfBody,
-} from "../tickets/find-tickets.ts";
+import { checkFilter, type TicketFilter, uuidOfBody } from "../tickets/filter.ts";
+import { findTickets, findTicketsById } from "../tickets/find-tickets.ts";
+import type { Change, SkipReason } from "./changes.ts";
 
 export interface Selection {
   queue: string;
@@ -24,8 +18,6 @@ export interface Selection {
   where?: Maybe<TicketFilter>;
   limit: number;
 }
-
-export type SkipReason = "NOT_FOUND" | "WRONG_STATE" | "KEY_IN_USE" | "UNCHANGED" | "EXPIRED";
 
 export interface SkippedTicket {
   id: string;
@@ -38,62 +30,6 @@ export interface BulkResult {
   more: boolean;
   skippedCount: number;
   skipped: SkippedTicket[];
-}
-
-/** What ticketq.bulk_result gives. */
-interface Changed {
-  count: number;
-  left: { insertionId: number; id: string | null; state: TicketState | null }[];
-}
-
-const bulkArguments = { queue: text, ids: idArray, states: enumArray };
-const bulkColumns = { value: column<Changed>() };
-const reprioritizeTickets = defineFunction(
-  "reprioritize_tickets",
-  { ...bulkArguments, newPriority: integer },
-  bulkColumns,
-);
-
-/** An operator's change to many tickets. */
-export interface Change {
-  /** Changes those of the tickets that are still in one of the states. */
-  apply(tickets: { queue: string; ids: number[]; states: TicketState[] }): FunctionCall<typeof bulkColumns>;
-  appliesTo: readonly TicketState[];
-  /**
-   * An expression on `tickets` (as `t`) for why it would not change a ticket, or null if it would. Such tickets are
-   * left out, since they would otherwise fill every call's limit.
-   */
-  whyNot?: RawBuilder<SkipReason | null>;
-  /** The reason for a ticket that passed that test, and yet was not changed. */
-  otherwise?: SkipReason;
-}
-
-export const cancel: Change = {
-  apply: defineFunction("cancel_tickets", bulkArguments, bulkColumns),
-  appliesTo: unfinishedStates,
-};
-
-export const purge: Change = {
-  apply: defineFunction("purge_tickets", bulkArguments, bulkColumns),
-  appliesTo: ticketStates,
-};
-
-export const requeue: Change = {
-  apply: defineFunction("requeue_tickets", bulkArguments, bulkColumns),
-  appliesTo: finishedStates,
-  whyNot: sql`case when t.expires_at <= now() then 'EXPIRED'
-    when t.key is not null and exists (select from ticketq.keys k where (k.queue_id, k.key) = (t.queue_id, t.key) offset 0) then 'KEY_IN_USE' end`,
-  otherwise: "KEY_IN_USE",
-};
-
-export function reprioritize(priority: number): Change {
-  checkPriority("priority", priority);
-  return {
-    apply: (tickets) => reprioritizeTickets({ ...tickets, newPriority: priority }),
-    appliesTo: unfinishedStates,
-    whyNot: sql`case when t.priority = ${priority} then 'UNCHANGED' end`,
-    otherwise: "UNCHANGED",
-  };
 }
 
 const skippedListed = 100;

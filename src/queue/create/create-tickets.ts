@@ -31,7 +31,7 @@ function groupsKey(queue: string, inputs: CheckedInput[]): string {
 export async function createTickets(
   { db, dispatcher, waitLists, fullGroups }: Store,
   caller: Caller,
-  field: "createTicket" | "createTickets",
+  field: "createTicket" | "createTickets" | "runSchedule",
   inputs: CheckedInput[],
   options: CreateOptions,
 ): Promise<Ticket[]> {
@@ -43,7 +43,10 @@ export async function createTickets(
   if (inputs.length === 0) return request ? rememberEmptyRequest(db, request) : [];
 
   const usualOperation = inputs.some(({ input }) => input.key != null) ? insertKeyedTickets : insertTickets;
-  const bytes = inputs.reduce((sum, { payloadText }) => sum + (payloadText?.length ?? 0), 0);
+  const bytes = inputs.reduce(
+    (sum, { payloadText, optionsText }) => sum + (payloadText?.length ?? 0) + (optionsText?.length ?? 0),
+    0,
+  );
   const weight = weightOf(inputs.length, bytes, batchBytes);
 
   async function insert(): Promise<Ticket[]> {

@@ -18,7 +18,7 @@ export interface CreateCall {
 const columns = {
   ids: column<number[]>(),
   holders: column<number[] | null>(),
-  /** By insertion id, the fields in which a key's holder may differ from the input. */
+  /** By insertion id, the fields in which a key's holder, or a BLOCKED ticket, may differ from the input. */
   holderDetails: column<Record<number, Partial<Ticket>> | null>(),
   createdAt: column<Instant>(),
   maxAttempts: column<number>(),
@@ -77,7 +77,7 @@ function prepare(queue: string, calls: CreateCall[]): Step<Ticket[]> {
     const row = onlyRow(rows);
     const tickets = inputs.map((input, index): Ticket => {
       const ticket = newTicket(queue, input, secrets[index] ?? "", row, index);
-      const holder = row.holderDetails?.[row.holders?.[index] ?? 0];
+      const holder = row.holderDetails?.[row.holders?.[index] ?? ticket.insertionId];
       return holder ? { ...ticket, ...holder, duplicate: holder.insertionId !== ticket.insertionId } : ticket;
     });
     return { outputs: splitAnswers(tickets, callSizes), moved: tickets.length };
@@ -117,6 +117,7 @@ function newTicket(
     maxAttempts: input.maxAttempts ?? row.maxAttempts,
     createdAt: row.createdAt,
     runAt,
+    startedAt: null,
     worker: null,
     leaseExpiresAt: null,
     finishedAt: null,

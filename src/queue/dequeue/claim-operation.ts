@@ -53,6 +53,7 @@ export function claimOperations(): (band: Maybe<string>) => Operation<ClaimCall,
           return tickets.map((ticket) => {
             const expiresAt = at + Math.min(leaseMs, ticket.optionalFields?.timeoutMs ?? leaseMs);
             ticket.attempt++;
+            ticket.startedAt = at;
             ticket.worker = calls[index]?.worker ?? null;
             ticket.leaseExpiresAt = expiresAt;
             return {

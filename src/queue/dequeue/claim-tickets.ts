@@ -44,7 +44,7 @@ function checkClaim(caller: Caller, field: string, options: ClaimOptions): Claim
 const isRepeat = (error: unknown): boolean => violates(error, "leases_by_request");
 
 export function ticketClaimer(store: Store): Claimer {
-  const { db, dispatcher, meter, waitLists } = store;
+  const { db, dispatcher, meter, seenWorkers, waitLists } = store;
   const operationFor = claimOperations();
 
   /** If the caller left while its statement ran, nobody will hear of these leases, so they are released at once. */
@@ -72,45 +72,52 @@ export function ticketClaimer(store: Store): Claimer {
     }
   }
 
+  async function exchange(caller: Caller, completions: LeaseItem[], call: ClaimCall): Promise<Exchange> {
+    const parts = partsOf(completion, completions);
+    if (parts.length > limits.exchangeQueues) {
+      throw badInput(
+        "complete",
+        `may have the leases of ${limits.exchangeQueues} queues at most, and should name each ticket once`,
+        "TOO_LARGE",
+      );
+    }
+    const operation = operationFor(call.band);
+    const weight = Math.max(call.limit, weightOfItems(completions));
+    waitLists.wake(call.queue, operation.name);
+    try {
+      const claimPart = { queue: call.queue, operation, input: call };
+      const [results, { items, cutShort }] = await dispatcher.runAfter(
+        parts,
+        claimPart,
+        weight,
+        caller.cancellation,
+      );
+      // Only an empty answer may mean that the queue is empty, so a claim that found no room in this one goes again.
+      const claims =
+        items.length === 0 && cutShort ? () => claim(caller, call) : () => unlessCancelled(caller, items);
+      return { completed: inInputOrder(completions, parts, results), claims: await afterCommit(claims) };
+    } catch (error) {
+      if (!isRepeat(error)) throw error;
+      // The first try committed. Completing again changes nothing, and gives the same outcomes.
+      const completed = await settle(store, completion, completions);
+      return { completed, claims: await afterCommit(() => claim(caller, call)) };
+    }
+  }
+
+  const noting = <T>({ queue, worker }: ClaimCall, answer: Promise<T>): Promise<T> =>
+    worker == null ? answer : seenWorkers.during(queue, worker, answer);
+
   return {
     async claimTickets(caller, options) {
       const call = checkClaim(caller, "claimTickets", options);
-      if (call.waitMs === 0) return claim(caller, call);
+      if (call.waitMs === 0) return noting(call, claim(caller, call));
       meter.waitingClaims(1);
-      return claim(caller, call).finally(() => meter.waitingClaims(-1));
+      return noting(call, claim(caller, call)).finally(() => meter.waitingClaims(-1));
     },
 
     async exchangeTickets(caller, completions, options) {
       const call = checkClaim(caller, "exchangeTickets", { ...options, waitMs: 0 });
-      const parts = partsOf(completion, completions);
-      if (parts.length > limits.exchangeQueues) {
-        throw badInput(
-          "complete",
-          `may have the leases of ${limits.exchangeQueues} queues at most, and should name each ticket once`,
-          "TOO_LARGE",
-        );
-      }
-      const operation = operationFor(call.band);
-      const weight = Math.max(call.limit, weightOfItems(completions));
-      waitLists.wake(call.queue, operation.name);
-      try {
-        const claimPart = { queue: call.queue, operation, input: call };
-        const [results, { items, cutShort }] = await dispatcher.runAfter(
-          parts,
-          claimPart,
-          weight,
-          caller.cancellation,
-        );
-        // Only an empty answer may mean that the queue is empty, so a claim that found no room in this one goes again.
-        const claims =
-          items.length === 0 && cutShort ? () => claim(caller, call) : () => unlessCancelled(caller, items);
-        return { completed: inInputOrder(completions, parts, results), claims: await afterCommit(claims) };
-      } catch (error) {
-        if (!isRepeat(error)) throw error;
-        // The first try committed. Completing again changes nothing, and gives the same outcomes.
-        const completed = await settle(store, completion, completions);
-        return { completed, claims: await afterCommit(() => claim(caller, call)) };
-      }
+      return noting(call, exchange(caller, completions, call));
     },
   };
 }

@@ -47,6 +47,7 @@ export function parseDequeued(queue: string, state: TicketState, text: string | 
       maxAttempts,
       createdAt,
       runAt,
+      startedAt: null,
       worker: null,
       leaseExpiresAt: null,
       finishedAt: null,

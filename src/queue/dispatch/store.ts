@@ -4,6 +4,7 @@ import type { Meter } from "../../model/meter.ts";
 import type { PrepareForGroups } from "../groups/prepare-for-groups.ts";
 import type { Notifier } from "../waiting/notifier.ts";
 import type { WaitLists } from "../waiting/wait-lists.ts";
+import type { SeenWorkers } from "../workers/seen-workers.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 
 /** What every operation on a queue is handed. */
@@ -13,6 +14,7 @@ export interface Store {
   notifier: Notifier;
   waitLists: WaitLists;
   meter: Meter;
+  seenWorkers: SeenWorkers;
   prepareForGroups: PrepareForGroups;
   /** The groups for which a create has lately been refused as full. */
   fullGroups: LRUCache<string, true>;

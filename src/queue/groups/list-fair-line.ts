@@ -7,20 +7,18 @@ import type { Maybe } from "../../model/checks.ts";
 import { limits } from "../../model/limits.ts";
 import type { Queue } from "../../model/queue.ts";
 import { decodeCursor, encodeCursor, isWhole } from "../tickets/cursors.ts";
-import { bodyConditions, findTickets, type TicketFilter } from "../tickets/find-tickets.ts";
+import { bodyConditions, type TicketFilter } from "../tickets/filter.ts";
+import { findTickets } from "../tickets/find-tickets.ts";
+import { anyAtFront } from "../tickets/front.ts";
 import { readTickets, type StoredTicket } from "../tickets/read-tickets.ts";
 import { refreshGroups } from "./refresh-groups.ts";
 
-/** A place in the line of a FAIR queue. Its rank is a priority. */
+/** A place in the line of a FAIR queue. Its rank is a priority, unless the ticket was moved to the front. */
 type Key = [band: number, rank: number, turn: number, insertionId: number];
 
-const keyShape = [
-  (band: number) => isWhole(band) && band < 1000,
-  Number.isSafeInteger,
-  Number.isFinite,
-  isWhole,
-];
-const startOf = (band: number, rank: number = limits.minPriority): Key => [band, rank, -1, 0];
+const keyShape = [(band: number) => isWhole(band) && band < 1000, Number.isFinite, Number.isFinite, isWhole];
+const lowestRank = -Number.MAX_VALUE;
+const startOf = (band: number, rank: number = lowestRank): Key => [band, rank, -1, 0];
 
 /** With a filter, this many tickets are looked at for each that is wanted, before the rest are searched another way. */
 const stretchPerMatch = 8;
@@ -72,14 +70,15 @@ async function findKeys(
   count: number,
   afterKey: Key,
 ): Promise<Key[]> {
-  const isFiltered = bodyConditions(queue, where).length > 0;
+  const isFiltered = bodyConditions(where).length > 0;
   const priority = where.priority ?? undefined;
+  const firstRank = priority === undefined || (await hasTicketsAtFront(trx, queue)) ? lowestRank : priority;
   const keys: Key[] = [];
 
   for (let band = afterKey[0]; band < Math.max(1, queue.bands.length) && keys.length < count; band++) {
     if (where.band != null && queue.bands[band]?.name !== where.band) continue;
-    const resumes = band === afterKey[0] && afterKey[1] >= (priority ?? limits.minPriority);
-    const from = resumes ? afterKey : startOf(band, priority);
+    const resumes = band === afterKey[0] && afterKey[1] >= firstRank;
+    const from = resumes ? afterKey : startOf(band, firstRank);
     const wanted = count - keys.length;
     const { matches, last } = await readStretch(trx, queue, where, {
       from,
@@ -97,6 +96,10 @@ async function findKeys(
     );
   }
   return keys;
+}
+
+async function hasTicketsAtFront(trx: Trx, queue: Queue): Promise<boolean> {
+  return (await sql`select where ${anyAtFront(queue)}`.execute(trx)).rows.length > 0;
 }
 
 interface StretchOptions {
@@ -130,7 +133,7 @@ async function readStretch(
     afterId,
     onlyIds,
   });
-  const conditions = bodyConditions(queue, where);
+  const conditions = bodyConditions(where);
   const matches =
     conditions.length > 0
       ? sql`exists (select from ticketq.tickets t where t.id = line.ticket_id and ${sql.join(conditions, sql` and `)} offset 0)`

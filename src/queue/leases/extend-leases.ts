@@ -1,6 +1,7 @@
 import { defineFunction } from "../../db/define-function.ts";
-import { integerArray, jsonArray } from "../../db/sql-types.ts";
+import { idArray, integerArray, jsonArray, textArray } from "../../db/sql-types.ts";
 import { checkRange, type Maybe } from "../../model/checks.ts";
+import { storableLogLine } from "../../model/failure-text.ts";
 import { jsonText } from "../../model/json-text.ts";
 import { parseLease } from "../../model/lease.ts";
 import { limits } from "../../model/limits.ts";
@@ -8,26 +9,32 @@ import { type LeaseItem, leaseArguments, leaseColumns, type Settlement, settleme
 
 export type ExtendItem = LeaseItem & { leaseMs: Maybe<number> };
 
-export function checkExtension({
-  lease,
-  leaseMs,
-  progress,
-}: {
+interface ExtendInput {
   lease: string;
   leaseMs?: Maybe<number>;
   progress?: unknown;
-}): ExtendItem {
+  log?: Maybe<string[]>;
+}
+
+export function checkExtension({ lease, leaseMs, progress, log }: ExtendInput): ExtendItem {
   checkRange("leaseMs", leaseMs, 1);
   return {
     lease: parseLease("lease", lease),
     text: jsonText("progress", progress, limits.progressBytes),
+    lines: log?.slice(-limits.logLines).map(storableLogLine),
     leaseMs,
   };
 }
 
 const extendLeases = defineFunction(
   "extend_leases",
-  { ...leaseArguments, leaseLengths: integerArray, givenProgress: jsonArray },
+  {
+    ...leaseArguments,
+    leaseLengths: integerArray,
+    givenProgress: jsonArray,
+    logIds: idArray,
+    logMessages: textArray,
+  },
   leaseColumns,
 );
 
@@ -36,5 +43,7 @@ export const extension: Settlement<ExtendItem> = settlement("extend", (leases, i
     ...leases,
     leaseLengths: items.map((item) => item.leaseMs),
     givenProgress: items.map((item) => item.text),
+    logIds: items.flatMap(({ lease, lines = [] }) => lines.map(() => lease.insertionId)),
+    logMessages: items.flatMap(({ lines = [] }) => lines),
   }),
 );

@@ -15,6 +15,7 @@ export interface LeaseItem {
   /** The texts that it carries to the database, if any. */
   text?: string | null;
   detail?: string | null;
+  lines?: string[] | undefined;
 }
 
 export type Settlement<Item extends LeaseItem> = Operation<Item[], LeaseResult[]>;
@@ -95,8 +96,13 @@ export async function settle<Item extends LeaseItem>(
 }
 
 export function weightOfItems(items: LeaseItem[]): number {
-  const bytes = items.reduce((sum, { text, detail }) => sum + (text?.length ?? 0) + (detail?.length ?? 0), 0);
-  return weightOf(items.length, bytes, batchBytes);
+  let [count, bytes] = [items.length, 0];
+  for (const { text, detail, lines } of items) {
+    bytes += (text?.length ?? 0) + (detail?.length ?? 0);
+    // A log line is a row, and so costs about as much as a ticket.
+    count += lines?.length ?? 0;
+  }
+  return weightOf(count, bytes, batchBytes);
 }
 
 /** Splits a call into parts that are each for one queue, and name no ticket twice. Nearly always there is one. */

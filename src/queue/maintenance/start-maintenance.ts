@@ -24,6 +24,7 @@ export function startMaintenance(store: Store, eventRetentionSeconds: number, lo
     runPeriodically("refresh groups", 500, log, () => refreshChangedQueues(store, refreshing)),
     runPeriodically("prune", 1000, log, () => prune(store, pruning, eventRetentionSeconds)),
     runPeriodically("tick schedules", 500, log, scheduleTicker(store, log)),
+    runPeriodically("store workers", 1000, log, () => store.seenWorkers.store()),
     runPeriodically("vacuum", 2000, log, vacuumTask(store.db, log)),
   ];
   return async () => {

@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from "kysely";
 import { onlyRow } from "../../db/database.ts";
 import { column, defineFunction } from "../../db/define-function.ts";
 import { retryOnLockConflict } from "../../db/errors.ts";
-import { requireLifetimes } from "../../db/require-release.ts";
+import { requireTicketFields } from "../../db/require-release.ts";
 import { boolean, idArray, integer, text } from "../../db/sql-types.ts";
 import { type Trx, transact } from "../../db/transaction.ts";
 import { checkIdentifier, within } from "../../model/checks.ts";
@@ -75,7 +75,7 @@ export async function changeQueue(
   const after = await queue.executeTakeFirstOrThrow();
   checkAgreement(after);
   await checkGroupsAgree(trx, after);
-  if (after.timeoutMs !== null) await trx.selectNoFrom(requireLifetimes.as("required")).execute();
+  if (after.timeoutMs !== null) await trx.selectNoFrom(requireTicketFields.as("required")).execute();
   const reranked = rankingOf(after) !== rankingOf(before);
   if (reranked) await rerank(trx, after);
   const reordered = reranked || after.ordering !== before.ordering;
@@ -85,17 +85,14 @@ export async function changeQueue(
 
 /** Each slice has a statement of its own, so that no backlog is too large for a statement timeout. */
 async function rerank(trx: Trx, queue: Queue): Promise<void> {
+  const notDue = (table: "scheduled" | "blocked"): RawBuilder<{ ticketId: number }> =>
+    sql`select ticket_id from ${sql.id("ticketq", table)} where queue_id = ${queue.id} and run_at > '-infinity'`;
   const unfinished = trx
     .selectFrom("waiting")
     .select("ticketId")
     .where("queueId", "=", queue.id)
-    .unionAll(
-      trx
-        .selectFrom("scheduled")
-        .select("ticketId")
-        .where("queueId", "=", queue.id)
-        .where("runAt", ">", sql.lit("-infinity")),
-    )
+    .unionAll(notDue("scheduled"))
+    .unionAll(notDue("blocked"))
     .unionAll(trx.selectFrom("leases").select("ticketId").where("queueId", "=", queue.id));
   const { ids } = await trx
     .selectFrom(unfinished.as("unfinished"))

@@ -85,6 +85,8 @@ const scheduleEntry = z.strictObject({
     group: z.string().nullish(),
     timeoutMs: z.int("must be a whole number").nullish(),
     ttlMs: z.int("must be a whole number").nullish(),
+    tags: z.array(z.string()).nullish(),
+    metadata: z.unknown().optional(),
   }),
 });
 

@@ -1,18 +1,19 @@
 import { type Expression, type Kysely, type Selectable, type SqlBool, sql } from "kysely";
 import { readClock } from "../../db/clock.ts";
 import type { Database } from "../../db/database.ts";
-import { requireLifetimes, requireRelease } from "../../db/require-release.ts";
+import { requireRelease, requireTicketFields } from "../../db/require-release.ts";
 import type { Tables } from "../../db/tables.ts";
 import type { Grant } from "../../model/access.ts";
 import { checkIdentifier, within } from "../../model/checks.ts";
 import { errorFor } from "../../model/errors.ts";
+import { jsonText } from "../../model/json-text.ts";
 import type { Instant, TicketInput } from "../../model/ticket.ts";
 import { type CheckedInput, checkInput } from "../create/check-input.ts";
 import { checkTiming, hasStepWithoutRange, nextTick, type Timing } from "./cron.ts";
 
 export type TicketTemplate = Pick<
   TicketInput,
-  "name" | "payload" | "key" | "group" | "timeoutMs" | "ttlMs"
+  "name" | "payload" | "key" | "group" | "timeoutMs" | "ttlMs" | "tags" | "metadata"
 > & { priority: number };
 
 export interface ScheduleInput extends Timing {
@@ -36,11 +37,13 @@ function toSchedule({
   groupName,
   timeoutMs,
   ttlMs,
+  tags,
+  metadata,
   ...rest
 }: Selectable<Tables["schedules"]>): Schedule {
   return {
     ...rest,
-    ticket: { name: ticketName, priority, payload, key, group: groupName, timeoutMs, ttlMs },
+    ticket: { name: ticketName, priority, payload, key, group: groupName, timeoutMs, ttlMs, tags, metadata },
   };
 }
 
@@ -72,7 +75,13 @@ export async function putSchedule(
     timeoutMs = null,
     ttlMs = null,
   } = ticket;
-  const values = { queue, cron, timezone, ticketName, priority, payload, key, groupName, timeoutMs, ttlMs };
+  const newerFields = {
+    timeoutMs,
+    ttlMs,
+    tags: ticket.tags?.length ? ticket.tags : null,
+    metadata: jsonText("metadata", ticket.metadata),
+  };
+  const values = { queue, cron, timezone, ticketName, priority, payload, key, groupName, ...newerFields };
   const nextRunAt = nextTick(input, await readClock(kysely));
   const row = await kysely
     .insertInto("schedules")
@@ -89,8 +98,9 @@ export async function putSchedule(
     )
     .returningAll()
     .$if(hasStepWithoutRange(cron), (query) => query.returning(requireSteps.as("required")))
-    .$if(timeoutMs !== null || ttlMs !== null, (query) =>
-      query.returning(requireLifetimes.as("alsoRequired")),
+    .$if(
+      Object.values(newerFields).some((value) => value !== null),
+      (query) => query.returning(requireTicketFields.as("alsoRequired")),
     )
     .executeTakeFirst();
   if (!row) throw errorFor("NAME_TAKEN", "name is taken. Choose another.", { path: ["name"] });
@@ -107,4 +117,16 @@ export async function readSchedules(db: Database, grant: Grant): Promise<Schedul
   return (
     await db.kysely.selectFrom("schedules").selectAll().where(isCovered(grant)).orderBy("name").execute()
   ).map(toSchedule);
+}
+
+export async function readSchedule(db: Database, grant: Grant, name: string): Promise<Schedule> {
+  checkIdentifier("name", name);
+  const query = db.kysely
+    .selectFrom("schedules")
+    .selectAll()
+    .where("name", "=", name)
+    .where(isCovered(grant));
+  const row = await query.executeTakeFirst();
+  if (!row) throw errorFor("SCHEDULE_NOT_FOUND", "There is no schedule with this name.", { path: ["name"] });
+  return toSchedule(row);
 }

@@ -1,44 +1,12 @@
 import { type RawBuilder, type SqlBool, sql } from "kysely";
-import { defineFunction } from "../../db/define-function.ts";
 import { installed } from "../../db/installed-functions.ts";
-import { hex, integer, text } from "../../db/sql-types.ts";
-import type { Grant } from "../../model/access.ts";
-import { checkIdentifier, checkPriority, checkText, type Maybe, mapItems } from "../../model/checks.ts";
-import { limits } from "../../model/limits.ts";
 import type { Queue } from "../../model/queue.ts";
 import { states, type TicketState } from "../../model/states.ts";
 import type { Instant } from "../../model/ticket.ts";
-import { insertionIdOf, parseTicketId } from "../../model/ticket-id.ts";
 import { isWhole } from "./cursors.ts";
+import { bandOf, bodyConditions, type TicketFilter } from "./filter.ts";
+import { anyAtFront } from "./front.ts";
 import type { StoredTicket } from "./read-tickets.ts";
-
-export interface TicketFilter {
-  ids?: Maybe<string[]>;
-  name?: Maybe<string>;
-  key?: Maybe<string>;
-  group?: Maybe<string>;
-  /** The groups that the caller's key is limited to. It is no part of the API's filter. */
-  groups?: Maybe<readonly string[]>;
-  band?: Maybe<string>;
-  priority?: Maybe<number>;
-  createdBefore?: Maybe<Instant>;
-}
-
-export function checkFilter(where: TicketFilter): void {
-  mapItems("where.ids", where.ids ?? [], (id) => parseTicketId("", id));
-  checkText("where.name", where.name, limits.nameLength);
-  checkText("where.key", where.key);
-  checkText("where.group", where.group);
-  checkIdentifier("where.band", where.band);
-  checkPriority("where.priority", where.priority);
-}
-
-/** The filter, narrowed to what a key that is limited to groups may see. */
-export function filterFor({ groups }: Grant, where: Maybe<TicketFilter>): TicketFilter {
-  if (!groups) return where ?? {};
-  // A search by one group can use an index.
-  return { ...where, groups, group: where?.group ?? (groups.length === 1 ? groups[0] : null) };
-}
 
 /** Where the tickets of a state are (as `s`), and the order in which they are listed. */
 interface Listing {
@@ -88,6 +56,15 @@ export function listingOf(state: TicketState, where: TicketFilter): Listing {
     }
     case "scheduled":
       return byTime(table, "run_at", "asc", (ticket) => ticket.runAt);
+    case "blocked":
+      return {
+        table,
+        scope: sql`s.run_at > '-infinity'`,
+        order: sql`s.ticket_id + 0`,
+        keyOf: (ticket) => [ticket.insertionId],
+        keyShape: [isWhole],
+        after: ([id]) => sql`s.ticket_id + 0 > ${id}`,
+      };
     case "leases":
       // They are not listed by expiry, since an extension would move a ticket past a reader's cursor.
       return {
@@ -103,32 +80,6 @@ export function listingOf(state: TicketState, where: TicketFilter): Listing {
       return { ...finished, scope: sql`s.state = ${state} and ${finished.scope}` };
     }
   }
-}
-
-const bandOf = defineFunction("band_of", { bands: text, priority: integer }, {});
-const ticketUuid = defineFunction("ticket_uuid", { id: integer, secret: hex }, {});
-
-/** The public id of the ticket whose body is `t`. */
-export const uuidOfBody: RawBuilder<unknown> = ticketUuid.expression({
-  id: sql`t.id`,
-  secret: sql`t.secret`,
-});
-
-/** Conditions on the ticket's body (as `t`). */
-export function bodyConditions(queue: Queue, where: TicketFilter): RawBuilder<SqlBool>[] {
-  const { ids, name, key, group, groups, band, priority, createdBefore } = where;
-  const conditions: (RawBuilder<SqlBool> | false)[] = [
-    ids != null && sql`t.id = any(${ids.map(insertionIdOf)}) and ${uuidOfBody} = any(${ids})`,
-    name != null && sql`t.name = ${name}`,
-    key != null && sql`t.key = ${key}`,
-    group != null && sql`t.group_name = ${group}`,
-    groups != null && sql`t.group_name = any(${groups})`,
-    band != null &&
-      sql`${bandOf.expression({ bands: JSON.stringify(queue.bands), priority: sql`t.priority` })} = ${queue.bands.findIndex(({ name }) => name === band)}`,
-    priority != null && sql`t.priority = ${priority}`,
-    createdBefore != null && sql`t.created_at < ${new Date(createdBefore)}`,
-  ];
-  return conditions.filter((condition) => condition !== false);
 }
 
 /** A query for the insertion ids of the first matching tickets, in their listing's order. */
@@ -149,14 +100,17 @@ export function findTickets(
   if (inLine && where.groups != null) conditions.push(sql`s.group_name = any(${where.groups})`);
   if (inLine && where.priority != null && (queue.ordering === "PRIORITY" || queue.ordering === "FAIR")) {
     conditions.push(
-      sql`s.rank = ${where.priority} and s.band = ${bandOf.expression({ bands: JSON.stringify(queue.bands), priority: where.priority })}`,
+      sql`s.rank between (select case when ${anyAtFront(queue)} then '-infinity' else ${where.priority}::float8 end) and ${where.priority}
+        and s.band = ${bandOf.expression({ bands: JSON.stringify(queue.bands), priority: where.priority })}`,
     );
   }
   if (inLine && where.band != null)
     conditions.push(sql`s.band = ${queue.bands.findIndex(({ name }) => name === where.band)}`);
 
-  const body = bodyConditions(queue, inLine ? { ...where, group: null, groups: null, band: null } : where);
+  const body = bodyConditions(inLine ? { ...where, group: null, groups: null, band: null } : where);
   if (only) body.push(only);
+  if (where.tag != null)
+    body.push(sql`t.id in (select ticket_id from ticketq.ticket_tags where tag = ${where.tag})`);
   const link = inLine ? sql`(t.id, t.band, t.rank) = (s.ticket_id, s.band, s.rank)` : sql`t.id = s.ticket_id`;
   const table = sql.id("ticketq", listing.table);
   const inBody = sql.join([sql`t.queue_id = ${queue.id}`, ...body], sql` and `);
@@ -188,6 +142,6 @@ export function findTicketsById<Reason>(
   return sql`
     select t.id as ticket_id, d.id, d.state, ${whyNot} as why_not from ticketq.tickets t
     cross join lateral (select id, state from ${sql.raw(installed("ticket_rows"))} where insertion_id = t.id offset 0) d
-    where t.queue_id = ${queue.id} and ${sql.join(bodyConditions(queue, where), sql` and `)}
+    where t.queue_id = ${queue.id} and ${sql.join(bodyConditions(where), sql` and `)}
     order by t.id`;
 }

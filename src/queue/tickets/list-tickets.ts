@@ -6,9 +6,12 @@ import type { Queue } from "../../model/queue.ts";
 import type { TicketState } from "../../model/states.ts";
 import { dependsOnTurns, listFairLine } from "../groups/list-fair-line.ts";
 import { readQueue } from "../queues/read-queues.ts";
+import { countTickets } from "../search/count-tickets.ts";
 import { decodeCursor, encodeCursor } from "./cursors.ts";
-import { checkFilter, findTickets, listingOf, type TicketFilter } from "./find-tickets.ts";
-import { readTickets, type StoredTicket } from "./read-tickets.ts";
+import { checkFilter, type TicketFilter } from "./filter.ts";
+import { findTickets, listingOf } from "./find-tickets.ts";
+import { pageOf, type TicketPage } from "./page.ts";
+import { readTickets } from "./read-tickets.ts";
 
 export interface ListOptions {
   queue: string;
@@ -16,13 +19,6 @@ export interface ListOptions {
   where?: Maybe<TicketFilter>;
   first: number;
   after?: Maybe<string>;
-}
-
-export interface TicketPage {
-  tickets: StoredTicket[];
-  hasNextPage: boolean;
-  hasPreviousPage: boolean;
-  cursorOf(ticket: StoredTicket): string;
 }
 
 export async function listTickets(db: Database, options: ListOptions): Promise<TicketPage> {
@@ -37,12 +33,8 @@ export async function listTickets(db: Database, options: ListOptions): Promise<T
     queue && state === "WAITING" && dependsOnTurns(queue, where)
       ? await listFairLine(db, queue, where, first + 1, after)
       : await listByIndex(db, queue, options, first + 1);
-  let bytes = 0;
-  const tickets = found.slice(0, first).filter((ticket) => {
-    bytes += ticket.bytes;
-    return bytes <= limits.answerBytes;
-  });
-  return { tickets, hasNextPage: found.length > tickets.length, hasPreviousPage: after != null, cursorOf };
+  const count = async (): Promise<number | null> => (queue ? countTickets(db, [queue], where, state) : 0);
+  return pageOf(found, options, cursorOf, count);
 }
 
 /** Reads by keyset pagination, so the thousandth page costs what the first does. */

@@ -8,13 +8,14 @@ import { refreshGroups } from "../groups/refresh-groups.ts";
 
 export type PositionReader = (insertionId: number) => Promise<Place>;
 
-export const noPosition: Place = { position: null, estimatedWaitMs: null };
+export const noPosition: Place = { position: null, ticketsAhead: null, estimatedWaitMs: null };
 
 const batchSize = 2 * limits.listItems;
 
 const columns = {
   id: column<number>(),
   position: column<number | null>(),
+  ticketsAhead: column<number>(),
   servedPerMs: column<number | null>(),
   /** Set for a ticket of a FAIR queue that is further back than was looked. */
   fairQueue: column<string | null>(),
@@ -48,7 +49,11 @@ export function positionReader(db: Database): PositionReader {
     let row = await readIndexed(insertionId);
     for (const readFair of fairReaders) if (row?.fairQueue) row = await readFair(row);
     if (!row?.position) return noPosition;
-    const { position, servedPerMs } = row;
-    return { position, estimatedWaitMs: servedPerMs ? Math.round(position / servedPerMs) : null };
+    const { position, ticketsAhead, servedPerMs } = row;
+    return {
+      position,
+      ticketsAhead,
+      estimatedWaitMs: servedPerMs ? Math.round((ticketsAhead + 1) / servedPerMs) : null,
+    };
   };
 }

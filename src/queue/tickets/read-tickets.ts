@@ -26,6 +26,7 @@ const columns = {
   maxAttempts: column<number>(),
   createdAt: column<Instant>(),
   runAt: column<Instant>(),
+  startedAt: column<Instant | null>(),
   worker: column<string | null>(),
   leaseExpiresAt: column<Instant | null>(),
   finishedAt: column<Instant | null>(),

@@ -55,8 +55,8 @@ export function ticketWatcher({ db, notifier }: Store, readPosition: PositionRea
     if (!watch.withPosition || started < told.restsUntil) return;
     told.restsUntil = Number.POSITIVE_INFINITY;
     try {
-      const { position, estimatedWaitMs } = await readPosition(watch.insertionId);
-      tell(watch, told, "place", `${position} ${estimatedWaitMs === null}`);
+      const { position, ticketsAhead, estimatedWaitMs } = await readPosition(watch.insertionId);
+      tell(watch, told, "place", `${position} ${ticketsAhead} ${estimatedWaitMs === null}`);
     } finally {
       const tookMs = performance.now() - started;
       told.restsUntil = tookMs > slowPlaceMs ? started + 5 * tookMs : 0;

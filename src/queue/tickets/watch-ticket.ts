@@ -81,6 +81,7 @@ export async function* followTicket(
         ticket.priority,
         ticket.progress,
         place.position,
+        place.ticketsAhead,
         // The estimated wait differs at every read, so it counts as a change only when it appears or disappears.
         place.estimatedWaitMs === null,
       ]);

@@ -1,22 +1,23 @@
--- Refuses a payload from SQL that the API would refuse: too large, too deep, or with a number that a reader would round.
-create or replace function ticketq.check_payload(payload json) returns void
+-- Refuses a value from SQL that the API would refuse: too large, too deep, or with a number that a reader would round.
+create or replace function ticketq.check_json(field text, value json, max_bytes integer) returns void
 language plpgsql set extra_float_digits = 1 as $$
 declare
+  path json := json_build_array(field);
   bare text;
   numeral text;
   exact boolean;
 begin
-  if octet_length(payload::text) > 1048576 then
-    perform ticketq.raise_error('BAD_USER_INPUT', 'TOO_LARGE', 'payload may be at most 1048576 bytes of JSON.', '["payload"]');
+  if octet_length(value::text) > max_bytes then
+    perform ticketq.raise_error('BAD_USER_INPUT', 'TOO_LARGE', format('%s may be at most %s bytes of JSON.', field, max_bytes), path);
   end if;
-  bare := regexp_replace(regexp_replace(payload::text, '\\.', '', 'g'), '"[^"]*"', '', 'g');
+  bare := regexp_replace(regexp_replace(value::text, '\\.', '', 'g'), '"[^"]*"', '', 'g');
 
   if length(bare) > 200 and 100 < (
     select max(depth) from (
       select sum(case when bracket in ('[', '{') then 1 else -1 end) over (order by n) as depth
       from string_to_table(regexp_replace(bare, '[^][{}]+', '', 'g'), null) with ordinality b (bracket, n)) depths
   ) then
-    perform ticketq.raise_error('BAD_USER_INPUT', 'TOO_LARGE', 'payload may be at most 100 levels deep.', '["payload"]');
+    perform ticketq.raise_error('BAD_USER_INPUT', 'TOO_LARGE', field || ' may be at most 100 levels deep.', path);
   end if;
 
   for numeral in
@@ -29,7 +30,7 @@ begin
     end;
     if not exact then
       perform ticketq.raise_error('BAD_USER_INPUT', 'INVALID_VALUE',
-        'payload has a number that would be rounded; send it as a string.', '["payload"]');
+        field || ' has a number that would be rounded; send it as a string.', path);
     end if;
   end loop;
 end $$;

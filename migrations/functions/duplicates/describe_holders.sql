@@ -8,7 +8,7 @@ declare
 begin
   select json_object_agg(insertion_id, json_build_object(
       'id', d.id, 'insertionId', insertion_id, 'priority', priority, 'state', state, 'band', band, 'attempt', attempt,
-      'maxAttempts', max_attempts, 'worker', worker, 'progress', progress,
+      'maxAttempts', max_attempts, 'worker', worker, 'startedAt', ticketq.epoch_ms(started_at), 'progress', progress,
       'createdAt', ticketq.epoch_ms(created_at), 'runAt', ticketq.epoch_ms(run_at),
       'optionalFields', optional_fields, 'leaseExpiresAt', ticketq.epoch_ms(lease_expires_at))),
     sum(octet_length(progress::text))

@@ -1,1 +1,0 @@
-alter table ticketq.arrivals add timeout_ms integer, add expires_at timestamptz, add ttl_ms integer;

@@ -1,3 +1,0 @@
--- A copy of the ticket's, so that the sweep need not look that up.
-alter table ticketq.scheduled add expires_at timestamptz;
-create index scheduled_by_expiry on ticketq.scheduled (queue_id, expires_at) where expires_at is not null;
