@@ -21,9 +21,9 @@ export function checkOptions<Options extends object>(
   ) as Options;
 }
 
-export function checkWhole(field: string, value: number): void {
+export function checkWhole(field: string, value: number, min = 1, max?: number): void {
   if (!Number.isInteger(value)) throw badInput(field, "must be a whole number");
-  checkRange(field, value, 1);
+  checkRange(field, value, min, max);
 }
 
 /**

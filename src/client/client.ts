@@ -19,10 +19,13 @@ import type { Key, SocketClass } from "./transport/connection.ts";
 import { Replicas } from "./transport/replicas.ts";
 import { requester } from "./transport/request.ts";
 import { streamer } from "./transport/stream.ts";
+import type { BatchHandler } from "./work/batch.ts";
+import { BatchPool } from "./work/batch-pool.ts";
 import type { Handler } from "./work/job.ts";
-import { poolSettings, type WorkOptions } from "./work/options.ts";
-import { Pool, type WorkerPool } from "./work/pool.ts";
+import { type BatchOptions, batchSettings, poolSettings, type WorkOptions } from "./work/options.ts";
+import type { Pool, PoolParts, WorkerPool } from "./work/pool.ts";
 import type { StartStallGuard } from "./work/stall-guard.ts";
+import { TicketPool } from "./work/ticket-pool.ts";
 
 export interface ClientOptions {
   /** A GraphQL endpoint, or several replicas' in the order to try them. */
@@ -62,6 +65,12 @@ export interface Client
     handler: Handler<Payload, Result>,
     options?: WorkOptions,
   ): WorkerPool;
+  /** Runs the handler for up to `size` tickets at a time. Each ticket is settled by its own outcome. */
+  workInBatches<Payload = unknown, Result = unknown>(
+    queue: string,
+    handler: BatchHandler<Payload, Result>,
+    options: BatchOptions,
+  ): WorkerPool;
   /** Stops the pools, then ends the iterators and rejects the calls still unanswered. */
   close(): Promise<void>;
 }
@@ -86,6 +95,28 @@ export function createClientWith(
   const leases = leaseCalls(request);
   const pools = new Set<Pool>();
 
+  /** `leasesForEach` is the most leases that the pool holds for each handler. */
+  function startPool(
+    queue: string,
+    workOptions: WorkOptions,
+    leasesForEach: number,
+    create: (parts: PoolParts) => Pool,
+  ): WorkerPool {
+    replicas.closed.throwIfAborted();
+    const settings = poolSettings(queue, workOptions, options.worker);
+    const guard = startStallGuard?.({
+      urls: [url].flat(),
+      currentKey: () => (typeof key === "function" ? replicas.key : key),
+      leaseMs: settings.terms.leaseMs,
+      capacity: leasesForEach * settings.concurrency,
+      onError: settings.onError,
+    });
+    const pool = create({ request, calls: leases, settings, guard });
+    pools.add(pool);
+    void pool.stopped.then(() => pools.delete(pool));
+    return pool;
+  }
+
   return {
     ...createCalls(request),
     ...claimCalls(request),
@@ -103,22 +134,19 @@ export function createClientWith(
     ...statsCalls(request),
     ...searchCalls(request),
     ...rawCalls(request, stream),
-    work(queue, handler, workOptions = {}) {
-      replicas.closed.throwIfAborted();
-      const settings = poolSettings(queue, workOptions, options.worker);
-      const { terms, concurrency, onError } = settings;
-      // A pool holds the new leases of an exchange for a moment before it lets go of the old ones.
-      const guard = startStallGuard?.({
-        urls: [url].flat(),
-        currentKey: () => (typeof key === "function" ? replicas.key : key),
-        leaseMs: terms.leaseMs,
-        capacity: 2 * concurrency,
-        onError,
-      });
-      const pool = new Pool(request, leases, handler as Handler<unknown, unknown>, settings, guard);
-      pools.add(pool);
-      void pool.stopped.then(() => pools.delete(pool));
-      return pool;
+    // A pool holds the new lease of an exchange for a moment before it lets go of the old one.
+    work: (queue, handler, workOptions = {}) =>
+      startPool(
+        queue,
+        workOptions,
+        2,
+        (parts) => new TicketPool(parts, handler as Handler<unknown, unknown>),
+      ),
+    workInBatches(queue, handler, batchOptions) {
+      const [terms, workOptions] = batchSettings(batchOptions);
+      const create = (parts: PoolParts): Pool =>
+        new BatchPool(parts, handler as BatchHandler<unknown, unknown>, terms);
+      return startPool(queue, workOptions, terms.size, create);
     },
     async close() {
       while (pools.size > 0) await Promise.all([...pools].map((pool) => pool.stop()));

@@ -29,7 +29,8 @@ export type {
   TicketState,
 } from "./generated.ts";
 export type * from "./types.ts";
+export type { Batch, BatchHandler, Outcome } from "./work/batch.ts";
 export { PermanentError, RetryError, RetryLater } from "./work/handler-errors.ts";
 export type { Handler, Job } from "./work/job.ts";
-export type { WorkOptions } from "./work/options.ts";
+export type { BatchOptions, WorkOptions } from "./work/options.ts";
 export type { WorkerPool } from "./work/pool.ts";

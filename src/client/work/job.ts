@@ -1,4 +1,6 @@
 import type { ClaimedTicket } from "../types.ts";
+import { describeThrown } from "./describe-thrown.ts";
+import { type Report, Reporter } from "./reporter.ts";
 import { storable } from "./storable.ts";
 
 export interface Job {
@@ -6,13 +8,15 @@ export interface Job {
   readonly signal: AbortSignal;
   /** Stores progress on the ticket; of quick reports the latest wins. It need not be awaited, and never throws or rejects. */
   readonly progress: (value: unknown) => Promise<void>;
+  /** Adds a line to the ticket's logs. Lines are sent in batches, and all of them before the ticket is settled. */
+  readonly log: (line: string) => void;
 }
 
 export type Handler<Payload, Result> = (ticket: ClaimedTicket<Payload>, job: Job) => Result | Promise<Result>;
 
 /** What a job needs of the pool that holds it. */
 export interface JobOwner {
-  sendProgress(job: HeldJob, progress: unknown): Promise<void>;
+  sendReport(job: HeldJob, report: Report): Promise<void>;
   onError(error: unknown): void;
 }
 
@@ -35,8 +39,7 @@ export class HeldJob implements Job {
   handled = false;
   readonly #owner: JobOwner;
   #controller: AbortController | undefined;
-  #unsent: { progress: unknown } | undefined;
-  #reporting: Promise<void> | undefined;
+  #reporter: Reporter | undefined;
 
   constructor(lease: string, ticket: ClaimedTicket, now: number, owner: JobOwner) {
     this.lease = lease;
@@ -53,19 +56,34 @@ export class HeldJob implements Job {
     return this.#controller.signal;
   }
 
-  /** A getter, so that a handler can destructure it. */
+  // These are getters, so that a handler can destructure them.
   get progress(): Job["progress"] {
     return async (progress) => {
       if (this.lost || this.handled) return;
       try {
-        [this.#unsent] = storable("progress", { progress }).values;
+        await this.#reports.progress(storable("progress", { progress }).values[0]?.progress);
       } catch (error) {
         // A report that cannot be stored is no reason to fail the work, and so to do it again.
-        return this.#owner.onError(error);
+        this.#owner.onError(error);
       }
-      this.#reporting ??= this.#report();
-      await this.#reporting;
     };
+  }
+
+  get log(): Job["log"] {
+    return (line) => {
+      if (this.lost || this.handled) return;
+      this.#reports.log(typeof line === "string" ? line : describeThrown(line).message);
+    };
+  }
+
+  get #reports(): Reporter {
+    this.#reporter ??= new Reporter((report) => this.#owner.sendReport(this, report));
+    return this.#reporter;
+  }
+
+  /** Sends what the handler has reported. It gives undefined if there never was anything, which saves a wait. */
+  flush(): Promise<void> | undefined {
+    return this.#reporter?.flush();
   }
 
   /** Marks the job as lost and aborts its signal. Gives false if it was lost or finished already. */
@@ -74,15 +92,5 @@ export class HeldJob implements Job {
     this.lost = reason;
     this.#controller?.abort(this.lost);
     return true;
-  }
-
-  /** One at a time, so that an older report cannot overtake a newer one. */
-  async #report(): Promise<void> {
-    while (this.#unsent) {
-      const { progress } = this.#unsent;
-      this.#unsent = undefined;
-      await this.#owner.sendProgress(this, progress);
-    }
-    this.#reporting = undefined;
   }
 }

@@ -8,6 +8,7 @@ import { describeThrown } from "./describe-thrown.ts";
 import { PermanentError, RetryError, type RetryLater } from "./handler-errors.ts";
 import { HeldJob, type JobOwner } from "./job.ts";
 import type { PoolSettings } from "./options.ts";
+import type { Report } from "./reporter.ts";
 import type { StallGuard } from "./stall-guard.ts";
 import { storable } from "./storable.ts";
 
@@ -21,7 +22,8 @@ const checkEveryMs = 500;
 export interface KeeperOwner {
   /** Repeats a call for as long as an outage lasts. */
   persist<T>(call: () => Promise<T>): Promise<T>;
-  onFreed(): void;
+  /** Takes its place from a job whose handler has ignored its signal. */
+  evict(job: HeldJob, error: Error): void;
 }
 
 /** Keeps a pool's leases alive, watches for their end, and settles them. Failures go to `onError`; nothing rejects. */
@@ -68,11 +70,11 @@ export class LeaseKeeper implements JobOwner {
     return job;
   }
 
-  /** Frees a job's place. Gives whether it still had one. */
-  drop(job: HeldJob): boolean {
+  /** Frees a job's place. */
+  drop(job: HeldJob): void {
     clearTimeout(job.timeLimit);
     this.#guard?.delete(job.lease);
-    return this.#jobs.delete(job);
+    this.#jobs.delete(job);
   }
 
   /** Whether the process has been blocked for long since then, so that an answer may have lain unread. */
@@ -135,8 +137,8 @@ export class LeaseKeeper implements JobOwner {
     for (const part of inParts(leases)) await this.#calls.releaseTickets(part).catch(this.onError);
   }
 
-  sendProgress(job: HeldJob, progress: unknown): Promise<void> {
-    return this.#extend([job], progress);
+  sendReport(job: HeldJob, report: Report): Promise<void> {
+    return this.#extend([job], report);
   }
 
   async renew(jobs: HeldJob[]): Promise<void> {
@@ -161,10 +163,10 @@ export class LeaseKeeper implements JobOwner {
     return { lease, resultError };
   }
 
-  async #extend(jobs: HeldJob[], progress?: unknown): Promise<void> {
+  async #extend(jobs: HeldJob[], report?: Report): Promise<void> {
     const sentAt = performance.now();
     try {
-      const results = await this.#calls.extendLeases(jobs.map(({ lease }) => ({ lease, progress })));
+      const results = await this.#calls.extendLeases(jobs.map(({ lease }) => ({ lease, ...report })));
       for (const [index, job] of jobs.entries()) {
         job.renewedAt = Math.max(job.renewedAt, sentAt);
         job.ticksUnrenewed = 0;
@@ -231,10 +233,8 @@ export class LeaseKeeper implements JobOwner {
     if (isFault) this.onError(errorFor("LEASE_LOST", `${reason} Ticket ${id} is no longer this worker's.`));
     const grace = setTimeout(() => {
       this.#graces.delete(grace);
-      if (!this.drop(job)) return;
       const message = `The handler of ticket ${id} is still running ${abortGraceMs} ms after its signal aborted, so its place goes to another ticket. ${reason}`;
-      this.onError(errorFor("LEASE_LOST", message));
-      this.#pool.onFreed();
+      this.#pool.evict(job, errorFor("LEASE_LOST", message));
     }, abortGraceMs);
     this.#graces.add(grace);
     return true;

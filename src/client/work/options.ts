@@ -1,4 +1,5 @@
 import { checkIdentifier, checkText } from "../../model/checks.ts";
+import { limits } from "../../model/limits.ts";
 import { printable } from "../../model/printable.ts";
 import { checkOptions, checkWhole } from "../check-options.ts";
 import { harmless } from "../harmless.ts";
@@ -8,7 +9,7 @@ import { describeThrown } from "./describe-thrown.ts";
 export interface WorkOptions {
   /** Takes only this band's tickets. By default the bands share by weight. */
   band?: string;
-  /** The most tickets held at once; 1. */
+  /** The most handlers that run at once; 1. */
   concurrency?: number;
   /**
    * How long it takes a crashed worker's tickets to return to the queue; 30,000. Leases are renewed every third of
@@ -23,6 +24,24 @@ export interface WorkOptions {
   onError?: (error: unknown) => void;
 }
 
+export interface BatchOptions extends WorkOptions {
+  /** The most tickets in a batch. */
+  size: number;
+  /** How long a batch waits for more tickets once it has its first; 0. */
+  fillMs?: number;
+}
+
+export type BatchSettings = Required<Pick<BatchOptions, "size" | "fillMs">>;
+
+const workOptions = ["band", "concurrency", "leaseMs", "worker", "onFailure", "onError"] as const;
+
+export function batchSettings(options: BatchOptions): [BatchSettings, WorkOptions] {
+  const { size, fillMs = 0, ...rest } = checkOptions(options, ["size", "fillMs", ...workOptions]);
+  checkWhole("size", size, 1, limits.listItems);
+  checkWhole("fillMs", fillMs, 0, limits.waitMs);
+  return [{ size, fillMs }, rest];
+}
+
 export interface PoolSettings extends Required<Pick<WorkOptions, "concurrency" | "onFailure" | "onError">> {
   terms: { queue: string; band: string | undefined; leaseMs: number; worker: string | undefined };
 }
@@ -32,7 +51,7 @@ export function poolSettings(
   options: WorkOptions,
   defaultWorker: string | undefined,
 ): PoolSettings {
-  checkOptions(options, ["band", "concurrency", "leaseMs", "worker", "onFailure", "onError"]);
+  checkOptions(options, workOptions);
   const { band, concurrency = 1, leaseMs = 30_000, worker = defaultWorker } = options;
   const { onFailure = logFailure, onError = console.error } = options;
   checkIdentifier("queue", queue);
