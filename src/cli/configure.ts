@@ -34,7 +34,7 @@ const settings: SettingFlags<QueueSettingsInput> = {
   retryDelayMs: ["ms", "the first backoff, which doubles", integer],
   maxRetryDelayMs: ["ms", "the longest backoff", integer],
   retentionSeconds: ["seconds", "how long finished tickets are kept", integer],
-  maxSize: ["count", "the most scheduled and waiting tickets", integer],
+  maxSize: ["count", "the most tickets that have yet to be claimed", integer],
   concurrency: ["count", "the most claimed tickets", integer],
   rateLimit: ["count/ms", "the most tickets handed out in any window", rateLimit],
   groupMaxSize: ["count", "the max-size of each group that has none of its own", integer],

@@ -1,13 +1,17 @@
 import { type Command, Option } from "commander";
 import type { Client, TicketInput } from "../client/index.ts";
-import { parseExactly } from "../model/exact-json.ts";
-import { jsonText } from "../model/json-text.ts";
+import { duplicateRules } from "../model/ticket-fields.ts";
 import { clientCommand, refuseStrayKey, withClient } from "./common/connect.ts";
-import { integer, positive, queueOption } from "./common/flags.ts";
-import { messageOf, note, print, printJson } from "./common/output.ts";
+import { integer, oneOf, positive, queueOption } from "./common/flags.ts";
+import { jsonFlag } from "./common/json-flag.ts";
+import { printCreated } from "./common/output.ts";
 import { type FileFlags, importFile } from "./create/import-file.ts";
 
-interface CreateFlags extends FileFlags, Omit<TicketInput<string>, "name" | "key" | "timeoutMs"> {
+interface CreateFlags
+  extends FileFlags,
+    Omit<TicketInput<string>, "name" | "key" | "timeoutMs" | "tags" | "metadata"> {
+  tag?: string[];
+  metadata?: string;
   file?: string;
   ticketKey?: string;
   ticketTimeoutMs?: number;
@@ -19,7 +23,7 @@ Examples:
   echo '{"name": "resize", "payload": {"width": 200}}' | ticketq create -q images -f -
 
 A line has "name", and any of priority, payload, key, group, delayMs, runAt, deadline, maxAttempts,
-timeoutMs, expiresAt and ttlMs.
+timeoutMs, expiresAt, ttlMs, onDuplicate, maxDelayMs, tags and metadata.
 The first bad line stops the import: the lines before it are stored, and the rest are not.`;
 
 export function createCommand(): Command {
@@ -34,7 +38,15 @@ export function createCommand(): Command {
   for (const option of [
     new Option("-p, --priority <number>", "lower is served first (default: 0)").argParser(integer),
     new Option("--payload <json>", "any JSON value"),
-    new Option("--ticket-key <key>", "add nothing while an unfinished ticket has this key"),
+    new Option("--ticket-key <key>", "one unfinished ticket has this key"),
+    new Option("--on-duplicate <rule>", "keep (the default), replace or debounce that ticket").argParser(
+      oneOf(duplicateRules),
+    ),
+    new Option("--max-delay-ms <ms>", "the longest that debouncing may put it off").argParser(integer),
+    new Option("--tag <tag>", "a label to search by; give the flag once for each").argParser(
+      (tag, earlier: string[] = []) => [...earlier, tag],
+    ),
+    new Option("--metadata <json>", "any JSON value, for tools"),
     new Option("--group <group>", "a tenant, customer or resource"),
     new Option("--delay-ms <ms>", "make it due after a delay").argParser(integer),
     new Option("--run-at <time>", "make it due at an RFC 3339 time"),
@@ -59,13 +71,11 @@ export function createCommand(): Command {
 
 async function createOne(client: Client, name: string, flags: CreateFlags): Promise<void> {
   const { queue, waitMs, priority, ticketKey, group, delayMs, runAt, deadline, maxAttempts } = flags;
-  const { ticketTimeoutMs: timeoutMs, expiresAt, ttlMs } = flags;
-  const payload = parsePayload(flags.payload ?? "null");
-  jsonText("payload", payload);
+  const { ticketTimeoutMs: timeoutMs, expiresAt, ttlMs, onDuplicate, maxDelayMs } = flags;
   const input = {
     name,
     priority,
-    payload,
+    payload: jsonFlag("payload", flags.payload),
     key: ticketKey,
     group,
     delayMs,
@@ -75,17 +85,10 @@ async function createOne(client: Client, name: string, flags: CreateFlags): Prom
     timeoutMs,
     expiresAt,
     ttlMs,
+    onDuplicate,
+    maxDelayMs,
+    tags: flags.tag,
+    metadata: jsonFlag("metadata", flags.metadata),
   };
-  const created = await client.createTicket(input, { queue, waitMs });
-  if (created.duplicate)
-    note("An unfinished ticket has this key already, so none was added. This is its id.");
-  await (flags.json ? printJson(created) : print(created.id));
-}
-
-function parsePayload(text: string): unknown {
-  try {
-    return parseExactly(text);
-  } catch (error) {
-    throw new Error(`--payload is not JSON: ${messageOf(error)}`);
-  }
+  await printCreated(await client.createTicket(input, { queue, waitMs }), flags);
 }

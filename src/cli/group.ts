@@ -15,7 +15,7 @@ const settings: SettingFlags<GroupSettingsInput> = {
   weight: ["weight", "its share of a fair queue, from 1 to 1000", integer],
   concurrency: ["count", "the most claimed tickets", integer],
   rateLimit: ["count/ms", "the most tickets handed out in any window", rateLimit],
-  maxSize: ["count", "the most scheduled and waiting tickets", integer],
+  maxSize: ["count", "the most tickets that have yet to be claimed", integer],
 };
 
 export function groupCommand(): Command {

@@ -1,36 +1,23 @@
 import type { Command } from "commander";
 import type { Client, Ticket, TicketPage, TicketState } from "../client/index.ts";
-import { limits } from "../model/limits.ts";
 import { ticketStates } from "../model/states.ts";
 import { type ClientFlags, clientCommand, refuseStrayKey, withClient } from "./common/connect.ts";
-import {
-  type FilterFlags,
-  filterOf,
-  positive,
-  queueOption,
-  stateOption,
-  withFilter,
-} from "./common/flags.ts";
-import { type Cell, note, preview, printJson, printTable } from "./common/output.ts";
+import { type FilterFlags, filterOf, withFilter } from "./common/filter.ts";
+import { queueOption, stateOption } from "./common/flags.ts";
+import { type Cell, note, preview } from "./common/output.ts";
+import { type PageFlags, printPages, withLimit } from "./common/pages.ts";
 import { requireQueue } from "./common/queues.ts";
 
-interface ListFlags extends ClientFlags, FilterFlags {
+interface ListFlags extends ClientFlags, FilterFlags, PageFlags {
   queue: string;
   state: TicketState;
-  limit: number;
-  all?: boolean;
 }
-
-/** Pages grow, since each page of a FAIR queue goes over the part of the line before it. */
-const firstPageSize = 500;
 
 export function listCommand(): Command {
   const command = clientCommand("list", "look at tickets without taking them, the next to be served first")
     .addOption(queueOption())
-    .addOption(stateOption(ticketStates).default("WAITING", "waiting"))
-    .option("-n, --limit <count>", "the most to list", positive, 50)
-    .option("--all", "list without a limit");
-  return withFilter(command).action(async (flags: ListFlags) => {
+    .addOption(stateOption(ticketStates).default("WAITING", "waiting"));
+  return withFilter(withLimit(command)).action(async (flags: ListFlags) => {
     await refuseStrayKey(flags);
     await withClient(flags, (client) => list(client, flags));
   });
@@ -38,28 +25,12 @@ export function listCommand(): Command {
 
 async function list(client: Client, flags: ListFlags): Promise<void> {
   const { queue, state } = flags;
-  let left = flags.all ? Number.POSITIVE_INFINITY : flags.limit;
-  let after: string | null = null;
-  for (let pageSize = firstPageSize; left > 0; pageSize = Math.min(2 * pageSize, limits.listItems)) {
-    const first = Math.min(left, pageSize);
-    const { nodes, pageInfo }: TicketPage = await client.tickets({
-      queue,
-      state,
-      where: filterOf(flags),
-      first,
-      after,
-    });
-    if (nodes.length === 0 && after === null) {
-      await requireQueue(client, queue);
-      return note(`No ${state.toLowerCase()} tickets match.`);
-    }
-    if (flags.json) await printJson(...nodes);
-    else await printTable([["id", "name", "priority", "attempt", "created", "payload"], ...nodes.map(row)]);
-    if (!pageInfo.hasNextPage) return;
-    left -= nodes.length;
-    after = pageInfo.endCursor;
-  }
-  note("There are more: use --limit or --all.");
+  const where = filterOf(flags);
+  const read = (first: number, after: string | null): Promise<TicketPage> =>
+    client.tickets({ queue, state, where, first, after });
+  if (await printPages(read, ["id", "name", "priority", "attempt", "created", "payload"], row, flags)) return;
+  await requireQueue(client, queue);
+  note(`No ${state.toLowerCase()} tickets match.`);
 }
 
 function row({ id, name, priority, attempt, maxAttempts, createdAt, payload }: Ticket): Cell[] {

@@ -5,17 +5,25 @@ import { messageOf, note } from "./common/output.ts";
 import { configureCommand } from "./configure.ts";
 import { createCommand } from "./create.ts";
 import { drainCommand } from "./drain.ts";
+import { failuresCommand } from "./failures.ts";
+import { frontCommand } from "./front.ts";
 import { groupCommand } from "./group.ts";
 import { keysCommand } from "./keys.ts";
 import { listCommand } from "./list.ts";
+import { logsCommand } from "./logs.ts";
 import { migrateCommand } from "./migrate.ts";
 import { pauseCommand, resumeCommand } from "./pause.ts";
 import { requeueCommand } from "./requeue.ts";
+import { rescheduleCommand } from "./reschedule.ts";
+import { schedulesCommand } from "./schedules.ts";
+import { searchCommand } from "./search.ts";
 import { serveCommand } from "./serve.ts";
 import { showCommand } from "./show.ts";
 import { statsCommand } from "./stats.ts";
+import { updateCommand } from "./update.ts";
 import { watchCommand } from "./watch.ts";
 import { workCommand } from "./work.ts";
+import { workersCommand } from "./workers.ts";
 
 const { version, description }: { version: string; description: string } = createRequire(import.meta.url)(
   "../../package.json",
@@ -28,17 +36,25 @@ for (const command of [
   migrateCommand,
   createCommand,
   listCommand,
+  searchCommand,
   showCommand,
+  logsCommand,
   drainCommand,
   workCommand,
   watchCommand,
   statsCommand,
+  failuresCommand,
+  workersCommand,
   cancelCommand,
   requeueCommand,
+  rescheduleCommand,
+  frontCommand,
+  updateCommand,
   pauseCommand,
   resumeCommand,
   configureCommand,
   groupCommand,
+  schedulesCommand,
   keysCommand,
 ]) {
   program.addCommand(command());

@@ -23,8 +23,8 @@ interface WorkFlags extends ClientFlags {
 
 const contract = `
 The program gets the payload as JSON on standard input, and TICKET_ID, TICKET_NAME, TICKET_GROUP and
-TICKET_ATTEMPT in its environment. Its output is the result. A non-zero exit fails the attempt.
-No shell comes between.`;
+TICKET_ATTEMPT in its environment. Its output is the result, and its standard error goes to the ticket's
+logs. A non-zero exit fails the attempt. No shell comes between.`;
 
 function exitCode(text: string): number {
   if (positive(text) > 255) throw new InvalidArgumentError("It must be from 1 to 255.");
@@ -59,9 +59,10 @@ async function work(client: Client, program: string, args: string[], flags: Work
   const fatal = new AbortController();
   const stopping = AbortSignal.any([interruption(), fatal.signal]);
 
-  async function handle(ticket: ClaimedTicket, { signal }: Job): Promise<unknown> {
+  async function handle(ticket: ClaimedTicket, job: Job): Promise<unknown> {
+    const { signal } = job;
     try {
-      const result = resultOf(await runProgram(program, args, ticket, signal), flags.text ?? false);
+      const result = resultOf(await runProgram(program, args, ticket, job), flags.text ?? false);
       signal.throwIfAborted();
       report(ticket, null);
       return result;

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { BulkResult, Client, Selection, TicketState } from "../../client/index.ts";
 import { type ClientFlags, clientCommand, refuseStrayKey, withClient } from "./connect.ts";
-import { type FilterFlags, filterOf, queueOption, stateOption, withFilter } from "./flags.ts";
+import { type FilterFlags, filterOf, withFilter } from "./filter.ts";
+import { queueOption, stateOption } from "./flags.ts";
 import { interruption } from "./interruption.ts";
 import { counted, note, print, printJson } from "./output.ts";
 import { requireQueue } from "./queues.ts";
@@ -12,36 +13,39 @@ interface BulkFlags extends ClientFlags, FilterFlags {
   all?: boolean;
 }
 
-export interface BulkChange {
+export interface BulkChange<Flags = unknown> {
   name: string;
   description: string;
   /** The past tense, for the summary. */
   done: string;
   states: readonly TicketState[];
-  apply(client: Client, selection: Selection): Promise<BulkResult>;
+  apply(client: Client, selection: Selection, flags: Flags): Promise<BulkResult>;
 }
 
 /** A command that changes the tickets with some ids, or all that match. */
-export function bulkCommand(change: BulkChange): Command {
+export function bulkCommand<Flags>(change: BulkChange<Flags>): Command {
   const command = clientCommand(change.name, change.description)
     .argument("[ids...]", "the tickets; without any, those in --state that match a filter")
     .addOption(queueOption())
     .addOption(stateOption(change.states))
     .option("--all", "every ticket in --state, when there is no id and no filter");
-  return withFilter(command).action(async (ids: string[], flags: BulkFlags) => {
+  return withFilter(command).action(async (ids: string[], flags: BulkFlags & Flags) => {
     if (ids.length === 0 && !flags.state) command.error("error: give ticket ids or --state");
     // A shell variable that should have held ids may be empty.
     if (ids.length === 0 && !flags.all && Object.keys(filterOf(flags)).length === 0)
-      command.error(
-        `error: no ticket id or filter was given; to ${change.name} every ticket in that state, add --all`,
-      );
+      command.error(`error: no ticket id or filter was given; for every ticket in that state, add --all`);
     if (ids.length > 0 && flags.all) command.error("error: give either ticket ids or --all");
     await refuseStrayKey(flags);
     return withClient(flags, (client) => changeAll(client, change, [...new Set(ids)], flags));
   });
 }
 
-async function changeAll(client: Client, change: BulkChange, ids: string[], flags: BulkFlags): Promise<void> {
+async function changeAll<Flags>(
+  client: Client,
+  change: BulkChange<Flags>,
+  ids: string[],
+  flags: BulkFlags & Flags,
+): Promise<void> {
   const { queue, state } = flags;
   const where = { ...filterOf(flags), ...(ids.length > 0 && { ids }) };
   if (ids.length === 0) await requireQueue(client, queue);
@@ -51,7 +55,7 @@ async function changeAll(client: Client, change: BulkChange, ids: string[], flag
   try {
     do {
       signal.throwIfAborted();
-      last = await change.apply(client, { queue, state, where });
+      last = await change.apply(client, { queue, state, where }, flags);
       count += last.count;
     } while (last.more);
   } catch (error) {
@@ -76,7 +80,7 @@ function whySkipped({ reason, state }: BulkResult["skipped"][number], queue: str
     case "KEY_IN_USE":
       return "an unfinished ticket has its key.";
     case "EXPIRED":
-      return "it has expired.";
+      return "it has expired, or would have before it ran.";
     case "UNCHANGED":
       return "it is so already.";
   }

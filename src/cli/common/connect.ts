@@ -58,7 +58,7 @@ function inTermsOfFlags(error: unknown, flags: object): unknown {
   const name = optionFor(String(field));
   if (!(name in flags)) return error;
   const renamed = error.at([flagNamed(name)]);
-  return renamed.with({}, renamed.message.replace(/\b(runAt|expiresAt|delayMs)\b/, flagNamed));
+  return renamed.with({}, renamed.message.replace(/\b(runAt|expiresAt|delayMs|onDuplicate)\b/, flagNamed));
 }
 
 /**

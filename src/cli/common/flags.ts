@@ -1,8 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-import type { TicketFilter, TicketState } from "../../client/index.ts";
+import { InvalidArgumentError, Option } from "commander";
+import type { TicketState } from "../../client/index.ts";
 
 /** Every command has --key and --timeout-ms for its own calls, so a ticket's go by other names. */
-const renamed: Record<string, string> = { key: "ticketKey", timeoutMs: "ticketTimeoutMs" };
+const renamed: Record<string, string> = { key: "ticketKey", timeoutMs: "ticketTimeoutMs", tags: "tag" };
 
 /** The property that holds the value of the flag for one of the API's arguments. */
 export const optionFor = (argument: string): string => renamed[argument] ?? argument;
@@ -42,30 +42,4 @@ export function queueOption(): Option {
 
 export function stateOption(states: readonly TicketState[]): Option {
   return new Option("-s, --state <state>", states.join(", ").toLowerCase()).argParser(oneOf(states));
-}
-
-export interface FilterFlags extends Omit<TicketFilter, "ids" | "key"> {
-  ticketKey?: string;
-}
-
-export function withFilter(command: Command): Command {
-  return command
-    .option("--name <name>", "only tickets with this name")
-    .option("--group <group>", "only this group")
-    .option("--band <band>", "only this band")
-    .option("--priority <number>", "only this priority", integer)
-    .option("--ticket-key <key>", "only tickets with this key")
-    .option("--created-before <time>", "only tickets older than an RFC 3339 time");
-}
-
-export function filterOf({
-  name,
-  group,
-  band,
-  priority,
-  ticketKey,
-  createdBefore,
-}: FilterFlags): TicketFilter {
-  const filters = Object.entries({ name, group, band, priority, key: ticketKey, createdBefore });
-  return Object.fromEntries(filters.filter(([, value]) => value !== undefined));
 }

@@ -1,4 +1,5 @@
 import stringWidth from "string-width";
+import type { Created } from "../../client/index.ts";
 import { printable } from "../../model/printable.ts";
 
 export type Cell = string | number | null | undefined;
@@ -31,6 +32,13 @@ export function printTable(rows: Cell[][]): Promise<void> {
 /** Writes a message for the user to standard error, apart from the output that a pipe takes. */
 export function note(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
+}
+
+/** Prints the id of a ticket that was created, or of the one that had its key. */
+export function printCreated(created: Created, { json }: { json?: boolean }): Promise<void> {
+  if (created.duplicate)
+    note("An unfinished ticket has this key already, so none was added. This is its id.");
+  return json ? printJson(created) : print(created.id);
 }
 
 export function messageOf(error: unknown): string {

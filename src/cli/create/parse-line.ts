@@ -28,5 +28,6 @@ export function parseLine(bytes: Buffer): TicketInput | undefined {
   }
   const input = value as TicketInput;
   jsonText("payload", input.payload);
+  jsonText("metadata", input.metadata);
   return input;
 }

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import type { ClaimedTicket } from "../../client/index.ts";
+import type { ClaimedTicket, Job } from "../../client/index.ts";
 import { limits } from "../../model/limits.ts";
 import { note } from "../common/output.ts";
 
@@ -34,7 +34,7 @@ export async function runProgram(
   program: string,
   args: string[],
   ticket: ClaimedTicket,
-  signal: AbortSignal,
+  { signal, log }: Job,
 ): Promise<Buffer> {
   const env = {
     ...process.env,
@@ -73,6 +73,7 @@ export async function runProgram(
   const output: Buffer[] = [];
   let outputBytes = 0;
   let errorTail = "";
+  let openLine = "";
   child.stdout.on("data", (chunk: Buffer) => {
     if (outputBytes <= maxOutputBytes) output.push(chunk);
     outputBytes += chunk.length;
@@ -80,6 +81,10 @@ export async function runProgram(
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
     errorTail = (errorTail + text).slice(-errorDetailLength);
     for (const line of text.trimEnd().split(/\r?\n/)) note(line);
+    // A line that never ends must not fill the memory, and the logs keep only the start of one anyway.
+    const lines = (openLine + text).split("\n");
+    openLine = lines.pop()?.slice(0, limits.logLineLength) ?? "";
+    for (const line of lines) log(line.replace(/\r$/, ""));
   });
   // A program need not read its input.
   child.stdin.on("error", () => {}).end(`${JSON.stringify(ticket.payload)}\n`);
@@ -92,6 +97,7 @@ export async function runProgram(
   }
 
   await once(child, "close");
+  if (openLine) log(openLine);
   clearTimeout(impatience);
   signal.removeEventListener("abort", stop);
   if (child.exitCode === 0) return Buffer.concat(output);

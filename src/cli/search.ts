@@ -1,0 +1,36 @@
+import type { Command } from "commander";
+import type { Client, Ticket, TicketPage } from "../client/index.ts";
+import { type ClientFlags, clientCommand, refuseStrayKey, withClient } from "./common/connect.ts";
+import { type FilterFlags, filterOf, withFilter } from "./common/filter.ts";
+import { type Cell, note, preview } from "./common/output.ts";
+import { type PageFlags, printPages, withLimit } from "./common/pages.ts";
+import { requireQueue } from "./common/queues.ts";
+
+interface SearchFlags extends ClientFlags, FilterFlags, PageFlags {
+  queue?: string;
+}
+
+export function searchCommand(): Command {
+  const command = clientCommand("search", "find tickets in any state and queue, the newest first").option(
+    "-q, --queue <name>",
+    "only this queue",
+  );
+  return withFilter(withLimit(command)).action(async (flags: SearchFlags) => {
+    await refuseStrayKey(flags);
+    await withClient(flags, (client) => search(client, flags));
+  });
+}
+
+async function search(client: Client, flags: SearchFlags): Promise<void> {
+  const { queue } = flags;
+  const where = filterOf(flags);
+  const read = (first: number, after: string | null): Promise<TicketPage> =>
+    client.searchTickets({ queue, where, first, after });
+  if (await printPages(read, ["id", "queue", "state", "name", "created", "payload"], row, flags)) return;
+  if (queue !== undefined) await requireQueue(client, queue);
+  note("No tickets match.");
+}
+
+function row({ id, queue, state, name, createdAt, payload }: Ticket): Cell[] {
+  return [id, queue, state.toLowerCase(), name, createdAt, preview(payload, 30)];
+}
