@@ -42,6 +42,7 @@ test("no field that a tenant can reach changes with what other tenants have, but
     queue: `(name: "${queue}")`,
     queues: "",
     tickets: `(queue: "${queue}")`,
+    searchTickets: "(where: {})",
     ticket: `(id: "${id}")`,
     viewer: "",
   };
@@ -69,11 +70,22 @@ test("no field that a tenant can reach changes with what other tenants have, but
   const lastName = (query: string) => query.match(/(\w+)[ }]*$/)![1];
   const changed = queries.filter((query) => told(before.get(query)) !== told(after.get(query)));
   // The group's own oldest wait grows with time.
-  expect(new Set(changed.map(lastName))).toEqual(new Set(["position", "estimatedWaitMs", "oldestWaitMs"]));
+  expect(new Set(changed.map(lastName))).toEqual(
+    new Set(["position", "ticketsAhead", "estimatedWaitMs", "oldestWaitMs"]),
+  );
   const refused = queries.filter((query) => after.get(query).errors);
   expect(new Set(refused.map((query) => reasonOf(after.get(query))))).toEqual(new Set(["GROUP_NOT_ALLOWED"]));
   expect(new Set(refused.map((query) => query.match(/^{ queues?[^{]*{ (\w+)/)?.[1]))).toEqual(
-    new Set(["bands", "counts", "history", "oldestWaitMs", "settings", "topGroups"]),
+    new Set([
+      "bands",
+      "counts",
+      "failureGroups",
+      "history",
+      "oldestWaitMs",
+      "settings",
+      "topGroups",
+      "workers",
+    ]),
   );
 });
 

@@ -17,6 +17,7 @@ const expectations = (id: string, lease: string, cursor: string): Expectation[] 
   [`query { ticket(id: "${id}") { state } }`, "VIEWER PRODUCER WATCHER", "filtered"],
   [`query { ticket(id: "${id}") { payload } }`, "VIEWER PRODUCER", "filtered"],
   [`query { checkLeases(leases: ["${lease}"]) { state } }`, "WORKER", "its queues"],
+  ['query { searchTickets(queue: "q", where: {}) { nodes { id } } }', "VIEWER", "filtered"],
   ['query { queue(name: "q") { name } }', "VIEWER", "its queues"],
   ["query { queues { name } }", "VIEWER", "filtered"],
   ['query { eventCursor(queue: "q") }', "VIEWER", "its queues"],
@@ -43,6 +44,10 @@ const expectations = (id: string, lease: string, cursor: string): Expectation[] 
   [`mutation { cancelTickets(queue: "q", where: { ids: ["${id}"] }) { count } }`, "PRODUCER", "its queues"],
   ['mutation { cancelTickets(queue: "q", state: WAITING) { count } }', "", "its queues"],
   ['mutation { reprioritizeTickets(queue: "q", state: WAITING, priority: 1) { count } }', "", "its queues"],
+  ['mutation { rescheduleTickets(queue: "q", state: WAITING) { count } }', "", "its queues"],
+  ['mutation { moveTicketsToFront(queue: "q", state: WAITING) { count } }', "", "its queues"],
+  [`mutation { updateTicket(id: "${id}", payload: 1) { id } }`, "", "filtered"],
+  ['mutation { runSchedule(name: "s") { id } }', "", "filtered"],
   ['mutation { requeueTickets(queue: "q", state: FAILED) { count } }', "", "its queues"],
   ['mutation { purgeTickets(queue: "q", state: FAILED) { count } }', "", "its queues"],
   ['mutation { configureQueue(name: "q") { name } }', "", "its queues"],
@@ -133,6 +138,6 @@ test("a key that is limited to groups may call only the fields that keep to them
   }
   // tenants.test.ts shows that each of these keeps to the key's groups.
   expect([...allowed].sort().join(" ")).toBe(
-    "cancelTickets createTicket createTickets queue queues ticket ticketUpdates tickets viewer",
+    "cancelTickets createTicket createTickets queue queues searchTickets ticket ticketUpdates tickets viewer",
   );
 });

@@ -83,7 +83,15 @@ test("the client gives a WATCHER key what it may see", async () => {
   const client = clientOf(replicas.b.url, {
     key: (await withKey(replicas.a, { roles: ["WATCHER"] })).secret,
   });
-  const visible = { id, state: "WAITING", band: null, position: 1, estimatedWaitMs: null, progress: null };
+  const visible = {
+    id,
+    state: "WAITING",
+    band: null,
+    position: 1,
+    ticketsAhead: 0,
+    estimatedWaitMs: null,
+    progress: null,
+  };
   expect(await client.ticket(id)).toEqual(visible);
   const updates = client.ticketUpdates(id);
   expect((await updates.next()).value).toEqual(visible);

@@ -5,7 +5,14 @@ import { workOn } from "../support/leases.ts";
 import { configure, configureGroup, resume } from "../support/policies.ts";
 import { hourMs, idsOf } from "../support/scenes.ts";
 import type { QueueModel } from "./model.ts";
-import { agingMs, type GroupPolicy, type ModelLease, type ModelTicket, type Policy } from "./terms.ts";
+import {
+  agingMs,
+  type GroupPolicy,
+  type Input,
+  type ModelLease,
+  type ModelTicket,
+  type Policy,
+} from "./terms.ts";
 
 /** One run: a real queue, its model, and the server's names for the model's tickets and leases. */
 export interface World {
@@ -54,26 +61,42 @@ const input = fc.record({
   delayMs: sometimes(hourMs),
   ttlMs: rarely(9 * hourMs),
   timeoutMs: rarely(hourMs),
+  tags: sometimes(["red"], ["red", "blue"]),
 });
 
-const create = command(
-  "create",
-  fc.array(input, { minLength: 1, maxLength: 6 }),
-  async (inputs, { queue, model, ids }, api) => {
-    const expected = model.create(inputs);
-    const creating = api.create(queue, inputs, "id state priority duplicate");
-    if (typeof expected === "string") return expect(creating).rejects.toMatchObject({ code: expected });
-    const created = await creating;
-    for (const [n, ticket] of expected.entries()) {
-      const duplicate = ids.has(ticket);
-      if (!duplicate) ids.set(ticket, created[n].id);
-      expect(created[n]).toEqual({
-        id: ids.get(ticket),
-        state: ticket.state,
-        priority: ticket.priority,
-        duplicate,
-      });
-    }
+async function compareCreate(
+  inputs: Input[],
+  expected: ModelTicket[] | string,
+  { queue, ids }: World,
+  api: Api,
+) {
+  const creating = api.create(queue, inputs, "id state priority duplicate");
+  if (typeof expected === "string") return expect(creating).rejects.toMatchObject({ code: expected });
+  const created = await creating;
+  for (const [n, ticket] of expected.entries()) {
+    const duplicate = ids.has(ticket);
+    if (!duplicate) ids.set(ticket, created[n].id);
+    expect(created[n]).toEqual({
+      id: ids.get(ticket),
+      state: ticket.state,
+      priority: ticket.priority,
+      duplicate,
+    });
+  }
+}
+
+const create = command("create", fc.array(input, { minLength: 1, maxLength: 6 }), (inputs, world, api) =>
+  compareCreate(inputs, world.model.create(inputs), world, api),
+);
+
+/** It mostly takes the group of the key's holder, since any other is a CONFLICT. */
+const replace = command(
+  "replace",
+  fc.tuple(input, fc.constantFrom("k1", "k2"), fc.constantFrom("REPLACE", "DEBOUNCE"), rarely(true)),
+  ([given, key, onDuplicate, keepsGroup], world, api) => {
+    const { group } = (!keepsGroup && world.model.tickets.findLast((ticket) => ticket.key === key)) || given;
+    const replacing = { ...given, key, onDuplicate, group };
+    return compareCreate([replacing], world.model.replace(replacing), world, api);
   },
 );
 
@@ -167,6 +190,35 @@ const change = command(
   },
 );
 
+const edit = command(
+  "edit",
+  fc.record({
+    how: fc.constantFrom("reschedule", "front", "update"),
+    pick: fc.nat(50),
+    delay,
+    n: fc.constantFrom(-2, 3),
+  }),
+  async ({ how, pick, delay, n }, { queue, model, ids }, api) => {
+    const ticket = model.tickets[pick % model.tickets.length];
+    if (!ticket) return;
+    const selection = `queue: "${queue}", where: { ids: ["${ids.get(ticket)}"] }`;
+    const runAt = delay ? `runAt: "${new Date(Date.now() + delay).toISOString()}"` : "";
+    const [field, changes] = {
+      reschedule: () => [
+        `rescheduleTickets(${selection} ${runAt}) { count }`,
+        model.reschedule(ticket, delay),
+      ],
+      front: () => [`moveTicketsToFront(${selection}) { count }`, model.moveToFront(ticket)],
+      update: () => [
+        `updateTicket(id: "${ids.get(ticket)}", payload: { n: ${n} }) { id }`,
+        model.update(ticket, { n }),
+      ],
+    }[how]();
+    const { data } = await api.result(`mutation { answer: ${field} }`);
+    expect(Boolean(data.answer?.count ?? data.answer?.id)).toBe(changes);
+  },
+);
+
 const policy: fc.Arbitrary<Policy> = fc
   .tuple(
     fc.record({
@@ -247,7 +299,9 @@ const resumeQueue = command("resume", fc.constant(null), async (_, { queue, mode
 
 const anyCommand = fc.oneof(
   { arbitrary: create, weight: 7 },
-  { arbitrary: claim, weight: 7 },
+  { arbitrary: replace, weight: 6 },
+  { arbitrary: edit, weight: 4 },
+  { arbitrary: claim, weight: 8 },
   { arbitrary: drain, weight: 2 },
   { arbitrary: settle, weight: 10 },
   { arbitrary: lapse, weight: 1 },

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { ticketStates as states } from "../../src/model/states.ts";
 import { type Api, type Data, newQueue, unwrap } from "../support/api.ts";
-import { eventsAfter, idsOf, states } from "../support/scenes.ts";
+import { eventsAfter, idsOf } from "../support/scenes.ts";
 import { useReplicas } from "../support/servers.ts";
 import { commands, groups, type World } from "./commands.ts";
 import { QueueModel } from "./model.ts";
@@ -45,10 +46,16 @@ async function compareLineAndCounts({ queue, model, ids }: World, api: Api): Pro
 
 async function compareStates({ queue, model, ids }: World, api: Api): Promise<void> {
   for (const state of states) {
-    const expected = model
-      .inState(state)
-      .map((ticket) => ({ id: ids.get(ticket), attempt: ticket.attempt, priority: ticket.priority }));
-    expect(new Set(await api.list(queue, state, "id attempt priority")), state).toEqual(new Set(expected));
+    const expected = model.inState(state).map((ticket) => ({
+      id: ids.get(ticket),
+      name: ticket.name,
+      attempt: ticket.attempt,
+      priority: ticket.priority,
+      payload: ticket.payload ?? null,
+    }));
+    expect(new Set(await api.list(queue, state, "id name attempt priority payload")), state).toEqual(
+      new Set(expected),
+    );
   }
 }
 
@@ -71,6 +78,17 @@ async function comparePages({ queue, model, ids }: World, api: Api): Promise<voi
   }
 }
 
+async function compareSearch({ queue, model, ids }: World, api: Api): Promise<void> {
+  const tagged = model.tickets.filter(({ state, tags }) => state && tags?.includes("red")).reverse();
+  const found = await api.call(
+    `{ searchTickets(queue: "${queue}", where: { tag: "red" }, first: 1000) { nodes { id } totalCount } }`,
+  );
+  expect(found).toEqual({
+    nodes: tagged.map((ticket) => ({ id: ids.get(ticket) })),
+    totalCount: tagged.length,
+  });
+}
+
 test("random operations over two replicas match a plain model", async () => {
   const property = fc.asyncProperty(commands, async (steps) => {
     const world: World = { queue: newQueue(), model: new QueueModel(), ids: new Map(), tokens: new Map() };
@@ -79,11 +97,12 @@ test("random operations over two replicas match a plain model", async () => {
     try {
       for (const step of steps) {
         await step.run(world, replicas[step.replica]);
-        world.model.settleTurns();
+        world.model.settle();
         await compareLineAndCounts(world, replicas[step.replica === "a" ? "b" : "a"]);
       }
       await compareStates(world, replicas.a);
       await comparePages(world, replicas.b);
+      await compareSearch(world, replicas.a);
       const events = world.model.events.map(({ kind, ticket }) => ({
         kind,
         ticketId: world.ids.get(ticket),

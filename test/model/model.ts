@@ -24,6 +24,8 @@ export class QueueModel {
   );
   /** The leases of tickets that were cancelled under strictGroups, until their workers let go. */
   #cancelledLeases: ModelLease[] = [];
+  /** The same, for tickets with a key that were cancelled or purged. */
+  #keyLeases: ModelLease[] = [];
   /** By group, with the empty name for the queue. */
   readonly #tokensSpent = new Map<string, number>();
   #clock = 0;
@@ -34,7 +36,7 @@ export class QueueModel {
 
   /** The waiting tickets in the order of service, band by band. */
   line(): ModelTicket[] {
-    const rank = ranks[this.policy.ordering ?? "PRIORITY"];
+    const rank = (ticket: ModelTicket) => ticket.front ?? ranks[this.policy.ordering ?? "PRIORITY"](ticket);
     const turns = this.#turns.deal(this.inState("WAITING"));
     const turn = (ticket: ModelTicket) => (this.policy.ordering === "FAIR" ? turns.get(ticket)!.turn : 0);
     return this.inState("WAITING").sort(
@@ -43,8 +45,9 @@ export class QueueModel {
     );
   }
 
-  /** Call after each operation. It fixes the turn of each group's next ticket. */
-  settleTurns(): void {
+  /** Call after each operation. It starts successors, and fixes the turn of each group's next ticket. */
+  settle(): void {
+    this.#unblock();
     const line = this.line();
     const heads = line.filter((ticket) => {
       const own = line.filter(
@@ -90,7 +93,7 @@ export class QueueModel {
       maxSize: own.maxSize ?? groupMaxSize,
       paused: own.paused ?? false,
       waiting: count("WAITING"),
-      scheduled: count("SCHEDULED"),
+      scheduled: count("SCHEDULED") + count("BLOCKED"),
       claimed: count("CLAIMED"),
       cancelled,
       blockedBy:
@@ -112,13 +115,13 @@ export class QueueModel {
   }
 
   /** All or none. */
-  create(inputs: Input[]): ModelTicket[] | string {
+  create(inputs: Input[], asSuccessor = false): ModelTicket[] | string {
     const added: ModelTicket[] = [];
     const answers: ModelTicket[] = [];
     let conflict = false;
     this.#clock++;
     for (const input of inputs) {
-      const holder = holderOf(input.key, [...this.tickets, ...added]);
+      const holder = asSuccessor ? undefined : holderOf(input.key, [...this.tickets, ...added]);
       if (
         holder &&
         (holder.name !== input.name || holder.group !== input.group || holder.payload?.n !== input.payload?.n)
@@ -149,15 +152,56 @@ export class QueueModel {
     const tickets = [...new Set(answers)].sort((a, b) => a.number - b.number);
     const inputsOf = (ticket: ModelTicket) => inputs.filter((_, n) => answers[n] === ticket);
     for (const ticket of tickets)
-      this.reprioritize(
+      this.#setPriority(
         ticket,
         Math.min(ticket.priority, ...inputsOf(ticket).map(({ priority }) => priority)),
       );
     for (const ticket of tickets)
-      if (ticket.delayed && inputsOf(ticket).some(({ delayMs }) => !delayMs)) {
-        ticket.firstDueAt = this.#clock;
-        this.#move(ticket, "DUE", "WAITING");
-      }
+      if (ticket.delayed && inputsOf(ticket).some(({ delayMs }) => !delayMs)) this.#setDue(ticket, 0);
+  }
+
+  /** A create with REPLACE or DEBOUNCE. */
+  replace(input: Input): ModelTicket[] | string {
+    const holder = holderOf(input.key, this.tickets);
+    if (holder && holder.group !== input.group) return "CONFLICT";
+    if (holder && !holder.lease) {
+      const { name, payload, deadline, maxAttempts, tags } = input;
+      this.#clock++;
+      this.#move(
+        Object.assign(holder, { name, payload, deadline, maxAttempts, tags }),
+        "UPDATED",
+        holder.state,
+      );
+      this.#setPriority(holder, input.priority);
+      if (input.onDuplicate === "DEBOUNCE") this.#setDue(holder, input.delayMs ?? 0, "RESCHEDULED");
+      return [holder];
+    }
+    const created = this.create([input], true);
+    if (typeof created === "string") return created;
+    created[0].predecessor = holder;
+    if (this.#mustWait(created[0])) this.#move(created[0], "BLOCKED", "BLOCKED");
+    return created;
+  }
+
+  #mustWait({ predecessor, key }: ModelTicket): boolean {
+    return (
+      (predecessor && isUnfinished(predecessor)) || this.#keyLeases.some(({ ticket }) => ticket.key === key)
+    );
+  }
+
+  #unblock(): void {
+    const free = this.inState("BLOCKED").filter((ticket) => !this.#mustWait(ticket));
+    for (const ticket of free) if (ticket.delayed) this.#move(ticket, "UNBLOCKED", "SCHEDULED");
+    for (const ticket of free) if (!ticket.delayed) this.#move(ticket, "UNBLOCKED", "WAITING");
+  }
+
+  /** Gives whether that is a change. */
+  #setDue(ticket: ModelTicket, delayMs: number, kind?: string): boolean {
+    if (!delayMs && ticket.state !== "SCHEDULED" && !ticket.delayed) return false;
+    if (!ticket.lease) Object.assign(ticket, { firstDueAt: this.#clock + delayMs, delayed: delayMs > 0 });
+    ticket.keptTurn = undefined;
+    if (ticket.state === "BLOCKED") return !kind || this.#move(ticket, kind, "BLOCKED");
+    return delayMs ? this.#move(ticket, kind!, "SCHEDULED") : this.#move(ticket, "DUE", "WAITING");
   }
 
   /** `bands` says which band each ticket is to come from, since that is the replica's choice. */
@@ -174,7 +218,7 @@ export class QueueModel {
   drain(limit: number, bands: (string | null)[]): ModelTicket[] {
     const taken = this.#dequeue("DRAINED", limit, bands);
     if (!this.policy.strictGroups || taken.length === 0) return taken;
-    this.settleTurns();
+    this.settle();
     return [...taken, ...this.drain(limit - taken.length, [])];
   }
 
@@ -258,6 +302,7 @@ export class QueueModel {
   // The operator's changes give whether they applied.
 
   cancel(ticket: ModelTicket): boolean {
+    if (ticket.state === "CLAIMED" && ticket.key) this.#keyLeases.push(ticket.lease!);
     if (this.policy.strictGroups && ticket.state === "CLAIMED" && ticket.group)
       this.#cancelledLeases.push(ticket.lease!);
     return isUnfinished(ticket) && this.#move(ticket, "CANCELLED", "CANCELLED");
@@ -265,6 +310,9 @@ export class QueueModel {
 
   purge(ticket: ModelTicket): boolean {
     this.#cancelledLeases = this.#cancelledLeases.filter((lease) => lease.ticket !== ticket);
+    if (ticket.state !== null) this.#keyLeases = this.#keyLeases.filter((lease) => lease.ticket !== ticket);
+    this.#unblock();
+    if (ticket.state === "CLAIMED" && ticket.key) this.#keyLeases.push(ticket.lease!);
     return ticket.state !== null && this.#move(ticket, "PURGED", null);
   }
 
@@ -277,11 +325,36 @@ export class QueueModel {
     )
       return false;
     ticket.attempt = 0;
+    ticket.front = undefined;
     ticket.keptTurn = undefined;
     return this.#move(ticket, "REQUEUED", "WAITING");
   }
 
+  reschedule(ticket: ModelTicket, delayMs: number): boolean {
+    this.#clock++;
+    return ["SCHEDULED", "WAITING"].includes(ticket.state!) && this.#setDue(ticket, delayMs, "RESCHEDULED");
+  }
+
+  moveToFront(ticket: ModelTicket): boolean {
+    if (!["SCHEDULED", "WAITING"].includes(ticket.state!)) return false;
+    ticket.front = -1e12 - ++this.#clock;
+    this.#move(ticket, "REPRIORITIZED", ticket.state);
+    this.#setDue(ticket, 0);
+    return true;
+  }
+
+  update(ticket: ModelTicket, payload: Input["payload"]): boolean {
+    if (!["BLOCKED", "SCHEDULED", "WAITING", "FAILED"].includes(ticket.state!)) return false;
+    return this.#move(Object.assign(ticket, { payload }), "UPDATED", ticket.state);
+  }
+
   reprioritize(ticket: ModelTicket, priority: number): boolean {
+    const changed = this.#setPriority(ticket, priority);
+    if (changed) ticket.front = undefined;
+    return changed;
+  }
+
+  #setPriority(ticket: ModelTicket, priority: number): boolean {
     if (!isUnfinished(ticket) || ticket.priority === priority) return false;
     ticket.priority = priority;
     return this.#move(ticket, "REPRIORITIZED", ticket.state);
@@ -294,7 +367,7 @@ export class QueueModel {
       added.length === 0 ||
       (present + added.length <= maxSize && (routine === 0 || present + routine <= maxSize - reserve.size));
     if (!fitsBeside(0)) return "BAD_USER_INPUT";
-    return fitsBeside(this.inState("SCHEDULED").length + this.inState("WAITING").length)
+    return fitsBeside(["BLOCKED", "SCHEDULED", "WAITING"].flatMap((state) => this.inState(state)).length)
       ? undefined
       : "QUEUE_FULL";
   }
@@ -315,13 +388,14 @@ export class QueueModel {
   #settle(lease: ModelLease, apply: (ticket: ModelTicket) => void, letsGo = true) {
     const { ticket } = lease;
     if (letsGo) this.#cancelledLeases = this.#cancelledLeases.filter((other) => other !== lease);
+    if (letsGo) this.#keyLeases = this.#keyLeases.filter((other) => other !== lease);
     const current = ticket.state === "CLAIMED" && ticket.lease === lease;
     if (current) apply(ticket);
     return { outcome: current ? "OK" : "LEASE_LOST", state: ticket.state };
   }
 
   #move(ticket: ModelTicket, kind: string, state: string | null): true {
-    ticket.delayed &&= state === "SCHEDULED";
+    ticket.delayed &&= state === "SCHEDULED" || state === "BLOCKED";
     ticket.state = state;
     this.events.push({ kind, ticket });
     return true;
@@ -329,5 +403,5 @@ export class QueueModel {
 }
 
 function holderOf(key: string | undefined, tickets: ModelTicket[]): ModelTicket | undefined {
-  return tickets.find((ticket) => key !== undefined && ticket.key === key && isUnfinished(ticket));
+  return tickets.findLast((ticket) => key !== undefined && ticket.key === key && isUnfinished(ticket));
 }

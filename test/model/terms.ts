@@ -12,6 +12,8 @@ export interface Input {
   expiresAt?: string;
   deadline?: string;
   payload?: { n: number };
+  tags?: string[];
+  onDuplicate?: string;
 }
 
 /** Far longer than a run, and such that an hour's delay is worth one and a half steps of priority. */
@@ -56,9 +58,14 @@ export interface ModelTicket extends Input {
   attempt: number;
   /** By the model's clock, which counts creates. */
   firstDueAt: number;
-  /** Whether it still waits out the delay that it was created with. */
+  /** Whether it waits for its first due time. */
   delayed: boolean;
+  /** Its latest lease. Once it has had one, it has begun. */
   lease?: ModelLease;
+  /** The ticket with its key that it waits for. */
+  predecessor?: ModelTicket;
+  /** Its rank, if it was moved to the front. */
+  front?: number;
   keptTurn?: number;
 }
 
@@ -67,4 +74,4 @@ export interface ModelLease {
 }
 
 export const isUnfinished = ({ state }: ModelTicket) =>
-  ["SCHEDULED", "WAITING", "CLAIMED"].includes(state ?? "");
+  ["BLOCKED", "SCHEDULED", "WAITING", "CLAIMED"].includes(state ?? "");

@@ -2,6 +2,7 @@
 export interface Waiter {
   group?: string;
   priority: number;
+  front?: number;
   number: number;
   /** The turn in which it was served, if it has come back. */
   keptTurn?: number;
@@ -12,6 +13,8 @@ export interface Turn {
   /** Its group's next turn, once it has been served. */
   next: number;
 }
+
+const rankOf = ({ front, priority }: Pick<Waiter, "front" | "priority">) => front ?? priority;
 
 /** Whose turn it is in a FAIR queue. A round is 30 long, so that the weights used give whole numbers. */
 export class Turns {
@@ -29,9 +32,7 @@ export class Turns {
   deal<Ticket extends Waiter>(waiting: Ticket[]): Map<Ticket, Turn> {
     const turns = new Map<Ticket, Turn>();
     for (const ticket of waiting) {
-      const own = waiting.filter(
-        ({ group, priority }) => group === ticket.group && priority === ticket.priority,
-      );
+      const own = waiting.filter((other) => other.group === ticket.group && rankOf(other) === rankOf(ticket));
       const upToIt = own.slice(0, own.indexOf(ticket) + 1);
       const newTurns = upToIt.filter(({ keptTurn }) => keptTurn === undefined).length;
       const [start, stride] = [this.#start(ticket), 30 / this.#weightOf(ticket.group)];
@@ -44,6 +45,7 @@ export class Turns {
   }
 
   serve(ticket: Waiter, { turn, next }: Turn): void {
+    if (ticket.front) return;
     this.#served.set(ticket.priority, Math.max(this.#served.get(ticket.priority) ?? 0, turn));
     this.#next = this.#next.filter(
       (entry) =>
@@ -60,11 +62,11 @@ export class Turns {
       heads.some(
         (head) =>
           head.group === entry.group &&
-          head.priority <= entry.priority &&
+          rankOf(head) <= entry.priority &&
           this.#bandOf(head) === this.#bandOf(entry),
       ),
     );
-    for (const head of heads) this.#set(head, this.#start(head));
+    for (const head of heads) if (!head.front) this.#set(head, this.#start(head));
   }
 
   forget(): void {

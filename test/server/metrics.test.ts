@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, test } from "vitest";
 import WebSocket from "ws";
@@ -6,6 +7,7 @@ import { withKey } from "../support/keys.ts";
 import { workOn } from "../support/leases.ts";
 import { fetchMetrics, scrape } from "../support/metrics.ts";
 import { configure } from "../support/policies.ts";
+import { hasProgram } from "../support/processes.ts";
 import { useReplicas } from "../support/servers.ts";
 import { openTransaction } from "../support/sessions.ts";
 import { inputs, times } from "../support/tickets.ts";
@@ -56,6 +58,37 @@ describe("an open server", () => {
     const series = await metrics();
     expect(series['ticketq_oldest_wait_seconds{queue="desk"}']).toBeGreaterThan(0);
     expect(series['ticketq_pool_connections{state="idle"}']).toBeGreaterThanOrEqual(0);
+  });
+
+  test("counts run times, retries, timeouts and expiries, once for all replicas", async () => {
+    const work = workOn(replicas.b);
+    await replicas.b.create("lives", [
+      ...inputs(2),
+      { name: "hangs", timeoutMs: 1, maxAttempts: 1 },
+      { name: "late", ttlMs: 1, priority: 1 },
+    ]);
+    const [done, failing] = await work.claim("lives", { limit: 3 });
+    await work.complete([{ lease: done.lease }]);
+    await work.fail([{ lease: failing.lease, message: "no" }]);
+    const expected = {
+      'ticketq_retries_total{queue="lives"}': 1,
+      'ticketq_timeouts_total{queue="lives"}': 1,
+      'ticketq_expiries_total{queue="lives"}': 1,
+      'ticketq_run_time_seconds_count{queue="lives"}': 3,
+      'ticketq_run_time_seconds_bucket{queue="lives",le="60"}': 3,
+    };
+
+    await expect.poll(metrics).toMatchObject(expected);
+    // Reading the log folds the pending changes into the stored counters.
+    await replicas.b.cursor("lives");
+    expect(await metrics()).toMatchObject(expected);
+  });
+
+  test.skipIf(!hasProgram("promtool"))("passes promtool", async () => {
+    const input = await (await fetchMetrics(replicas.a.url)).text();
+
+    expect(input).toContain("ticketq_run_time_seconds_bucket");
+    expect(execFileSync("promtool", ["check", "metrics"], { input, encoding: "utf8" })).toBe("");
   });
 
   test("counts no subscriber after 2,000 are dropped, half of them during set-up", async () => {

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
@@ -6,6 +6,8 @@ import { onTestFinished } from "vitest";
 import { apiAt, type Data } from "./api.ts";
 
 export const command = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+
+export const hasProgram = (name: string): boolean => !spawnSync(name, ["--version"]).error;
 
 /** Starts Node with these arguments, and none of the developer's own settings. It is killed when the test ends. */
 export function spawnNode(args: string[], env: Record<string, string> = {}) {

@@ -10,7 +10,8 @@ language sql stable as $$
     when 'FIFO' then 0
     when 'AGING' then round(date_part('epoch', first_due_at) * 1000) + priority::double precision * q.aging_ms
     when 'DEADLINE' then coalesce(date_part('epoch', deadline), 'infinity')
-    when 'PAYLOAD' then coalesce(
-      ticketq.payload_number(payload, q.payload_path) * case when q.payload_descending then -1 else 1 end, 'infinity')
+    -- Ranks below this bound belong to tickets that were moved to the front.
+    when 'PAYLOAD' then greatest('-1e308', coalesce(
+      ticketq.payload_number(payload, q.payload_path) * case when q.payload_descending then -1 else 1 end, 'infinity'))
   end
 $$;

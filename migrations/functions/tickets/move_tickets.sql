@@ -56,7 +56,6 @@ begin
       continue;
     end if;
     if target is null then
-      if not ticketq.is_finished(part.source) then perform ticketq.release_keys(q, part.ids, part.keys); end if;
       if part.tagged is not null then perform ticketq.unindex_tags(part.tagged); end if;
       delete from ticketq.tickets where id = any(part.ids);
       delete from ticketq.failures where ticket_id = any(part.ids);
@@ -64,5 +63,6 @@ begin
     end if;
     perform ticketq.record_move(q, kind, part.source, target, part.ids, part.secrets, part.bands, part.groups,
       first_rank => part.first_rank, first_id => part.first_id, started_ats => part.started_ats);
+    if target is null and not ticketq.is_finished(part.source) then perform ticketq.release_keys(q, part.ids, part.keys); end if;
   end loop;
 end $$;

@@ -19,6 +19,7 @@ interface TicketListProps {
 function orderOf(state: TicketState, banded: boolean): string {
   if (isFinished(state)) return "Latest first";
   if (state === "CLAIMED") return "Held by workers";
+  if (state === "BLOCKED") return "Oldest first";
   if (state === "SCHEDULED") return "Soonest first";
   return banded ? "In order of service, band by band" : "In order of service";
 }

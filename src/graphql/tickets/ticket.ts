@@ -109,7 +109,7 @@ export const TicketType = builder.objectRef<Ticket>("Ticket").implement({
     }),
     ticketsAhead: t.int({
       description:
-        "How many tickets of all bands will be served before it, if no more arrive. With bands it can be off by about one for each other band. Null when position is.",
+        "How many tickets of all bands will be served before it, if no more arrive. With bands it can be off by about one turn of its band. Null when position is.",
       nullable: true,
       resolve: async (ticket, _, context) => (await placeOf(ticket, context)).ticketsAhead,
     }),
