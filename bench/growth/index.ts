@@ -2,6 +2,7 @@ import { backlogs } from "./backlogs.ts";
 import { fields } from "./fields.ts";
 import { groups } from "./groups.ts";
 import { inputs } from "./inputs.ts";
+import { investigation } from "./investigation.ts";
 import { neighbours } from "./neighbours.ts";
 import { policies } from "./policies.ts";
 import type { Finding, Setup } from "./site.ts";
@@ -14,6 +15,7 @@ export const studies: Record<string, (setup: Setup) => Promise<Finding[]>> = {
   backlogs,
   policies,
   groups,
+  investigation,
   watchers,
   neighbours,
   inputs,
