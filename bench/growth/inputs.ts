@@ -8,6 +8,12 @@ const shapes: Record<string, (n: number) => object> = {
   "one priority": () => ({ priority: 0 }),
   "30,000 priorities": (n) => ({ priority: (n * 7919) % 30_000 }),
   keys: (n) => ({ key: `key-${(n * 7919) % 1_000_003}` }),
+  "keys with REPLACE": (n) => ({ key: `key-${(n * 7919) % 1_000_003}`, onDuplicate: "REPLACE" }),
+  "a time limit and an expiry": () => ({ timeoutMs: 600_000, ttlMs: 3_600_000 }),
+  "two tags and metadata": (n) => ({
+    tags: [`order:${(n * 7919) % 1_000_003}`, "mail"],
+    metadata: { trace: n },
+  }),
   groups: (n) => ({ group: `tenant-${n % 1000}` }),
 };
 

@@ -31,8 +31,10 @@ export async function tourLists(ask: Ask, count: number): Promise<void> {
     });
 
   await change("reprioritizeTickets", ", priority: -2");
+  await change("rescheduleTickets", ', runAt: "2999-01-01T00:00:00Z"');
+  await change("moveTicketsToFront");
   const held = await claim();
-  await settle("extendLeases", "ExtendInput", held, { progress: 0.5 });
+  await settle("extendLeases", "ExtendInput", held, { progress: 0.5, log: ["Half done."] });
   await ask("query ($leases: [ID!]!) { checkLeases(leases: $leases) { outcome } }", {
     leases: held.map(({ lease }) => lease),
   });
@@ -51,6 +53,7 @@ export async function tourLists(ask: Ask, count: number): Promise<void> {
   await change("requeueTickets");
   await ask(`mutation { drainTickets(${inQueue}, limit: ${count}) ${ticket} }`);
   await change("purgeTickets");
+  await ask(`{ searchTickets(${inQueue}, where: {}, first: ${count}) { nodes ${ticket} } }`);
   for (const state of ["WAITING", "SCHEDULED", "CLAIMED", "COMPLETED"]) {
     await ask(
       `{ tickets(${inQueue}, state: ${state}, first: ${count}) { nodes ${ticket} } }`,
@@ -67,6 +70,9 @@ export async function tourRest(ask: Ask): Promise<void> {
     { input: ticketNumbered(9) },
   );
   await ask(`query ($id: ID!) { ticket(id: $id) ${ticket} }`, { id });
+  await ask("mutation ($id: ID!) { updateTicket(id: $id, payload: 1) { id } }", { id });
+  await ask("query ($id: ID!) { ticket(id: $id) { logs { message } } }", { id }, "logs");
+  await ask(`{ queue(name: "${queue}") { workers { name } } }`, {}, "workers");
   for (const filter of ['key: "key-200005"', 'group: "tenant-9"', "priority: 9"]) {
     await ask(
       `{ tickets(${inQueue}, where: { ${filter} }, first: 1) { nodes ${ticket} } }`,
@@ -86,6 +92,7 @@ export async function tourRest(ask: Ask): Promise<void> {
     `mutation { resumeQueue(name: "${queue}") { name } }`,
     'mutation { putSchedule(name: "nightly", cron: "0 3 * * *", ticket: { name: "report" }) { name } }',
     "{ schedules { name } }",
+    'mutation { runSchedule(name: "nightly") { id } }',
     'mutation { removeSchedule(name: "nightly") }',
     'mutation { putCacheEntry(key: "flag", value: true) { key } }',
     '{ cacheEntry(key: "flag") { value } }',

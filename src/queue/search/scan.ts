@@ -5,7 +5,7 @@ import { limits } from "../../model/limits.ts";
 import type { Queue } from "../../model/queue.ts";
 import { type TicketState, ticketStates } from "../../model/states.ts";
 import { insertionIdOf } from "../../model/ticket-id.ts";
-import { bodyConditions, type TicketFilter } from "../tickets/filter.ts";
+import { bodyConditions, reasonOfOutcome, type TicketFilter } from "../tickets/filter.ts";
 import { listingOf } from "../tickets/find-tickets.ts";
 
 // What searching and counting have in common. Both try a filter on one candidate after another, until their time is up.
@@ -31,6 +31,10 @@ const idsOf = (queues: Queue[]): number[] => queues.map((queue) => queue.id);
 export const withTag = (tag: string): Candidates =>
   sql`select ticket_id as id from ticketq.ticket_tags where tag = ${tag}`;
 
+export const withReason = (queues: Queue[], reason: string): Candidates => sql`
+  select ticket_id as id from ticketq.outcomes o
+  where queue_id = any(${idsOf(queues)}) and state = 'FAILED' and finished_at > '-infinity' and ${reasonOfOutcome} = ${reason}`;
+
 export function inStates(queues: Queue[], states: readonly TicketState[]): Candidates {
   const parts = states.map((state) => {
     const { table, scope } = listingOf(state, {});
@@ -53,7 +57,8 @@ export async function fewCandidates(
     tag != null && withTag(tag),
     key != null && sql`${inQueues} and key = ${key}`,
     wantedGroups && sql`${inQueues} and group_name = any(${wantedGroups})`,
-    inStates(queues, state ? [state] : failureReason == null ? ticketStates : ["FAILED"]),
+    failureReason != null && withReason(queues, failureReason),
+    inStates(queues, state ? [state] : ticketStates),
   ]) {
     if (
       candidates &&
