@@ -128,6 +128,49 @@ test("a REPLACE that comes after the cancel waits too, until the lease has run o
   expect(finishedAt >= expiresAt).toBe(true);
 });
 
+test.each<[string, (scene: Awaited<ReturnType<typeof runningWithSuccessor>>) => Promise<unknown>]>([
+  [
+    "the cancelled ticket is requeued",
+    ({ work, queue, first }) => work.requeue(queue, { where: { ids: [first.id] } }),
+  ],
+  [
+    "its successor is requeued",
+    ({ work, queue, successor }) => work.requeue(queue, { where: { ids: [successor.id] } }),
+  ],
+  [
+    "a new holder is replaced",
+    ({ queue }) => send(queue, 3, { onDuplicate: "KEEP" }).then(() => send(queue, 4)),
+  ],
+])("a key waits for the worker of its cancelled ticket when %s", async (_, act) => {
+  const scene = await runningWithSuccessor();
+  const { queue, work, first, successor, lease } = scene;
+  await work.cancel(queue, { where: { ids: [first.id, successor.id] } });
+  await act(scene);
+  expect(await work.claim(queue)).toEqual([]);
+
+  await work.release([lease]);
+  expect(await work.claim(queue, { limit: 9 })).toHaveLength(1);
+});
+
+test("a replacement that would expire before its holder is due takes its own due time", async () => {
+  const queue = newQueue();
+  await send(queue, 1, { delayMs: hourMs });
+
+  expect(await send(queue, 2, { ttlMs: 60_000 })).toMatchObject({ state: "WAITING", duplicate: true });
+});
+
+test("maxDelayMs binds the first DEBOUNCE too", async () => {
+  const queue = newQueue();
+  const first = await send(queue, 1, {
+    onDuplicate: "DEBOUNCE",
+    runAt: "2999-01-01T00:00:00Z",
+    maxDelayMs: hourMs,
+  });
+
+  expect(Date.parse(first.runAt) - Date.parse(first.createdAt)).toBe(hourMs);
+  expect(await replicas.b.list(queue, "SCHEDULED", "runAt")).toEqual([{ runAt: first.runAt }]);
+});
+
 test("the key stays with the running ticket when its successor is cancelled or expires", async () => {
   const { queue, work, first, successor } = await runningWithSuccessor();
   await work.cancel(queue, { state: "BLOCKED" });
@@ -279,6 +322,18 @@ describeOnPostgres("on two connections", () => {
     await completing;
 
     expect(await replicas.b.drain(queue, 9, 0, "payload")).toEqual([{ payload: 2 }]);
+  });
+
+  test("a successor from SQL comes after a holder that was created during its transaction", async () => {
+    const [queue, work] = [await queueWith(replicas.a, { strictGroups: true }), workOn(replicas.b)];
+    const run = await openTransaction(replicas.databaseUrl);
+    await run(replaceFromSql.replace("key =>", "group_name => 'g', key =>"), [queue, 2]);
+    await send(queue, 1, { group: "g" });
+    const [{ lease }] = await work.claim(queue);
+    await run("commit");
+    await work.release([lease]);
+
+    expect(await replicas.b.drain(queue, 9, 0, "payload")).toEqual([{ payload: 1 }, { payload: 2 }]);
   });
 
   test("SQL takes tags and metadata, and applies a transaction's replacements in order", async () => {

@@ -166,6 +166,7 @@ export class QueueModel {
     if (holder && holder.group !== input.group) return "CONFLICT";
     if (holder && !holder.lease) {
       const { name, payload, deadline, maxAttempts, tags } = input;
+      if (holder.state !== "BLOCKED" && this.#mustWait(holder)) this.#move(holder, "BLOCKED", "BLOCKED");
       this.#clock++;
       this.#move(
         Object.assign(holder, { name, payload, deadline, maxAttempts, tags }),
@@ -327,7 +328,9 @@ export class QueueModel {
     ticket.attempt = 0;
     ticket.front = undefined;
     ticket.keptTurn = undefined;
-    return this.#move(ticket, "REQUEUED", "WAITING");
+    ticket.predecessor = undefined;
+    this.#move(ticket, "REQUEUED", "WAITING");
+    return !this.#mustWait(ticket) || this.#move(ticket, "BLOCKED", "BLOCKED");
   }
 
   reschedule(ticket: ModelTicket, delayMs: number): boolean {

@@ -49,6 +49,8 @@ test.each([
     "TypeError: boom is no function",
   ],
   ["Exited with 2. starting\r\n\x1b[31mdisk full\x1b[0m\r\n", "disk full"],
+  ["Exited with 2. disk full\n", "disk full"],
+  ["Killed by SIGKILL.", "Killed by SIGKILL."],
   ["No such customer cus_9Zx81\nin the second region", "No such customer #"],
   ["", "(no message)"],
   ["😀".repeat(3000), "😀".repeat(200)],

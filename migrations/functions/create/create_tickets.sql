@@ -73,7 +73,8 @@ begin
     select unnest(new_ids) as id, unnest(earlier_ids) as earlier, unnest(secrets) as secret, unnest(names) as name,
       unnest(priorities) as given_priority, unnest(payloads) as payload, unnest(extras) as extra
   ), input as (
-    select *, coalesce(given_priority, 0::smallint) as priority, ticketq.due_at(at, (extra).run_at, (extra).delay_ms) as due_at
+    select *, coalesce(given_priority, 0::smallint) as priority,
+      least(ticketq.due_at(at, (extra).run_at, (extra).delay_ms), at + (extra).max_delay_ms * interval '1 millisecond') as due_at
     from given where earlier is null
   ), body as (
     insert into ticketq.tickets as t (id, secret, created_at, first_due_at, deadline, rank, queue_id, max_attempts,

@@ -1,5 +1,6 @@
 -- Makes each locked holder what the last input that replaces it describes. It keeps its id, group and insertion order, and
 -- its priority if no such input gives one. Its due time moves to that of the last DEBOUNCE, if there is one.
+-- If it would then expire before it is due, it takes the last input's due time.
 create or replace function ticketq.replace_holders(
   q ticketq.queues, at timestamptz, holder_ids bigint[], replacing boolean[], given_names text[], priorities smallint[],
   given_payloads json[], given_extras ticketq.arrivals[]
@@ -13,6 +14,7 @@ declare
   lasts integer[];
   new_priorities smallint[];
   debounced record;
+  too_late record;
 begin
   select array_agg(holder order by holder), array_agg(last order by holder), array_agg(priority order by holder)
   into ids, lasts, new_priorities
@@ -49,4 +51,9 @@ begin
     where holder is not null and (extras[n]).on_duplicate = 'DEBOUNCE' group by holder
   ) asked;
   if debounced.ids is not null then perform ticketq.set_due_times(q, debounced.ids, debounced.due_ats, 'RESCHEDULED'); end if;
+
+  select array_agg(id order by id) as ids, array_agg(ticketq.due_at(at, (extras[n]).run_at, (extras[n]).delay_ms) order by id) as due_ats
+  into too_late
+  from (select id, lasts[width_bucket(id, ids)] as n from ticketq.tickets where id = any(ids) and expires_at <= first_due_at) asked;
+  if too_late.ids is not null then perform ticketq.set_due_times(q, too_late.ids, too_late.due_ats, 'RESCHEDULED'); end if;
 end $$;

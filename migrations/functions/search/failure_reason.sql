@@ -13,6 +13,8 @@ begin
       split_part(said, E'\n', case when said ~ '^(Exited with|Killed by) ' then -1 else 1 end))
     end;
   end if;
+  -- `ticketq work` puts this before a program's own words, which tell more.
+  said := regexp_replace(said, '^(Exited with|Killed by) \w+\. +', '');
   said := regexp_replace(left(btrim(said), 1000), '[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[A-Za-z_]*[0-9][A-Za-z0-9_]*', '#', 'g');
   return coalesce(nullif(left(regexp_replace(said, '-?#(?:[-+.,:/]#)*', '#', 'g'), 200), ''), '(no message)');
 end $$;

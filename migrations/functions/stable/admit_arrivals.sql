@@ -11,6 +11,19 @@ declare
 begin
   if not exists (select from ticketq.arrivals where id = new.id) then return null; end if;
 
+  -- A successor must be newer than the ticket that it waits for. Nobody was told these ids, so they can be drawn again.
+  update ticketq.arrivals set id = redrawn.new_id
+  from (
+    select id as old_id, nextval('ticketq.ticket_ids') as new_id from (
+      select id from ticketq.arrivals a
+      where id >= new.id and on_duplicate is not null and new.id < (
+        select ticket_id from ticketq.keys
+        where (queue_id, key) = ((select id from ticketq.queues where name = a.queue), a.key collate "C"))
+      order by id
+    ) overtaken
+  ) redrawn
+  where id = redrawn.old_id;
+
   for batch in
     with mine as (delete from ticketq.arrivals a where id >= new.id returning queue, id, a as arrival)
     select queue, added.*, repeats.* from (select queue, array_agg(arrival order by id) as arrivals from mine group by queue) grouped

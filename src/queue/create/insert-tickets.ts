@@ -102,7 +102,8 @@ function newTicket(
   index: number,
 ): Ticket {
   const insertionId = row.ids[index] ?? 0;
-  const runAt = Math.max(row.createdAt + (input.delayMs ?? 0), input.runAt ?? 0);
+  const askedFor = Math.max(row.createdAt + (input.delayMs ?? 0), input.runAt ?? 0);
+  const runAt = input.maxDelayMs == null ? askedFor : Math.min(askedFor, row.createdAt + input.maxDelayMs);
   return {
     id: formatTicketId(secret, insertionId),
     insertionId,
