@@ -51,6 +51,15 @@ test("a failure is found, read, mended and run again", async () => {
   expect(await run("show", "--wait", id)).toContain("COMPLETED");
 });
 
+test("the unfinished last line of a program that hangs is in its logs", async () => {
+  const queue = newQueue();
+  const id = await run("create", "hang", "-q", queue, "--ticket-timeout-ms", "3000", "--max-attempts", "1");
+  cliAt(replicas.a.url).start("work", "-q", queue, "--", "sh", "-c", "printf connecting >&2; sleep 60");
+  await workOn(replicas.a).ticket(id, "state", 15_000);
+
+  expect(await run("logs", id)).toContain("connecting");
+});
+
 test("tickets are debounced, run now and moved to the front", async () => {
   const queue = await queueWith(replicas.a, {}, inputs(2));
   const debounce = (payload: string) =>

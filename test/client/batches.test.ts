@@ -51,8 +51,8 @@ test.each<[string, BatchHandler<unknown, unknown>, string[]]>([
   ["promises", () => [sleep(5, 1), Promise.reject("no"), 3], ["COMPLETED 1", "FAILED no", "COMPLETED 3"]],
   [
     "Promise.allSettled",
-    () => Promise.allSettled([1, Promise.reject(new Error("no")), 3]),
-    ["COMPLETED 1", "FAILED no", "COMPLETED 3"],
+    () => Promise.allSettled([1, Promise.reject(new Error("no")), Promise.reject("nor")]),
+    ["COMPLETED 1", "FAILED no", "FAILED nor"],
   ],
   ["a throw", () => Promise.reject(new Error("no")), Array(3).fill("FAILED no")],
   [
@@ -84,6 +84,15 @@ test("a batch that does not fill starts when its wait is over, or the pool stops
 
   expect(await long.outcomes()).toEqual(["COMPLETED", "COMPLETED"]);
   await expect.poll(() => brief.sizes).toEqual([2]);
+});
+
+test("a batch stops filling well before a ticket's time is up", async () => {
+  const { outcomes } = await workOn(inputs(1, "t", { timeoutMs: 5000 }), () => {}, {
+    size: 9,
+    fillMs: 60_000,
+  });
+
+  await expect.poll(outcomes).toEqual(["COMPLETED"]);
 });
 
 test("a running batch has its leases renewed, and no ticket is claimed before there is a place for it", async () => {

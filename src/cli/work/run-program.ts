@@ -23,6 +23,7 @@ export class ExitError extends Error {
 /** This is just within the time that a worker pool gives an aborted handler. */
 const killAfterMs = 4500;
 const lastOutputMs = 1000;
+const openLineMs = 500;
 const errorTailLength = 2000;
 /** So many characters always fit in a failure's detail, which would otherwise lose its end. */
 const errorDetailLength = Math.floor(limits.detailBytes / 3);
@@ -74,6 +75,12 @@ export async function runProgram(
   let outputBytes = 0;
   let errorTail = "";
   let openLine = "";
+  function logOpenLine(): void {
+    if (openLine) log(openLine);
+    openLine = "";
+  }
+  // A program that hangs may never end its last line, which is the one that says where it hangs.
+  const silence = setTimeout(logOpenLine, openLineMs);
   child.stdout.on("data", (chunk: Buffer) => {
     if (outputBytes <= maxOutputBytes) output.push(chunk);
     outputBytes += chunk.length;
@@ -85,6 +92,7 @@ export async function runProgram(
     const lines = (openLine + text).split("\n");
     openLine = lines.pop()?.slice(0, limits.logLineLength) ?? "";
     for (const line of lines) log(line.replace(/\r$/, ""));
+    silence.refresh();
   });
   // A program need not read its input.
   child.stdin.on("error", () => {}).end(`${JSON.stringify(ticket.payload)}\n`);
@@ -97,7 +105,8 @@ export async function runProgram(
   }
 
   await once(child, "close");
-  if (openLine) log(openLine);
+  logOpenLine();
+  clearTimeout(silence);
   clearTimeout(impatience);
   signal.removeEventListener("abort", stop);
   if (child.exitCode === 0) return Buffer.concat(output);

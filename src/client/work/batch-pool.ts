@@ -1,3 +1,4 @@
+import { limits } from "../../model/limits.ts";
 import { present } from "../transport/errors.ts";
 import { type BatchHandler, handleBatch } from "./batch.ts";
 import type { HeldJob } from "./job.ts";
@@ -28,12 +29,15 @@ export class BatchPool extends Pool {
     if (jobs.length === 0) return;
     const deadline = performance.now() + fillMs;
     try {
-      for (
-        let leftMs = fillMs;
-        jobs.length < size && leftMs > 0;
-        leftMs = Math.floor(deadline - performance.now())
-      )
+      while (jobs.length < size && !this.isStopping) {
+        // A ticket's time limit runs from its claim, so waiting may use up only a tenth of it.
+        const ends = jobs.map(
+          ({ claimedAt, ticket }) => claimedAt + (ticket.timeoutMs ?? limits.maxInt) / 10,
+        );
+        const leftMs = Math.floor(Math.min(deadline, ...ends) - performance.now());
+        if (leftMs <= 0) break;
         jobs.push(...(await this.claim(size - jobs.length, leftMs)));
+      }
     } finally {
       this.#start(jobs);
     }

@@ -65,8 +65,7 @@ function resultOf(outcome: unknown): unknown {
   if (isError(outcome)) throw outcome;
   if (typeof outcome !== "object" || outcome === null || !("status" in outcome)) return outcome;
   // An item of Promise.allSettled must not be stored as a result, or a failure would complete its ticket.
-  if (outcome.status === "rejected" && "reason" in outcome && isError(outcome.reason)) throw outcome.reason;
-  const isFulfilled =
-    outcome.status === "fulfilled" && "value" in outcome && Object.keys(outcome).length === 2;
-  return isFulfilled ? resultOf(outcome.value) : outcome;
+  if (Object.keys(outcome).length !== 2) return outcome;
+  if (outcome.status === "rejected" && "reason" in outcome) throw outcome.reason;
+  return outcome.status === "fulfilled" && "value" in outcome ? resultOf(outcome.value) : outcome;
 }

@@ -72,7 +72,8 @@ export class HeldJob implements Job {
   get log(): Job["log"] {
     return (line) => {
       if (this.lost || this.handled) return;
-      this.#reports.log(typeof line === "string" ? line : describeThrown(line).message);
+      const leftMs = this.claimedAt + (this.ticket.timeoutMs ?? Number.POSITIVE_INFINITY) - performance.now();
+      this.#reports.log(typeof line === "string" ? line : describeThrown(line).message, leftMs);
     };
   }
 

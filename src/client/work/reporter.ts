@@ -23,13 +23,14 @@ export class Reporter {
     return this.flush();
   }
 
-  log(line: string): void {
+  /** `leftMs` is how long the attempt may still run. The server takes no line after that. */
+  log(line: string, leftMs: number): void {
     this.#unsent ??= {};
     this.#unsent.log ??= [];
     const { log } = this.#unsent;
     // The server keeps only the latest lines, so older ones need not be sent.
     if (log.push(storableLogLine(line)) > limits.logLines) log.shift();
-    this.#timer ??= setTimeout(() => void this.flush(), gatherMs);
+    this.#timer ??= setTimeout(() => void this.flush(), Math.max(0, Math.min(gatherMs, leftMs - gatherMs)));
   }
 
   /** Resolves once all that was reported so far has been sent. */
