@@ -1,5 +1,5 @@
 # Debian rather than Alpine: the embedded database's folder lock is a prebuilt native module.
-FROM node:24-slim AS build
+FROM node:26-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
 # Without scripts, since `prepare` would build before the sources are here.
@@ -7,7 +7,7 @@ RUN npm ci --ignore-scripts
 COPY . .
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 
-FROM node:24-slim
+FROM node:26-slim
 # Off loopback, the server refuses to start until it is given TICKETQ_ADMIN_KEY.
 ENV NODE_ENV=production TICKETQ_HOST=0.0.0.0 PORT=4000 TICKETQ_DATA_DIR=/data/ticketq
 WORKDIR /app

@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig(({ mode }) => ({
@@ -8,7 +9,7 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: 30_000,
     expect: { poll: { timeout: 15_000, interval: 20 } },
     // The server under test must share one copy of graphql with its libraries.
-    alias: [{ find: /^graphql$/, replacement: "graphql/index.js" }],
+    alias: [{ find: /^graphql$/, replacement: fileURLToPath(import.meta.resolve("graphql")) }],
     reporters: process.env.CI ? ["default", "./test/support/no-skips.ts"] : ["default"],
   },
 }));

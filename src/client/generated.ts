@@ -1,33 +1,17 @@
 // Generated from schema.graphql and operations/ by `npx vitest run generated -u`.
 import type { Document } from "./transport/document.ts";
 
-export type Maybe<T> = T | null;
-export type InputMaybe<T> = Maybe<T>;
-export type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
-export type MakeOptional<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]?: Maybe<T[SubKey]> };
-export type MakeMaybe<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]: Maybe<T[SubKey]> };
-export type MakeEmpty<T extends { [key: string]: unknown }, K extends keyof T> = { [_ in K]?: never };
+/** Internal type. DO NOT USE DIRECTLY. */
+type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+/** Internal type. DO NOT USE DIRECTLY. */
 export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
-/** All built-in and custom scalars, mapped to their actual values */
-export type Scalars = {
-  ID: { input: string; output: string; }
-  String: { input: string; output: string; }
-  Boolean: { input: boolean; output: boolean; }
-  Int: { input: number; output: number; }
-  Float: { input: number; output: number; }
-  /** An RFC 3339 instant. Any offset is accepted, also as +0000 or +00, and so is a space for the T; answers are in UTC. */
-  DateTime: { input: Date | string; output: string; }
-  /** Any JSON value. It comes back as it was sent, or is refused: never altered. */
-  JSON: { input: unknown; output: unknown; }
-};
-
 /** A range of priorities with a share of the service. A ticket belongs to the first band whose maxPriority covers it, else to the last. Calls that name no band are shared by weight among the bands that have work. */
 export type BandInput = {
-  maxPriority: Scalars['Int']['input'];
-  name: Scalars['String']['input'];
+  maxPriority: number;
+  name: string;
   /** The longest that a ticket of this band should wait. */
-  slaMs?: InputMaybe<Scalars['Int']['input']>;
-  weight: Scalars['Int']['input'];
+  slaMs?: number | null | undefined;
+  weight: number;
 };
 
 export type CancelReason =
@@ -37,31 +21,31 @@ export type CancelReason =
   | 'REQUESTED';
 
 export type CompleteInput = {
-  lease: Scalars['ID']['input'];
-  result?: InputMaybe<Scalars['JSON']['input']>;
+  lease: string;
+  result?: unknown;
   /** In place of a result that could not be stored: why not. Cut like a failure's message. */
-  resultError?: InputMaybe<Scalars['String']['input']>;
+  resultError?: string | null | undefined;
 };
 
 export type ExtendInput = {
-  lease: Scalars['ID']['input'];
+  lease: string;
   /** From now. The length it was claimed with when absent. */
-  leaseMs?: InputMaybe<Scalars['Int']['input']>;
+  leaseMs?: number | null | undefined;
   /** Lines to add to the ticket's logs. Each is cut at 2,000 characters, and never refused. */
-  log?: InputMaybe<Array<Scalars['String']['input']>>;
-  progress?: InputMaybe<Scalars['JSON']['input']>;
+  log?: Array<string> | null | undefined;
+  progress?: unknown;
 };
 
 export type FailInput = {
   /** The stack and causes. Cut at 16 KiB, never refused. */
-  detail?: InputMaybe<Scalars['String']['input']>;
-  lease: Scalars['ID']['input'];
+  detail?: string | null | undefined;
+  lease: string;
   /** Never refused: an overlong or unstorable message is cut or mended. */
-  message: Scalars['String']['input'];
+  message: string;
   /** False makes it a dead letter at once. */
-  retry?: Scalars['Boolean']['input'];
+  retry?: boolean;
   /** Replaces the queue's backoff for this retry. */
-  retryInMs?: InputMaybe<Scalars['Int']['input']>;
+  retryInMs?: number | null | undefined;
 };
 
 export type GroupSetting =
@@ -73,15 +57,15 @@ export type GroupSetting =
 /** A field that is absent or null stays as it is. */
 export type GroupSettingsInput = {
   /** In place of the queue's groupConcurrency. */
-  concurrency?: InputMaybe<Scalars['Int']['input']>;
+  concurrency?: number | null | undefined;
   /** The most BLOCKED, SCHEDULED and WAITING tickets of the group, in place of the queue's groupMaxSize. */
-  maxSize?: InputMaybe<Scalars['Int']['input']>;
+  maxSize?: number | null | undefined;
   /** A paused group takes tickets and hands none out. False also ends a pause that a worker asked for. */
-  paused?: InputMaybe<Scalars['Boolean']['input']>;
+  paused?: boolean | null | undefined;
   /** In place of the queue's groupRateLimit. */
-  rateLimit?: InputMaybe<RateLimitInput>;
+  rateLimit?: RateLimitInput | null | undefined;
   /** Its share of a FAIR queue, from 1 to 1,000; 1 by default. It applies to the backlog too. */
-  weight?: InputMaybe<Scalars['Int']['input']>;
+  weight?: number | null | undefined;
 };
 
 export type LeaseOutcome =
@@ -142,50 +126,50 @@ export type QueueSetting =
 /** A field that is absent or null stays as it is. */
 export type QueueSettingsInput = {
   /** 60,000 by default. */
-  agingMs?: InputMaybe<Scalars['Int']['input']>;
-  bands?: InputMaybe<Array<BandInput>>;
+  agingMs?: number | null | undefined;
+  bands?: Array<BandInput> | null | undefined;
   /** The most CLAIMED tickets at once, exact across replicas. Drains ignore this and groupConcurrency. */
-  concurrency?: InputMaybe<Scalars['Int']['input']>;
+  concurrency?: number | null | undefined;
   /** The most CLAIMED tickets of one group at once. A group at its limit never holds the others up. */
-  groupConcurrency?: InputMaybe<Scalars['Int']['input']>;
+  groupConcurrency?: number | null | undefined;
   /** The maxSize of each group that has none of its own. */
-  groupMaxSize?: InputMaybe<Scalars['Int']['input']>;
+  groupMaxSize?: number | null | undefined;
   /** The rateLimit of each group that has none of its own. */
-  groupRateLimit?: InputMaybe<RateLimitInput>;
+  groupRateLimit?: RateLimitInput | null | undefined;
   /** Five minutes by default. */
-  leaseMs?: InputMaybe<Scalars['Int']['input']>;
+  leaseMs?: number | null | undefined;
   /** For tickets created from now on; 5 by default. A lapsed lease uses an attempt up; a release does not. */
-  maxAttempts?: InputMaybe<Scalars['Int']['input']>;
+  maxAttempts?: number | null | undefined;
   /** One hour by default. */
-  maxRetryDelayMs?: InputMaybe<Scalars['Int']['input']>;
+  maxRetryDelayMs?: number | null | undefined;
   /** The most BLOCKED, SCHEDULED and WAITING tickets, exact across replicas. Tickets coming back are never refused. */
-  maxSize?: InputMaybe<Scalars['Int']['input']>;
+  maxSize?: number | null | undefined;
   /** PRIORITY by default. A change of ordering or bands also applies to the tickets already there. */
-  ordering?: InputMaybe<Ordering>;
-  payloadDescending?: InputMaybe<Scalars['Boolean']['input']>;
-  payloadPath?: InputMaybe<Array<Scalars['String']['input']>>;
-  rateLimit?: InputMaybe<RateLimitInput>;
-  reserve?: InputMaybe<ReserveInput>;
+  ordering?: Ordering | null | undefined;
+  payloadDescending?: boolean | null | undefined;
+  payloadPath?: Array<string> | null | undefined;
+  rateLimit?: RateLimitInput | null | undefined;
+  reserve?: ReserveInput | null | undefined;
   /** How long COMPLETED, DRAINED and CANCELLED tickets stay readable. Seven days by default. */
-  retentionSeconds?: InputMaybe<Scalars['Int']['input']>;
+  retentionSeconds?: number | null | undefined;
   /** The first backoff, 1,000 by default. It doubles, with jitter. */
-  retryDelayMs?: InputMaybe<Scalars['Int']['input']>;
+  retryDelayMs?: number | null | undefined;
   /** Each group's tickets run one at a time, in insertion order and whatever their priorities. A delayed ticket or a retry holds up those after it, and so does a dead letter until it is requeued or purged. */
-  strictGroups?: InputMaybe<Scalars['Boolean']['input']>;
+  strictGroups?: boolean | null | undefined;
   /** The longest that one attempt may run, for each ticket that has no limit of its own. It applies from the next claim. */
-  timeoutMs?: InputMaybe<Scalars['Int']['input']>;
+  timeoutMs?: number | null | undefined;
 };
 
 /** At most `count` tickets are handed out in any window of perMs, by the claims and drains of all replicas together. */
 export type RateLimitInput = {
-  count: Scalars['Int']['input'];
-  perMs: Scalars['Int']['input'];
+  count: number;
+  perMs: number;
 };
 
 /** The last `size` places of maxSize go only to tickets whose priority is maxPriority or lower. */
 export type ReserveInput = {
-  maxPriority: Scalars['Int']['input'];
-  size: Scalars['Int']['input'];
+  maxPriority: number;
+  size: number;
 };
 
 export type Role =
@@ -235,55 +219,55 @@ export type TicketEventKind =
 
 /** Every field given must match. */
 export type TicketFilter = {
-  band?: InputMaybe<Scalars['String']['input']>;
-  createdAfter?: InputMaybe<Scalars['DateTime']['input']>;
-  createdBefore?: InputMaybe<Scalars['DateTime']['input']>;
+  band?: string | null | undefined;
+  createdAfter?: Date | string | null | undefined;
+  createdBefore?: Date | string | null | undefined;
   /** It is a dead letter in the FailureGroup with this reason. */
-  failureReason?: InputMaybe<Scalars['String']['input']>;
-  group?: InputMaybe<Scalars['String']['input']>;
-  ids?: InputMaybe<Array<Scalars['ID']['input']>>;
-  key?: InputMaybe<Scalars['String']['input']>;
-  name?: InputMaybe<Scalars['String']['input']>;
+  failureReason?: string | null | undefined;
+  group?: string | null | undefined;
+  ids?: Array<string> | null | undefined;
+  key?: string | null | undefined;
+  name?: string | null | undefined;
   /** The payload contains this, as with Postgres's @> operator. At most 8 KiB. */
-  payload?: InputMaybe<Scalars['JSON']['input']>;
-  priority?: InputMaybe<Scalars['Int']['input']>;
-  tag?: InputMaybe<Scalars['String']['input']>;
+  payload?: unknown;
+  priority?: number | null | undefined;
+  tag?: string | null | undefined;
   /** The name, or the last failure's message, has this in it in any letter case. */
-  text?: InputMaybe<Scalars['String']['input']>;
+  text?: string | null | undefined;
   /** Who holds it, or held it when it finished. */
-  worker?: InputMaybe<Scalars['String']['input']>;
+  worker?: string | null | undefined;
 };
 
 export type TicketInput = {
   /** Orders a DEADLINE queue. */
-  deadline?: InputMaybe<Scalars['DateTime']['input']>;
+  deadline?: Date | string | null | undefined;
   /** Give at most one of delayMs and runAt. */
-  delayMs?: InputMaybe<Scalars['Int']['input']>;
+  delayMs?: number | null | undefined;
   /** From then on it is not handed out, and is cancelled. An attempt that is running goes on. Give at most one of expiresAt and ttlMs. */
-  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+  expiresAt?: Date | string | null | undefined;
   /** A tenant, customer or resource: the unit of fairness, of group limits and of strict order. */
-  group?: InputMaybe<Scalars['String']['input']>;
+  group?: string | null | undefined;
   /** One unfinished ticket of a queue has a given key. What another create with it does is up to its onDuplicate. */
-  key?: InputMaybe<Scalars['String']['input']>;
+  key?: string | null | undefined;
   /** The queue's setting when absent. */
-  maxAttempts?: InputMaybe<Scalars['Int']['input']>;
+  maxAttempts?: number | null | undefined;
   /** With DEBOUNCE, the ticket is due at the latest this long after it was first created. */
-  maxDelayMs?: InputMaybe<Scalars['Int']['input']>;
+  maxDelayMs?: number | null | undefined;
   /** Up to 8 KiB for tools, such as a trace context. It is ignored when duplicates or repeated calls are compared. */
-  metadata?: InputMaybe<Scalars['JSON']['input']>;
-  name: Scalars['String']['input'];
+  metadata?: unknown;
+  name: string;
   /** What to do if an unfinished ticket has the key. KEEP when absent. */
-  onDuplicate?: InputMaybe<OnDuplicate>;
-  payload?: InputMaybe<Scalars['JSON']['input']>;
+  onDuplicate?: OnDuplicate | null | undefined;
+  payload?: unknown;
   /** -32768 to 32767. When absent it is 0 for a new ticket, and leaves a key's holder as it is. */
-  priority?: InputMaybe<Scalars['Int']['input']>;
-  runAt?: InputMaybe<Scalars['DateTime']['input']>;
+  priority?: number | null | undefined;
+  runAt?: Date | string | null | undefined;
   /** Up to 16 labels by which searchTickets finds it quickly, such as order:1234. */
-  tags?: InputMaybe<Array<Scalars['String']['input']>>;
+  tags?: Array<string> | null | undefined;
   /** The longest that one attempt may run, however often its lease is extended. The queue's setting when absent. */
-  timeoutMs?: InputMaybe<Scalars['Int']['input']>;
+  timeoutMs?: number | null | undefined;
   /** It expires this long after it is created. */
-  ttlMs?: InputMaybe<Scalars['Int']['input']>;
+  ttlMs?: number | null | undefined;
 };
 
 export type TicketState =
@@ -306,16 +290,16 @@ export type TicketState =
 
 /** A tick adds nothing while an unfinished ticket has this key. */
 export type TicketTemplateInput = {
-  group?: InputMaybe<Scalars['String']['input']>;
-  key?: InputMaybe<Scalars['String']['input']>;
-  metadata?: InputMaybe<Scalars['JSON']['input']>;
-  name: Scalars['String']['input'];
-  payload?: InputMaybe<Scalars['JSON']['input']>;
-  priority?: Scalars['Int']['input'];
-  tags?: InputMaybe<Array<Scalars['String']['input']>>;
-  timeoutMs?: InputMaybe<Scalars['Int']['input']>;
+  group?: string | null | undefined;
+  key?: string | null | undefined;
+  metadata?: unknown;
+  name: string;
+  payload?: unknown;
+  priority?: number;
+  tags?: Array<string> | null | undefined;
+  timeoutMs?: number | null | undefined;
   /** From the moment that the tick creates the ticket. */
-  ttlMs?: InputMaybe<Scalars['Int']['input']>;
+  ttlMs?: number | null | undefined;
 };
 
 export type KeyFields = { id: string, name: string, roles: Array<Role>, queues: Array<string> | null, groups: Array<string> | null, createdAt: string, expiresAt: string | null };
@@ -326,18 +310,18 @@ export type ApiKeysVariables = Exact<{ [key: string]: never; }>;
 export type ApiKeysData = { apiKeys: Array<{ id: string, name: string, roles: Array<Role>, queues: Array<string> | null, groups: Array<string> | null, createdAt: string, expiresAt: string | null }> };
 
 export type CreateApiKeyVariables = Exact<{
-  name: Scalars['String']['input'];
+  name: string;
   roles: Array<Role>;
-  queues?: InputMaybe<Array<Scalars['String']['input']>>;
-  groups?: InputMaybe<Array<Scalars['String']['input']>>;
-  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
+  queues?: Array<string> | null | undefined;
+  groups?: Array<string> | null | undefined;
+  expiresAt?: Date | string | null | undefined;
 }>;
 
 
 export type CreateApiKeyData = { createApiKey: { secret: string, apiKey: { id: string, name: string, roles: Array<Role>, queues: Array<string> | null, groups: Array<string> | null, createdAt: string, expiresAt: string | null } } | null };
 
 export type RevokeApiKeyVariables = Exact<{
-  id: Scalars['ID']['input'];
+  id: string;
 }>;
 
 
@@ -346,88 +330,88 @@ export type RevokeApiKeyData = { revokeApiKey: boolean | null };
 export type BulkFields = { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> };
 
 export type CancelTicketsVariables = Exact<{
-  queue: Scalars['String']['input'];
-  state?: InputMaybe<TicketState>;
-  where?: InputMaybe<TicketFilter>;
-  limit?: InputMaybe<Scalars['Int']['input']>;
+  queue: string;
+  state?: TicketState | null | undefined;
+  where?: TicketFilter | null | undefined;
+  limit?: number | null | undefined;
 }>;
 
 
 export type CancelTicketsData = { cancelTickets: { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> } | null };
 
 export type PurgeTicketsVariables = Exact<{
-  queue: Scalars['String']['input'];
-  state?: InputMaybe<TicketState>;
-  where?: InputMaybe<TicketFilter>;
-  limit?: InputMaybe<Scalars['Int']['input']>;
+  queue: string;
+  state?: TicketState | null | undefined;
+  where?: TicketFilter | null | undefined;
+  limit?: number | null | undefined;
 }>;
 
 
 export type PurgeTicketsData = { purgeTickets: { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> } | null };
 
 export type RequeueTicketsVariables = Exact<{
-  queue: Scalars['String']['input'];
-  state?: InputMaybe<TicketState>;
-  where?: InputMaybe<TicketFilter>;
-  limit?: InputMaybe<Scalars['Int']['input']>;
+  queue: string;
+  state?: TicketState | null | undefined;
+  where?: TicketFilter | null | undefined;
+  limit?: number | null | undefined;
 }>;
 
 
 export type RequeueTicketsData = { requeueTickets: { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> } | null };
 
 export type ReprioritizeTicketsVariables = Exact<{
-  queue: Scalars['String']['input'];
-  priority: Scalars['Int']['input'];
-  state?: InputMaybe<TicketState>;
-  where?: InputMaybe<TicketFilter>;
-  limit?: InputMaybe<Scalars['Int']['input']>;
+  queue: string;
+  priority: number;
+  state?: TicketState | null | undefined;
+  where?: TicketFilter | null | undefined;
+  limit?: number | null | undefined;
 }>;
 
 
 export type ReprioritizeTicketsData = { reprioritizeTickets: { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> } | null };
 
 export type RescheduleTicketsVariables = Exact<{
-  queue: Scalars['String']['input'];
-  runAt?: InputMaybe<Scalars['DateTime']['input']>;
-  state?: InputMaybe<TicketState>;
-  where?: InputMaybe<TicketFilter>;
-  limit?: InputMaybe<Scalars['Int']['input']>;
+  queue: string;
+  runAt?: Date | string | null | undefined;
+  state?: TicketState | null | undefined;
+  where?: TicketFilter | null | undefined;
+  limit?: number | null | undefined;
 }>;
 
 
 export type RescheduleTicketsData = { rescheduleTickets: { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> } | null };
 
 export type MoveTicketsToFrontVariables = Exact<{
-  queue: Scalars['String']['input'];
-  state?: InputMaybe<TicketState>;
-  where?: InputMaybe<TicketFilter>;
-  limit?: InputMaybe<Scalars['Int']['input']>;
+  queue: string;
+  state?: TicketState | null | undefined;
+  where?: TicketFilter | null | undefined;
+  limit?: number | null | undefined;
 }>;
 
 
 export type MoveTicketsToFrontData = { moveTicketsToFront: { count: number, more: boolean, skippedCount: number, skipped: Array<{ id: string, reason: SkipReason, state: TicketState | null }> } | null };
 
-export type EntryFields = { key: string, value: unknown | null, version: string };
+export type EntryFields = { key: string, value: unknown, version: string };
 
 export type CacheEntryVariables = Exact<{
-  key: Scalars['String']['input'];
+  key: string;
 }>;
 
 
-export type CacheEntryData = { cacheEntry: { key: string, value: unknown | null, version: string } | null };
+export type CacheEntryData = { cacheEntry: { key: string, value: unknown, version: string } | null };
 
 export type PutCacheEntryVariables = Exact<{
-  key: Scalars['String']['input'];
-  value: Scalars['JSON']['input'];
-  ifVersion?: InputMaybe<Scalars['String']['input']>;
+  key: string;
+  value: unknown;
+  ifVersion?: string | null | undefined;
 }>;
 
 
-export type PutCacheEntryData = { putCacheEntry: { key: string, value: unknown | null, version: string } | null };
+export type PutCacheEntryData = { putCacheEntry: { key: string, value: unknown, version: string } | null };
 
 export type RemoveCacheEntryVariables = Exact<{
-  key: Scalars['String']['input'];
-  ifVersion?: InputMaybe<Scalars['String']['input']>;
+  key: string;
+  ifVersion?: string | null | undefined;
 }>;
 
 
@@ -444,20 +428,20 @@ export type ViewerVariables = Exact<{ [key: string]: never; }>;
 export type ViewerData = { viewer: { roles: Array<Role>, queues: Array<string> | null, groups: Array<string> | null } };
 
 export type CreateTicketVariables = Exact<{
-  queue?: InputMaybe<Scalars['String']['input']>;
+  queue?: string | null | undefined;
   input: TicketInput;
-  requestId?: InputMaybe<Scalars['ID']['input']>;
-  waitMs?: InputMaybe<Scalars['Int']['input']>;
+  requestId?: string | null | undefined;
+  waitMs?: number | null | undefined;
 }>;
 
 
 export type CreateTicketData = { createTicket: { id: string, duplicate: boolean } | null };
 
 export type CreateTicketsVariables = Exact<{
-  queue?: InputMaybe<Scalars['String']['input']>;
+  queue?: string | null | undefined;
   inputs: Array<TicketInput>;
-  requestId?: InputMaybe<Scalars['ID']['input']>;
-  waitMs?: InputMaybe<Scalars['Int']['input']>;
+  requestId?: string | null | undefined;
+  waitMs?: number | null | undefined;
 }>;
 
 
@@ -466,16 +450,16 @@ export type CreateTicketsData = { createTickets: Array<{ id: string, duplicate: 
 export type EventFields = { cursor: string, kind: TicketEventKind, at: string, queue: string, ticketId: string };
 
 export type EventCursorVariables = Exact<{
-  queue?: InputMaybe<Scalars['String']['input']>;
+  queue?: string | null | undefined;
 }>;
 
 
 export type EventCursorData = { eventCursor: string };
 
 export type TicketEventsVariables = Exact<{
-  queue?: InputMaybe<Scalars['String']['input']>;
-  after?: InputMaybe<Scalars['String']['input']>;
-  kinds?: InputMaybe<Array<TicketEventKind>>;
+  queue?: string | null | undefined;
+  after?: string | null | undefined;
+  kinds?: Array<TicketEventKind> | null | undefined;
 }>;
 
 
@@ -484,18 +468,18 @@ export type TicketEventsData = { ticketEvents: { cursor: string, kind: TicketEve
 export type GroupFields = { name: string, waiting: number, claimed: number, weight: number, concurrency: number | null, maxSize: number | null, paused: boolean, pausedUntil: string | null, rateLimit: { count: number, perMs: number } | null, blockedBy: { id: string, name: string, state: TicketState } | null };
 
 export type ReadGroupVariables = Exact<{
-  queue: Scalars['String']['input'];
-  group: Scalars['String']['input'];
+  queue: string;
+  group: string;
 }>;
 
 
 export type ReadGroupData = { queue: { group: { oldestWaitMs: number | null, name: string, waiting: number, claimed: number, weight: number, concurrency: number | null, maxSize: number | null, paused: boolean, pausedUntil: string | null, rateLimit: { count: number, perMs: number } | null, blockedBy: { id: string, name: string, state: TicketState } | null } } | null };
 
 export type ConfigureGroupVariables = Exact<{
-  queue: Scalars['String']['input'];
-  group: Scalars['String']['input'];
-  settings?: InputMaybe<GroupSettingsInput>;
-  reset?: InputMaybe<Array<GroupSetting>>;
+  queue: string;
+  group: string;
+  settings?: GroupSettingsInput | null | undefined;
+  reset?: Array<GroupSetting> | null | undefined;
 }>;
 
 
@@ -504,30 +488,30 @@ export type ConfigureGroupData = { configureGroup: { name: string, waiting: numb
 export type LeaseResultFields = { outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null };
 
 export type ClaimTicketsVariables = Exact<{
-  queue?: InputMaybe<Scalars['String']['input']>;
-  band?: InputMaybe<Scalars['String']['input']>;
-  limit?: InputMaybe<Scalars['Int']['input']>;
-  waitMs?: InputMaybe<Scalars['Int']['input']>;
-  leaseMs?: InputMaybe<Scalars['Int']['input']>;
-  worker?: InputMaybe<Scalars['String']['input']>;
-  requestId?: InputMaybe<Scalars['ID']['input']>;
+  queue?: string | null | undefined;
+  band?: string | null | undefined;
+  limit?: number | null | undefined;
+  waitMs?: number | null | undefined;
+  leaseMs?: number | null | undefined;
+  worker?: string | null | undefined;
+  requestId?: string | null | undefined;
 }>;
 
 
-export type ClaimTicketsData = { claimTickets: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null } }> | null };
+export type ClaimTicketsData = { claimTickets: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown } }> | null };
 
 export type ExchangeTicketsVariables = Exact<{
   complete: Array<CompleteInput>;
-  queue?: InputMaybe<Scalars['String']['input']>;
-  band?: InputMaybe<Scalars['String']['input']>;
-  limit?: InputMaybe<Scalars['Int']['input']>;
-  leaseMs?: InputMaybe<Scalars['Int']['input']>;
-  worker?: InputMaybe<Scalars['String']['input']>;
-  requestId?: InputMaybe<Scalars['ID']['input']>;
+  queue?: string | null | undefined;
+  band?: string | null | undefined;
+  limit?: number | null | undefined;
+  leaseMs?: number | null | undefined;
+  worker?: string | null | undefined;
+  requestId?: string | null | undefined;
 }>;
 
 
-export type ExchangeTicketsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }>, claims: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null } }> } | null };
+export type ExchangeTicketsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }>, claims: Array<{ lease: string, expiresAt: string, ticket: { id: string, name: string, priority: number, payload: unknown, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown } }> } | null };
 
 export type CompleteTicketsVariables = Exact<{
   inputs: Array<CompleteInput>;
@@ -551,16 +535,16 @@ export type ExtendLeasesVariables = Exact<{
 export type ExtendLeasesData = { extendLeases: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }> | null };
 
 export type ReleaseTicketsVariables = Exact<{
-  leases: Array<Scalars['ID']['input']>;
-  delayMs?: InputMaybe<Scalars['Int']['input']>;
-  pause?: InputMaybe<PauseScope>;
+  leases: Array<string>;
+  delayMs?: number | null | undefined;
+  pause?: PauseScope | null | undefined;
 }>;
 
 
 export type ReleaseTicketsData = { releaseTickets: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }> | null };
 
 export type CheckLeasesVariables = Exact<{
-  leases: Array<Scalars['ID']['input']>;
+  leases: Array<string>;
 }>;
 
 
@@ -569,7 +553,7 @@ export type CheckLeasesData = { checkLeases: Array<{ outcome: LeaseOutcome, stat
 export type QueueFields = { name: string, paused: boolean, pausedUntil: string | null, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
 
 export type QueueVariables = Exact<{
-  name?: InputMaybe<Scalars['String']['input']>;
+  name?: string | null | undefined;
 }>;
 
 
@@ -581,56 +565,56 @@ export type QueuesVariables = Exact<{ [key: string]: never; }>;
 export type QueuesData = { queues: Array<{ name: string, paused: boolean, pausedUntil: string | null, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } }> };
 
 export type QueueUpdatesVariables = Exact<{
-  name?: InputMaybe<Scalars['String']['input']>;
+  name?: string | null | undefined;
 }>;
 
 
 export type QueueUpdatesData = { queueUpdates: { name: string, paused: boolean, pausedUntil: string | null, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } };
 
-export type ScheduleFields = { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null, tags: Array<string>, metadata: unknown | null } };
+export type ScheduleFields = { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null, tags: Array<string>, metadata: unknown } };
 
 export type SchedulesVariables = Exact<{ [key: string]: never; }>;
 
 
-export type SchedulesData = { schedules: Array<{ name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null, tags: Array<string>, metadata: unknown | null } }> };
+export type SchedulesData = { schedules: Array<{ name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null, tags: Array<string>, metadata: unknown } }> };
 
 export type PutScheduleVariables = Exact<{
-  name: Scalars['String']['input'];
-  cron: Scalars['String']['input'];
+  name: string;
+  cron: string;
   ticket: TicketTemplateInput;
-  queue?: InputMaybe<Scalars['String']['input']>;
-  timezone?: InputMaybe<Scalars['String']['input']>;
+  queue?: string | null | undefined;
+  timezone?: string | null | undefined;
 }>;
 
 
-export type PutScheduleData = { putSchedule: { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null, tags: Array<string>, metadata: unknown | null } } | null };
+export type PutScheduleData = { putSchedule: { name: string, queue: string, cron: string, timezone: string, lastRunAt: string | null, nextRunAt: string | null, error: string | null, ticket: { name: string, priority: number, payload: unknown, key: string | null, group: string | null, timeoutMs: number | null, ttlMs: number | null, tags: Array<string>, metadata: unknown } } | null };
 
 export type RemoveScheduleVariables = Exact<{
-  name: Scalars['String']['input'];
+  name: string;
 }>;
 
 
 export type RemoveScheduleData = { removeSchedule: boolean | null };
 
 export type RunScheduleVariables = Exact<{
-  name: Scalars['String']['input'];
+  name: string;
 }>;
 
 
 export type RunScheduleData = { runSchedule: { id: string, duplicate: boolean } | null };
 
 export type SearchTicketsVariables = Exact<{
-  queue?: InputMaybe<Scalars['String']['input']>;
+  queue?: string | null | undefined;
   where: TicketFilter;
-  first?: InputMaybe<Scalars['Int']['input']>;
-  after?: InputMaybe<Scalars['String']['input']>;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
 }>;
 
 
-export type SearchTicketsData = { searchTickets: { nodes: Array<{ resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type SearchTicketsData = { searchTickets: { nodes: Array<{ resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, progress: unknown, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type CountFoundVariables = Exact<{
-  queue?: InputMaybe<Scalars['String']['input']>;
+  queue?: string | null | undefined;
   where: TicketFilter;
 }>;
 
@@ -638,9 +622,9 @@ export type CountFoundVariables = Exact<{
 export type CountFoundData = { searchTickets: { totalCount: number | null } };
 
 export type CountListedVariables = Exact<{
-  queue?: InputMaybe<Scalars['String']['input']>;
-  state?: InputMaybe<TicketState>;
-  where?: InputMaybe<TicketFilter>;
+  queue?: string | null | undefined;
+  state?: TicketState | null | undefined;
+  where?: TicketFilter | null | undefined;
 }>;
 
 
@@ -649,8 +633,8 @@ export type CountListedData = { tickets: { totalCount: number | null } };
 export type LogLineFields = { at: string, attempt: number, message: string };
 
 export type TicketLogsVariables = Exact<{
-  id: Scalars['ID']['input'];
-  last?: InputMaybe<Scalars['Int']['input']>;
+  id: string;
+  last?: number | null | undefined;
 }>;
 
 
@@ -659,8 +643,8 @@ export type TicketLogsData = { ticket: { logs: Array<{ at: string, attempt: numb
 export type FailureGroupFields = { reason: string, count: number, lastAt: string };
 
 export type FailureGroupsVariables = Exact<{
-  name?: InputMaybe<Scalars['String']['input']>;
-  first?: InputMaybe<Scalars['Int']['input']>;
+  name?: string | null | undefined;
+  first?: number | null | undefined;
 }>;
 
 
@@ -669,7 +653,7 @@ export type FailureGroupsData = { queue: { failureGroups: Array<{ reason: string
 export type WorkerFields = { name: string, claimed: number, lastSeenAt: string };
 
 export type WorkersVariables = Exact<{
-  name?: InputMaybe<Scalars['String']['input']>;
+  name?: string | null | undefined;
 }>;
 
 
@@ -678,37 +662,37 @@ export type WorkersData = { queue: { workers: Array<{ name: string, claimed: num
 export type SettingsFields = { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, timeoutMs: number | null, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, groupMaxSize: number | null, strictGroups: boolean, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null, groupRateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> };
 
 export type ReadSettingsVariables = Exact<{
-  name?: InputMaybe<Scalars['String']['input']>;
+  name?: string | null | undefined;
 }>;
 
 
 export type ReadSettingsData = { queue: { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, timeoutMs: number | null, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, groupMaxSize: number | null, strictGroups: boolean, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null, groupRateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> } | null };
 
 export type ConfigureQueueVariables = Exact<{
-  name: Scalars['String']['input'];
-  settings?: InputMaybe<QueueSettingsInput>;
-  reset?: InputMaybe<Array<QueueSetting>>;
+  name: string;
+  settings?: QueueSettingsInput | null | undefined;
+  reset?: Array<QueueSetting> | null | undefined;
 }>;
 
 
 export type ConfigureQueueData = { configureQueue: { name: string, paused: boolean, settings: { ordering: Ordering, agingMs: number, payloadPath: Array<string> | null, payloadDescending: boolean, leaseMs: number, timeoutMs: number | null, maxAttempts: number, retryDelayMs: number, maxRetryDelayMs: number, retentionSeconds: number, maxSize: number | null, concurrency: number | null, groupConcurrency: number | null, groupMaxSize: number | null, strictGroups: boolean, reserve: { size: number, maxPriority: number } | null, rateLimit: { count: number, perMs: number } | null, groupRateLimit: { count: number, perMs: number } | null }, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null }> } | null };
 
 export type PauseQueueVariables = Exact<{
-  name: Scalars['String']['input'];
+  name: string;
 }>;
 
 
 export type PauseQueueData = { pauseQueue: { name: string, paused: boolean, pausedUntil: string | null, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
 
 export type ResumeQueueVariables = Exact<{
-  name: Scalars['String']['input'];
+  name: string;
 }>;
 
 
 export type ResumeQueueData = { resumeQueue: { name: string, paused: boolean, pausedUntil: string | null, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
 
 export type DeleteQueueVariables = Exact<{
-  name: Scalars['String']['input'];
+  name: string;
 }>;
 
 
@@ -719,7 +703,7 @@ export type StatsFields = { oldestWaitMs: number | null, name: string, paused: b
 export type MinuteFields = { at: string, created: number, served: number, completed: number, failed: number, meanWaitMs: number | null };
 
 export type QueueStatsVariables = Exact<{
-  name?: InputMaybe<Scalars['String']['input']>;
+  name?: string | null | undefined;
 }>;
 
 
@@ -731,108 +715,108 @@ export type AllQueueStatsVariables = Exact<{ [key: string]: never; }>;
 export type AllQueueStatsData = { queues: Array<{ oldestWaitMs: number | null, name: string, paused: boolean, pausedUntil: string | null, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } }> };
 
 export type QueueHistoryVariables = Exact<{
-  name?: InputMaybe<Scalars['String']['input']>;
-  minutes?: InputMaybe<Scalars['Int']['input']>;
+  name?: string | null | undefined;
+  minutes?: number | null | undefined;
 }>;
 
 
 export type QueueHistoryData = { queue: { history: Array<{ at: string, created: number, served: number, completed: number, failed: number, meanWaitMs: number | null }> } | null };
 
-export type TicketFields = { id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null };
+export type TicketFields = { id: string, queue: string, name: string, priority: number, payload: unknown, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, progress: unknown };
 
-export type WorkTicket = { id: string, name: string, priority: number, payload: unknown | null, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null };
+export type WorkTicket = { id: string, name: string, priority: number, payload: unknown, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown };
 
-export type TicketDetails = { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> };
+export type TicketDetails = { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, progress: unknown, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> };
 
 export type TicketVariables = Exact<{
-  id: Scalars['ID']['input'];
-  waitMs?: InputMaybe<Scalars['Int']['input']>;
+  id: string;
+  waitMs?: number | null | undefined;
 }>;
 
 
-export type TicketData = { ticket: { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } | null };
+export type TicketData = { ticket: { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, progress: unknown, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } | null };
 
-export type PlaceFields = { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown | null };
+export type PlaceFields = { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown };
 
 export type TicketPlaceVariables = Exact<{
-  id: Scalars['ID']['input'];
-  waitMs?: InputMaybe<Scalars['Int']['input']>;
+  id: string;
+  waitMs?: number | null | undefined;
 }>;
 
 
-export type TicketPlaceData = { ticket: { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown | null } | null };
+export type TicketPlaceData = { ticket: { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown } | null };
 
 export type TicketsVariables = Exact<{
-  queue?: InputMaybe<Scalars['String']['input']>;
-  state?: InputMaybe<TicketState>;
-  where?: InputMaybe<TicketFilter>;
-  first?: InputMaybe<Scalars['Int']['input']>;
-  after?: InputMaybe<Scalars['String']['input']>;
+  queue?: string | null | undefined;
+  state?: TicketState | null | undefined;
+  where?: TicketFilter | null | undefined;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
 }>;
 
 
-export type TicketsData = { tickets: { nodes: Array<{ resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type TicketsData = { tickets: { nodes: Array<{ resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, progress: unknown, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TicketUpdatesVariables = Exact<{
-  id: Scalars['ID']['input'];
+  id: string;
 }>;
 
 
-export type TicketUpdatesData = { ticketUpdates: { resultError: string | null, cancelReason: CancelReason | null, id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown | null, queue: string, name: string, priority: number, payload: unknown | null, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } };
+export type TicketUpdatesData = { ticketUpdates: { resultError: string | null, cancelReason: CancelReason | null, id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown, queue: string, name: string, priority: number, payload: unknown, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } };
 
 export type PlaceUpdatesVariables = Exact<{
-  id: Scalars['ID']['input'];
+  id: string;
 }>;
 
 
-export type PlaceUpdatesData = { ticketUpdates: { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown | null } };
+export type PlaceUpdatesData = { ticketUpdates: { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown } };
 
 export type DrainTicketsVariables = Exact<{
-  queue?: InputMaybe<Scalars['String']['input']>;
-  band?: InputMaybe<Scalars['String']['input']>;
-  limit?: InputMaybe<Scalars['Int']['input']>;
-  waitMs?: InputMaybe<Scalars['Int']['input']>;
-  requestId?: InputMaybe<Scalars['ID']['input']>;
+  queue?: string | null | undefined;
+  band?: string | null | undefined;
+  limit?: number | null | undefined;
+  waitMs?: number | null | undefined;
+  requestId?: string | null | undefined;
 }>;
 
 
-export type DrainTicketsData = { drainTickets: Array<{ id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null }> | null };
+export type DrainTicketsData = { drainTickets: Array<{ id: string, queue: string, name: string, priority: number, payload: unknown, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, progress: unknown }> | null };
 
 export type UpdateTicketVariables = Exact<{
-  id: Scalars['ID']['input'];
-  payload?: InputMaybe<Scalars['JSON']['input']>;
+  id: string;
+  payload?: unknown;
 }>;
 
 
-export type UpdateTicketData = { updateTicket: { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown | null, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown | null, progress: unknown | null, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } | null };
+export type UpdateTicketData = { updateTicket: { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, progress: unknown, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } | null };
 
-export type WorkClaim = { lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null } };
+export type WorkClaim = { lease: string, ticket: { id: string, name: string, priority: number, payload: unknown, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown } };
 
 export type AwaitClaimsVariables = Exact<{
-  queue: Scalars['String']['input'];
-  band?: InputMaybe<Scalars['String']['input']>;
-  limit: Scalars['Int']['input'];
-  waitMs: Scalars['Int']['input'];
-  leaseMs: Scalars['Int']['input'];
-  worker?: InputMaybe<Scalars['String']['input']>;
-  requestId: Scalars['ID']['input'];
+  queue: string;
+  band?: string | null | undefined;
+  limit: number;
+  waitMs: number;
+  leaseMs: number;
+  worker?: string | null | undefined;
+  requestId: string;
 }>;
 
 
-export type AwaitClaimsData = { claimTickets: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null } }> | null };
+export type AwaitClaimsData = { claimTickets: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown } }> | null };
 
 export type ExchangeClaimsVariables = Exact<{
   complete: Array<CompleteInput>;
-  queue: Scalars['String']['input'];
-  band?: InputMaybe<Scalars['String']['input']>;
-  limit: Scalars['Int']['input'];
-  leaseMs: Scalars['Int']['input'];
-  worker?: InputMaybe<Scalars['String']['input']>;
-  requestId: Scalars['ID']['input'];
+  queue: string;
+  band?: string | null | undefined;
+  limit: number;
+  leaseMs: number;
+  worker?: string | null | undefined;
+  requestId: string;
 }>;
 
 
-export type ExchangeClaimsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome }>, claims: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown | null, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown | null } }> } | null };
+export type ExchangeClaimsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome }>, claims: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown } }> } | null };
 
 export const ApiKeysDocument: Document<ApiKeysData, ApiKeysVariables> = "fragment KeyFields on ApiKey{id name roles queues groups createdAt expiresAt}query ApiKeys{apiKeys{...KeyFields}}";
 

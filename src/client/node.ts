@@ -6,7 +6,7 @@ import { startRenewalThread } from "./node/renewal-thread.ts";
 export * from "./index.ts";
 
 export function createClient(options: ClientOptions): Client {
-  // Node 20 has no WebSocket, and that of later versions cannot drop a dead connection at once.
+  // Node's own WebSocket cannot drop a dead connection at once.
   const { webSocket = WebSocket, worker = `${hostname().slice(0, 200)}:${process.pid}` } = options;
   return createClientWith({ ...options, webSocket, worker }, startRenewalThread);
 }

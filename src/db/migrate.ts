@@ -1,4 +1,5 @@
-import { Kysely, type Migration, Migrator, PostgresAdapter, PostgresDialect, sql } from "kysely";
+import { Kysely, PostgresAdapter, PostgresDialect, sql } from "kysely";
+import { type Migration, Migrator } from "kysely/migration";
 import type { Log } from "../model/log.ts";
 import { retry } from "../model/retry.ts";
 import type { Database } from "./database.ts";

@@ -9,6 +9,7 @@ import { errorFor, TicketqError } from "../model/errors.ts";
 import { limits } from "../model/limits.ts";
 import { markInexactNumbers } from "../model/numbers.ts";
 import type { Share } from "./memory-budget.ts";
+import type { PersistedQueries } from "./persisted-queries.ts";
 
 export function refusal(status: number, message: string, headers?: Record<string, string>): GraphQLError {
   const error = toGraphQLError(errorFor(status === 413 ? "TOO_LARGE" : "INVALID_REQUEST", message));
@@ -39,24 +40,28 @@ const paramsSchema = z
   );
 
 /** Checks everything that Yoga would, so that each refusal has one of ticketq's codes. */
-export async function readParams(req: IncomingMessage, share: Share): Promise<GraphQLParams> {
+export async function readParams(
+  req: IncomingMessage,
+  share: Share,
+  queries: PersistedQueries,
+): Promise<GraphQLParams> {
   if (req.method !== "GET" && req.method !== "POST") {
     throw refusal(405, "The method must be GET or POST.", { allow: "GET, POST" });
   }
   const { data, error } = paramsSchema.safeParse(
     req.method === "GET" ? fromUrl(req) : await fromBody(req, share),
   );
-  if (data)
-    return {
-      query: data.query ?? undefined,
-      extensions: data.extensions ?? undefined,
-      operationName: data.operationName ?? undefined,
-      variables: data.variables ?? undefined,
-    };
-  throw refusal(
-    400,
-    error.issues.map(({ path, message }) => `${path.join() || "The request"} ${message}.`).join(" "),
-  );
+  if (error) {
+    const problems = error.issues.map(({ path, message }) => `${path.join() || "The request"} ${message}.`);
+    throw refusal(400, problems.join(" "));
+  }
+  const query = data.query ?? undefined;
+  const persisted = data.extensions && persistedQuery.safeParse(data.extensions.persistedQuery).data;
+  return {
+    query: persisted ? queries(persisted.sha256Hash, query) : query,
+    operationName: data.operationName ?? undefined,
+    variables: data.variables ?? undefined,
+  };
 }
 
 function fromUrl({ url = "" }: IncomingMessage): unknown {

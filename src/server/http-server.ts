@@ -26,7 +26,7 @@ export function httpServer(handle: RequestListener, webSockets: WebSocketTranspo
       keepAliveInitialDelay: 30_000,
       // Longer than the idle timeout of common load balancers, so that they close first.
       keepAliveTimeout: 65_000,
-      // Each of thousands of subscribers may have this much unsent. Node 22 raised the default fourfold.
+      // Each of thousands of subscribers may have this much unsent. Node's default is four times as much.
       highWaterMark: 16 * 1024,
     },
     (request, response) => {

@@ -1,8 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { useAPQ } from "@graphql-yoga/plugin-apq";
 import { GraphQLError } from "graphql";
 import { createYoga, type GraphQLParams, type Plugin, processRegularResult } from "graphql-yoga";
-import { LRUCache } from "lru-cache";
 import { callerLeft, type Results } from "../graphql/execution/executor.ts";
 import { Cancellation } from "../model/caller.ts";
 import type { ErrorCode } from "../model/errors.ts";
@@ -11,6 +9,7 @@ import { type Calls, stopping } from "./calls.ts";
 import { graphiql, renderGraphiQL } from "./graphiql.ts";
 import { declaredBytes, readParams, refusal } from "./http-params.ts";
 import { stallMs } from "./memory-budget.ts";
+import { persistedQueries } from "./persisted-queries.ts";
 
 interface Exchange {
   req: IncomingMessage;
@@ -45,6 +44,7 @@ function withStatus(error: GraphQLError): GraphQLError {
 /** GraphQL over HTTP and SSE. Yoga speaks the protocols and serves GraphiQL; `calls` runs the operations. */
 export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTransport {
   const streams = new Set<Cancellation>();
+  const queries = persistedQueries();
 
   async function run(
     { query = "", operationName, variables }: GraphQLParams,
@@ -89,7 +89,7 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
         if (res.closed) throw callerLeft;
         const share = calls.budget.hold(serverContext.credentials.holder, declaredBytes(req));
         res.once("close", share.release);
-        const params = await readParams(req, share);
+        const params = await readParams(req, share, queries);
         setRequestParser(() => params);
       } catch (error) {
         throw error instanceof GraphQLError ? error : withStatus(calls.executor.errorOf(error));
@@ -110,14 +110,8 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
       holdAnswer(serverContext, Number(response.headers.get("content-length"))),
   };
 
-  // The plugin's own store counts queries, whatever their size. A client sends one that is missing again.
-  const persistedQueries = new LRUCache<string, string>({
-    maxSize: 2_000_000,
-    sizeCalculation: (query) => query.length + 200,
-  });
-
   const yoga = createYoga<Exchange>({
-    plugins: [plugin, useAPQ({ store: persistedQueries, responseConfig: { forceStatusCodeOk: true } })],
+    plugins: [plugin],
     cors: corsOrigins.length > 0 && { origin: corsOrigins, credentials: false, methods: ["GET", "POST"] },
     graphiql,
     renderGraphiQL,

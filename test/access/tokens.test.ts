@@ -164,15 +164,7 @@ describe("a token", async () => {
     const token = await issuer.sign({ ticketq: { roles: ["ADMIN"] } });
     const [api, queue] = [apiAt(replicas.a.url, token), newQueue()];
     const tickets = await api.create(queue, grouped("a1 a2 a3 a4 a5"));
-    spawnNode([
-      "--import",
-      "tsx",
-      "test/fixtures/blocking-worker.ts",
-      api.url,
-      queue,
-      "after one shared promise",
-      token,
-    ]);
+    spawnNode(["test/fixtures/blocking-worker.ts", api.url, queue, "after one shared promise", token]);
     for (const { id } of tickets)
       expect(await workOn(api).ticket(id, "state attempt", 30_000)).toEqual({
         state: "COMPLETED",

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { type Client, createClient, TicketqError } from "ticketq/client";
 import { check } from "./check.ts";
 import { faults } from "./faults.ts";
@@ -125,11 +125,11 @@ async function create(client: Client, queue: string, serials: number[], journal:
 /** Every kind of fault comes once in each round, in a seeded order. */
 async function strike(stage: Stage, plan: Plan, progress: { allowed: number }): Promise<void> {
   const names = Object.keys(faults);
-  const rounds = fc.sample(fc.noBias(fc.shuffledSubarray(names, { minLength: names.length })), {
+  const rounds = await fc.sample(fc.noBias(fc.shuffledSubarray(names, { minLength: names.length })), {
     seed: plan.seed,
     numRuns: plan.faults,
   });
-  const dice = fc.sample(fc.noBias(fc.nat(1e6)), { seed: plan.seed, numRuns: plan.faults });
+  const dice = await fc.sample(fc.noBias(fc.nat(1e6)), { seed: plan.seed, numRuns: plan.faults });
   const steps = 20;
   for (const [n, name] of rounds.flat().slice(0, plan.faults).entries()) {
     let striking: unknown;

@@ -42,9 +42,7 @@ export async function buildStage() {
     // A worker that is killed may leave half a line.
     if (line.endsWith("]]")) for (const completion of JSON.parse(line)) completions.push(completion);
   };
-  const workers = [1, 2].map(
-    (n) => new Actor(["--import=tsx", pathOf("worker.ts")], { URLS: urlsFor(n).join(" ") }, record),
-  );
+  const workers = [1, 2].map((n) => new Actor([pathOf("worker.ts")], { URLS: urlsFor(n).join(" ") }, record));
 
   return {
     postgres,

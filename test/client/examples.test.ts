@@ -8,7 +8,7 @@ import { useReplicas } from "../support/servers.ts";
 const replicas = useReplicas();
 
 async function run(example: string, env: Record<string, string>): Promise<string> {
-  const { code, stdout, stderr } = await spawnNode(["--import", "tsx", `examples/${example}`], env).exited;
+  const { code, stdout, stderr } = await spawnNode([`examples/${example}`], env).exited;
   expect(code, stderr).toBe(0);
   return stdout;
 }

@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { codegen } from "@graphql-codegen/core";
-import * as typescript from "@graphql-codegen/typescript";
 import * as operations from "@graphql-codegen/typescript-operations";
 import { buildSchema, parse, print, separateOperations, stripIgnoredCharacters, validate } from "graphql";
 import { expect, test } from "vitest";
@@ -9,22 +8,12 @@ import { createClient } from "../../src/client/node.ts";
 const schemaText = readFileSync(new URL("../../schema.graphql", import.meta.url), "utf8");
 const schema = buildSchema(schemaText);
 
-// The dashboard takes the schema's own types from the client, and generates only those of its operations.
 test.each([
-  {
-    path: "src/client",
-    imports: 'import type { Document } from "./transport/document.ts";',
-    plugins: [{ typescript: {} }, { operations: {} }],
-  },
-  {
-    path: "src/dashboard/api",
-    imports: `import type * as Schema from "../../client/generated.ts";
-import type { Document } from "../../client/transport/document.ts";`,
-    plugins: [{ operations: { namespacedImportName: "Schema" } }],
-  },
+  { path: "src/client", client: "." },
+  { path: "src/dashboard/api", client: "../../client" },
 ])(
   "the types in $path match the schema (`npx vitest run generated -u` rewrites them)",
-  async ({ path, imports, plugins }) => {
+  async ({ path, client }) => {
     const folder = new URL(`../../${path}/operations/`, import.meta.url);
     const files = readdirSync(folder).sort();
     const document = parse(files.map((file) => readFileSync(new URL(file, folder), "utf8")).join("\n"));
@@ -33,18 +22,14 @@ import type { Document } from "../../client/transport/document.ts";`,
       filename: "generated.ts",
       schema: parse(schemaText),
       documents: [{ document }],
-      plugins,
-      pluginMap: { typescript, operations },
+      plugins: [{ operations: {} }],
+      pluginMap: { operations },
       config: {
-        enumsAsTypes: true,
-        onlyOperationTypes: true,
-        skipTypename: true,
         omitOperationSuffix: true,
         operationResultSuffix: "Data",
         arrayInputCoercion: false,
-        avoidOptionals: { field: true },
         strictScalars: true,
-        scalars: { JSON: "unknown", DateTime: { input: "Date | string", output: "string" } },
+        scalars: { ID: "string", JSON: "unknown", DateTime: { input: "Date | string", output: "string" } },
       },
     });
     const texts = Object.entries(separateOperations(document)).map(([name, operation]) => {
@@ -52,7 +37,7 @@ import type { Document } from "../../client/transport/document.ts";`,
       return `export const ${name}Document: Document<${name}Data, ${name}Variables> = ${text};\n`;
     });
     const header = `// Generated from schema.graphql and operations/ by \`npx vitest run generated -u\`.
-${imports}\n`;
+import type { Document } from "${client}/transport/document.ts";\n`;
     await expect([header, types, ...texts].join("\n")).toMatchFileSnapshot(`../../${path}/generated.ts`);
   },
 );

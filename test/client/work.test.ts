@@ -90,7 +90,7 @@ test("a stop that crosses a claim strands nothing", async () => {
 
 test("another worker finishes the job of one killed in the middle", async () => {
   const { queue, client, id } = await backlog(1);
-  const { child } = spawnNode(["--import", "tsx", "test/fixtures/stuck-worker.ts", replicas.b.url, queue]);
+  const { child } = spawnNode(["test/fixtures/stuck-worker.ts", replicas.b.url, queue]);
   await expect.poll(() => client.ticket(id)).toMatchObject({ progress: "begun" });
   child.kill("SIGKILL");
   client.work(queue, ({ attempt }) => attempt);
@@ -128,14 +128,7 @@ test.each([
   "after one shared promise",
 ])("handlers that block the process %s, for longer than a lease in all, each run once", async (when) => {
   const { queue, client, ids } = await backlog(5);
-  const { output } = spawnNode([
-    "--import",
-    "tsx",
-    "test/fixtures/blocking-worker.ts",
-    replicas.b.url,
-    queue,
-    when,
-  ]);
+  const { output } = spawnNode(["test/fixtures/blocking-worker.ts", replicas.b.url, queue, when]);
   for (const id of ids)
     expect(await client.ticket(id, { waitMs: 30_000 })).toMatchObject({ state: "COMPLETED", attempt: 1 });
   expect(output.stderr).toBe("");

@@ -186,7 +186,7 @@ test("the vacuum task keeps up with churn, round after round", { timeout }, asyn
 describe("the folder", { timeout }, () => {
   function startWriter(folder: string): ChildProcess {
     const script = fileURLToPath(new URL("../fixtures/embedded-writer.ts", import.meta.url));
-    const child = spawn(process.execPath, ["--import", "tsx", script, folder], {
+    const child = spawn(process.execPath, [script, folder], {
       stdio: ["ignore", "pipe", "inherit"],
     });
     onTestFinished(() => void child.kill("SIGKILL"));

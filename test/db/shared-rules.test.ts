@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { orderings } from "../../src/model/queue.ts";
 import { finishedStates, ticketStates } from "../../src/model/states.ts";
@@ -44,7 +44,7 @@ describeOnPostgres("TypeScript and SQL agree on", () => {
 
   test("a ticket's id", async () => {
     const pair = fc.tuple(fc.integer({ min: 1, max: 2 ** 48 - 1 }), fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n));
-    const pairs = fc.sample(pair, { seed: 1, numRuns: 200 });
+    const pairs = await fc.sample(pair, { seed: 1, numRuns: 200 });
     const ids = await valuesOf(
       "select ticketq.ticket_uuid(id, secret)::text from unnest($1::bigint[], $2::bigint[]) p (id, secret)",
       [pairs.map(([id]) => id), pairs.map(([, secret]) => String(secret))],

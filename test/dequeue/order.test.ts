@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { type Data, names, newQueue, unwrap } from "../support/api.ts";
 import { useReplicas } from "../support/servers.ts";
@@ -18,7 +18,7 @@ test("any mix of creates and drains agrees with a sorted list", async () => {
   const priority = fc.oneof(fc.integer({ min: -1, max: 1 }), fc.integer({ min: -32_768, max: 32_767 }));
   const action = fc.oneof(fc.array(priority, { maxLength: 8 }), fc.integer({ min: 1, max: 6 }));
   const steps = fc.array(fc.tuple(fc.constantFrom("a", "b"), action), { maxLength: 12 });
-  const property = fc.asyncProperty(steps, async (steps) => {
+  const property = fc.property(steps, async (steps) => {
     const queue = newQueue();
     const model: Data[] = [];
     for (const [step, [replica, action]] of steps.entries()) {

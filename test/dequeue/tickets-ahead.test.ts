@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { workOn } from "../support/leases.ts";
 import { queueWith, threeBands } from "../support/policies.ts";
@@ -23,7 +23,7 @@ test("with bands, it tells the order in which tickets are then served, to within
     minLength: 2,
     maxLength: 4,
   });
-  const property = fc.asyncProperty(bands, async (given) => {
+  const property = fc.property(bands, async (given) => {
     const queue = await queueWith(
       replicas.a,
       { bands: given.map(({ weight }, n) => ({ name: `b${n}`, maxPriority: n, weight })) },

@@ -4,7 +4,7 @@ import { createDatabase, createFolder, describeOnPostgres, query } from "../supp
 import { spawnNode } from "../support/processes.ts";
 
 const demo = fileURLToPath(new URL("../../examples/two-replicas.ts", import.meta.url));
-const runDemo = (env: Record<string, string>) => spawnNode(["--import", "tsx", demo], env).exited;
+const runDemo = (env: Record<string, string>) => spawnNode([demo], env).exited;
 
 const scene = `Using the Postgres at DATABASE_URL, in the queue <queue>
   replica 1  <url>

@@ -5,8 +5,7 @@ import { newDatabaseEnv } from "../support/replica-processes.ts";
 
 test("the support desk shares its agents among three tiers", async () => {
   const env = postgresUrl ? await newDatabaseEnv() : {};
-  const { code, stdout, stderr } = await spawnNode(["--import", "tsx", "examples/support-desk.ts"], env)
-    .exited;
+  const { code, stdout, stderr } = await spawnNode(["examples/support-desk.ts"], env).exited;
   expect(code, stderr).toBe(0);
   expect(stdout.trim().split("\n")).toEqual([
     "gold: 10 answered, 2 waiting, SLA met",

@@ -9,7 +9,7 @@ const firstBlock = (language: string) => guide.split(`\`\`\`${language}\n`)[1].s
 
 test("the guide to tenants shows the example's own code, and what it prints", async () => {
   const env = postgresUrl ? await newDatabaseEnv() : {};
-  const { code, stdout, stderr } = await spawnNode(["--import", "tsx", "examples/tenants.ts"], env).exited;
+  const { code, stdout, stderr } = await spawnNode(["examples/tenants.ts"], env).exited;
   expect(code, stderr).toBe(0);
   expect(stdout).toBe(firstBlock("text"));
   expect(readFileSync("examples/tenants.ts", "utf8")).toContain(firstBlock("ts"));

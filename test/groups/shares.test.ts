@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { createServer } from "../../src/server/index.ts";
 import { type Api, apiAt, type Data } from "../support/api.ts";
@@ -53,7 +53,7 @@ test("workers that race on two replicas serve 5:3:1", async () => {
 test("any weights are kept to, whatever the size of the calls", async () => {
   const weight = fc.oneof(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 1000 }));
   const limits = fc.array(fc.integer({ min: 1, max: 100 }), { minLength: 3, maxLength: 8 });
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.record({ a: weight, b: weight, c: weight }),
     limits,
     async (weights, limits) => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect } from "vitest";
 import type { Api, Data } from "../support/api.ts";
 import { workOn } from "../support/leases.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { ticketStates as states } from "../../src/model/states.ts";
 import { type Api, type Data, newQueue, unwrap } from "../support/api.ts";
@@ -90,7 +90,7 @@ async function compareSearch({ queue, model, ids }: World, api: Api): Promise<vo
 }
 
 test("random operations over two replicas match a plain model", async () => {
-  const property = fc.asyncProperty(commands, async (steps) => {
+  const property = fc.property(commands, async (steps) => {
     const world: World = { queue: newQueue(), model: new QueueModel(), ids: new Map(), tokens: new Map() };
     const start = await replicas.a.cursor(world.queue);
     const feeds = [replicas.a, replicas.b].map((api) => eventsAfter(api, world.queue, start));

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import type { TicketFilter } from "../../src/client/index.ts";
 import { names, newQueue } from "../support/api.ts";
@@ -87,7 +87,7 @@ test("any payload is found by itself", async () => {
   const text = fc.string({
     unit: fc.constantFrom("\0", "\\", "u", "U", "0000", "d800", "\ud800", "\udc00", "😀", '"'),
   });
-  const payloads = fc.sample(fc.dictionary(text, text, { minKeys: 1, noNullPrototype: true }), {
+  const payloads = await fc.sample(fc.dictionary(text, text, { minKeys: 1, noNullPrototype: true }), {
     seed: 1,
     numRuns: 40,
   });

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { reasonsByCode } from "../../src/model/errors.ts";
 import { type Data, newQueue } from "../support/api.ts";
@@ -115,7 +115,7 @@ test("whatever is sent as an input is stored, or refused with a path", async () 
     "other",
   );
   const input = fc.oneof(fc.jsonValue(), fc.dictionary(field, fc.jsonValue({ maxDepth: 1 })));
-  const property = fc.asyncProperty(input, async (given) => {
+  const property = fc.property(input, async (given) => {
     const { errors } = await replicas.a.result(create, { list: [given] });
     if (errors) expect(errors[0].extensions.path.slice(0, 2)).toEqual(["inputs", 0]);
   });

@@ -77,7 +77,7 @@ test("urql mutates, queries by GET, and subscribes over SSE", async () => {
 
 test("the urql example subscribes over WebSocket", async () => {
   const env = { TICKETQ_URL: replicas.a.url, TICKETQ_KEY: key };
-  expect(await spawnNode(["--import", "tsx", "examples/urql.ts"], env).exited).toMatchObject({
+  expect(await spawnNode(["examples/urql.ts"], env).exited).toMatchObject({
     code: 0,
     stdout: "The ticket is WAITING.\nThe ticket is DRAINED.\n",
   });

@@ -1,4 +1,9 @@
-import { createSourceEventStream, type ExecutionResult, type GraphQLError } from "graphql";
+import {
+  createSourceEventStream,
+  type ExecutionResult,
+  type GraphQLError,
+  validateSubscriptionArgs,
+} from "graphql";
 import { errorFor, type TicketqError } from "../../model/errors.ts";
 import { TimeSlices } from "../../model/time-slices.ts";
 import type { Context } from "../context.ts";
@@ -57,13 +62,15 @@ export function createExecutor(report: (error: unknown) => void): Executor {
 
   async function subscribe(operation: Operation, variables: Variables, context: Context): Promise<Results> {
     const { document, name: operationName } = operation;
-    const source = await createSourceEventStream({
+    const args = validateSubscriptionArgs({
       schema,
       document,
       operationName,
       variableValues: variables,
       contextValue: context,
     });
+    if (!("schema" in args)) return masked({ errors: args }, operation, variables);
+    const source = await createSourceEventStream(args);
     if (!(Symbol.asyncIterator in source)) return masked(source, operation, variables);
     const events = source[Symbol.asyncIterator]();
     const done = { done: true, value: undefined } as const;

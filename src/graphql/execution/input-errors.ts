@@ -12,6 +12,7 @@ import {
   isInputType,
   isListType,
   isNonNullType,
+  isRequiredInputField,
   isValueNode,
   Kind,
   type OperationDefinitionNode,
@@ -139,7 +140,7 @@ function problemWithFields(
     );
   }
   for (const field of Object.values(fields)) {
-    if (given.get(field.name) === undefined && field.defaultValue !== undefined) continue;
+    if (given.get(field.name) === undefined && !isRequiredInputField(field)) continue;
     const problem = problemWith(given.get(field.name), field.type, [...path, field.name]);
     if (problem) return problem;
   }
@@ -156,7 +157,7 @@ const expectations: Record<string, string> = {
 
 function problemWithLeaf(value: unknown, type: GraphQLLeafType, path: InputPath): TicketqError | undefined {
   try {
-    type.parseValue(value);
+    type.coerceInputValue(value);
     return undefined;
   } catch {
     if (type.name === "Int" && typeof value === "number" && Math.abs(value) > limits.maxInt)

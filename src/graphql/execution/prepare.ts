@@ -7,13 +7,13 @@ import {
   type OperationDefinitionNode,
   type OperationTypeNode,
   parse,
+  specifiedRules,
   validate,
 } from "graphql";
 import { LRUCache } from "lru-cache";
 import { explainValue } from "./input-errors.ts";
 import { checkSize } from "./measure.ts";
 import { invalidQuery, toGraphQLError } from "./public-errors.ts";
-import { rules } from "./rules.ts";
 import { type Run, runners } from "./runner.ts";
 
 /** A valid operation, ready to run any number of times. */
@@ -52,7 +52,7 @@ export function operationCache(
     try {
       const document = parse(query, { maxTokens });
       checkSize(document);
-      const errors = validate(schema, document, rules, { maxErrors: 10 });
+      const errors = validate(schema, document, specifiedRules, { maxErrors: 10 });
       const explained = errors[0] && explainValue(schema, document, errors[0]);
       if (explained) return [toGraphQLError(explained, errors[0])];
       if (errors.length > 0) return errors.map(refused);
