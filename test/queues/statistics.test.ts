@@ -7,7 +7,7 @@ import { useReplicas } from "../support/servers.ts";
 
 const replicas = useReplicas();
 
-test("position counts within a band, and the estimate appears once that band is served", async () => {
+test("position counts within a band, and the estimate appears once the queue is served", async () => {
   const { a, b } = replicas;
   const queue = await queueWith(a, { bands: threeBands }, [...numbered(3), ...numbered(1, { priority: 2 })]);
   const places = () => b.list(queue, "WAITING", "position estimatedWaitMs");
@@ -16,7 +16,8 @@ test("position counts within a band, and the estimate appears once that band is 
   await expect.poll(async () => (await places())[0].estimatedWaitMs).toBeGreaterThan(0);
   const [first, second, low] = await places();
   expect(second.estimatedWaitMs / first.estimatedWaitMs).toBeCloseTo(2, 1);
-  expect(low).toEqual({ position: 1, estimatedWaitMs: null });
+  expect(low.position).toBe(1);
+  expect(low.estimatedWaitMs).toBeGreaterThan(second.estimatedWaitMs);
   expect(await b.list(queue, "CLAIMED", "position")).toEqual([{ position: null }]);
 });
 

@@ -111,7 +111,7 @@ test("a POST's other properties, such as Relay's id, are ignored", async () => {
 
 test("the schema names only directive locations of the 2021 specification, as Python's graphql-core needs", async () => {
   const { directives } = await replicas.a.call("{ __schema { directives { name locations } } }");
-  expect(directives.find(({ name }: Data) => name === "deprecated").locations).toEqual([
+  expect(directives.find(({ name }: Data) => name === "deprecated").locations.toSorted()).toEqual([
     "ARGUMENT_DEFINITION",
     "ENUM_VALUE",
     "FIELD_DEFINITION",
