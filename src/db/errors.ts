@@ -36,8 +36,10 @@ export async function afterCommit<T>(work: () => Promise<T>): Promise<T> {
   }
 }
 
+export const lockConflictPauseMs = 25;
+
 /** For work that was undone to break a deadlock, or that met a queue which is being reconfigured. */
-export const onLockConflict: RetryPolicy = { when: isLockConflict, pauseMs: 25 };
+export const onLockConflict: RetryPolicy = { when: isLockConflict, pauseMs: lockConflictPauseMs };
 
 export const retryOnLockConflict = <T>(work: () => Promise<T>): Promise<T> => retry(work, onLockConflict);
 

@@ -11,7 +11,7 @@ export const boolean: SqlType<boolean> = String;
 export const instant: SqlType<Maybe<number | Date>> = (value) =>
   value == null ? null : new Date(value).toISOString();
 /** A bigint, given as sixteen hex digits. */
-export const hex: SqlType<string> = (value) => Buffer.from(value, "hex");
+export const hex: SqlType<Maybe<string>> = (value) => (value == null ? null : Buffer.from(value, "hex"));
 /** An array of an enum's values. */
 export const enumArray: SqlType<readonly string[]> = (values) => `{${values}}`;
 

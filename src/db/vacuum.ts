@@ -15,6 +15,8 @@ const hotTables = [
   "group_heads",
   "group_changes",
   "group_order",
+  "child_counts",
+  "workflow_changes",
 ];
 
 /** The share of the time that vacuuming may take, which matters when an old snapshot makes it futile. */

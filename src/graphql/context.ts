@@ -15,9 +15,10 @@ export interface Services {
 /** One operation. It holds no data, so each event of a subscription is read afresh. */
 export interface Context extends Caller {
   services: Services;
-  /** The rows of queues' statistics, and the bytes of logs, that the answer in progress holds. */
+  /** The rows of queues' statistics, and the bytes of logs and of workflows, that the answer in progress holds. */
   statisticsRows: number;
   logBytes: number;
+  workflowBytes: number;
 }
 
 /** Runs a read or change whose cost grows with what is stored, in the part of the pool that those share. */

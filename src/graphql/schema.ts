@@ -19,6 +19,8 @@ import "./schedules/schedule.ts";
 import "./tickets/logs.ts";
 import "./tickets/ticket-list.ts";
 import "./access/viewer.ts";
+import "./workflows/links.ts";
+import "./workflows/steps.ts";
 
 // graphql-js allows @deprecated on a directive, which nothing here needs. Clients that do not know that location,
 // such as Python's graphql-core, cannot read a schema that mentions it.

@@ -10,6 +10,7 @@ export const reasonsByCode = {
     "UNKNOWN_FIELD",
     "MISSING_FILTER",
     "TOO_LARGE",
+    "CYCLE",
   ],
   UNAUTHENTICATED: ["INVALID_KEY", "INVALID_TOKEN", "TOKEN_EXPIRED"],
   FORBIDDEN: [

@@ -10,6 +10,8 @@ export const limits = {
   tags: 16,
   logLines: 1000,
   logLineLength: 2000,
+  dependenciesInCall: 100_000,
+  workflowAnswerBytes: 48 * MiB,
   searchMs: 1000,
   requestBytes: 16 * MiB,
   answerBytes: 16 * MiB,

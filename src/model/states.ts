@@ -15,7 +15,8 @@ export const states = {
   BLOCKED: {
     table: "blocked",
     expires: false,
-    description: "Waits for an earlier ticket with its key to end.",
+    description:
+      "Waits for its dependencies, its children, a signal, the end of a sleep, or an earlier ticket with its key.",
   },
   SCHEDULED: {
     table: "scheduled",
@@ -49,3 +50,6 @@ export type TicketCounts = Record<Lowercase<TicketState>, number>;
 /** The field of TicketCounts that counts a state. */
 export const countName = (state: TicketState): keyof TicketCounts =>
   state.toLowerCase() as Lowercase<TicketState>;
+
+export const zeroCounts = (): TicketCounts =>
+  Object.fromEntries(ticketStates.map((state) => [countName(state), 0])) as TicketCounts;

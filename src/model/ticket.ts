@@ -1,11 +1,11 @@
 import type { Maybe } from "./checks.ts";
-import type { TicketState } from "./states.ts";
+import type { TicketCounts, TicketState } from "./states.ts";
 import type { OptionalValues } from "./ticket-fields.ts";
 
 /** Milliseconds since 1970, by the database's clock. */
 export type Instant = number;
 
-export type CancelReason = "REQUESTED" | "EXPIRED";
+export type CancelReason = "REQUESTED" | "EXPIRED" | "DEPENDENCY" | "PARENT";
 
 export interface Ticket {
   id: string;
@@ -34,13 +34,19 @@ export interface Ticket {
   duplicate?: boolean;
   /** Present when it was read along with the ticket. */
   place?: Place;
+  childCounts?: TicketCounts;
+  /** Whether it has been handed to the caller, which may then see how its dependencies and children ended. */
+  isOwn?: boolean;
 }
 
 export interface TicketInput extends OptionalValues {
   name: string;
-  /** Absent, it is 0 for a new ticket, and leaves the holder of the key as it is. */
+  /** Absent, it is the parent's or else 0 for a new ticket, and leaves the holder of the key as it is. */
   priority?: Maybe<number>;
   payload?: unknown;
+  dependsOn?: Maybe<string[]>;
+  dependsOnInputs?: Maybe<number[]>;
+  runIfFailed?: Maybe<boolean>;
 }
 
 export const eventKinds = [
@@ -72,6 +78,13 @@ export interface Failure {
   worker: string | null;
 }
 
+/** A step, or a signal. */
+export interface Step {
+  name: string;
+  value: unknown;
+  at: Instant;
+}
+
 export interface LogLine {
   at: Instant;
   attempt: number;
@@ -82,4 +95,11 @@ export interface Place {
   position: number | null;
   ticketsAhead: number | null;
   estimatedWaitMs: number | null;
+}
+
+export function hasDependencies({
+  dependsOn,
+  dependsOnInputs,
+}: Pick<TicketInput, "dependsOn" | "dependsOnInputs">): boolean {
+  return Boolean(dependsOn?.length || dependsOnInputs?.length);
 }

@@ -19,6 +19,10 @@ import { ticketWatcher, type WatchTicket } from "./tickets/ticket-watches.ts";
 import type { Notifier } from "./waiting/notifier.ts";
 import { WaitLists } from "./waiting/wait-lists.ts";
 import { SeenWorkers } from "./workers/seen-workers.ts";
+import { Propagator } from "./workflows/propagator.ts";
+import { type ChildCountReader, childCountReader } from "./workflows/read-child-counts.ts";
+import { parentReader } from "./workflows/read-linked.ts";
+import { type StepReader, stepReader } from "./workflows/read-steps.ts";
 
 /** The store, with the operations that keep some state on a replica. The others are plain functions of the store. */
 export interface Engine extends Store, Claimer {
@@ -28,6 +32,10 @@ export interface Engine extends Store, Claimer {
   readFailures(insertionId: number): Promise<Failure[]>;
   readBacklog(queueId: number): Promise<Backlog>;
   readPosition: PositionReader;
+  readChildCounts: ChildCountReader;
+  readParentId(insertionId: number): Promise<string | undefined>;
+  steps: StepReader;
+  signals: StepReader;
   feeds: Feeds;
   watchTicket: WatchTicket;
 }
@@ -40,6 +48,7 @@ export function createEngine(db: Database, notifier: Notifier, meter: Meter, log
     dispatcher: new Dispatcher(db, notifier, meter),
     waitLists: new WaitLists(notifier),
     seenWorkers: new SeenWorkers(db),
+    propagator: new Propagator(db, notifier, log),
     prepareForGroups: groupPreparer(db),
     fullGroups: new LRUCache<string, true>({ max: 10_000, ttl: 5000, ttlAutopurge: true }),
   };
@@ -54,6 +63,10 @@ export function createEngine(db: Database, notifier: Notifier, meter: Meter, log
     readFailures: failureReader(db),
     readBacklog: backlogReader(db),
     readPosition,
+    readChildCounts: childCountReader(db),
+    readParentId: parentReader(db),
+    steps: stepReader(db, "steps"),
+    signals: stepReader(db, "signals"),
     feeds: sharedFeeds(store, readTicket, log),
     watchTicket: ticketWatcher(store, readPosition, log),
   };

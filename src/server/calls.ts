@@ -72,6 +72,7 @@ export class Calls {
         cancellation,
         statisticsRows: 0,
         logBytes: 0,
+        workflowBytes: 0,
       };
       results = await this.executor.run(operation, variables, context);
       // Unread answers may have filled the memory budget meanwhile. The answer to a query changed nothing, so it is

@@ -7,7 +7,7 @@
 create or replace function ticketq.create_tickets(
   queue text, secrets bigint[], names text[], priorities smallint[], payloads json[], options json[] default null,
   digests text[] default null, fingerprints text[] default null, call_sizes integer[] default null,
-  given_ids bigint[] default null, expedite boolean default true
+  given_ids bigint[] default null, expedite boolean default true, check_room boolean default true
 ) returns table (ids json, holders json, holder_details json, created_at timestamptz, max_attempts integer, bands json,
   default_timeout_ms integer)
 language plpgsql
@@ -42,7 +42,9 @@ begin
   end if;
   q := ticketq.lock_queue(queue, create_missing => true);
   -- Changing a key's holder may need the limit lock too, and that must come before the key's lock.
-  if ticketq.is_bounded(q) or (keys is not null and expedite and ticketq.serves_by_group(q)) then perform ticketq.lock_limits(q); end if;
+  if (check_room and ticketq.is_bounded(q)) or (keys is not null and expedite and ticketq.serves_by_group(q)) then
+    perform ticketq.lock_limits(q);
+  end if;
   no_group := ticketq.name_for_no_group(q);
   at := ticketq.clock();
   new_ids := coalesce(given_ids, array(select nextval('ticketq.ticket_ids') from generate_series(1, cardinality(names))));
@@ -60,10 +62,10 @@ begin
     earlier_ids := array(select nullif(holder, id) from unnest(holder_ids, new_ids) n (holder, id));
   end if;
   perform ticketq.remember_requests(digests, fingerprints, call_sizes, coalesce(holder_ids, new_ids), earlier_ids);
-  if groups is not null and ticketq.limits_groups(q, 'max_size') then
+  if check_room and groups is not null and ticketq.limits_groups(q, 'max_size') then
     perform ticketq.check_group_sizes(q, array(select name from unnest(groups, earlier_ids) n (name, earlier) where earlier is null));
   end if;
-  if q.max_size is not null then
+  if check_room and q.max_size is not null then
     perform ticketq.check_capacity(q,
       array(select coalesce(priority, 0::smallint) from unnest(priorities, new_ids, earlier_ids) n (priority, id, earlier) where earlier is null),
       one_call => coalesce(cardinality(call_sizes), 1) = 1);

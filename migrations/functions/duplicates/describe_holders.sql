@@ -10,6 +10,7 @@ begin
       'id', d.id, 'insertionId', insertion_id, 'priority', priority, 'state', state, 'band', band, 'attempt', attempt,
       'maxAttempts', max_attempts, 'worker', worker, 'startedAt', ticketq.epoch_ms(started_at), 'progress', progress,
       'createdAt', ticketq.epoch_ms(created_at), 'runAt', ticketq.epoch_ms(run_at),
+      'finishedAt', ticketq.epoch_ms(finished_at), 'cancelReason', cancel_reason,
       'optionalFields', optional_fields, 'leaseExpiresAt', ticketq.epoch_ms(lease_expires_at))),
     sum(octet_length(progress::text))
   into holders, progress_bytes

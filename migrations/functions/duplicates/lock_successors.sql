@@ -4,6 +4,6 @@ language plpgsql as $$
 begin
   return array(
     select ticket_id from ticketq.blocked
-    where ticket_id = any(array(select ticket_id from ticketq.keys where queue_id = q.id and key = any(wanted)))
+    where ticket_id = any(array(select unnest(array[ticket_id, predecessor_id]) from ticketq.keys where queue_id = q.id and key = any(wanted)))
     order by ticket_id for update);
 end $$;

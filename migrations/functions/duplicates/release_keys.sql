@@ -20,5 +20,5 @@ begin
     predecessor_id = null
   where queue_id = q.id and key = any(shared);
   delete from ticketq.keys where queue_id = q.id and key = any(shared) and ticket_id = ids[width_bucket(ticket_id, ids)];
-  perform ticketq.unblock_successors(q, shared);
+  perform ticketq.review_blocked(q, ticketq.lock_successors(q, shared));
 end $$;

@@ -1,10 +1,10 @@
 -- Records that tickets moved from one state to another. Every move ends here, which keeps events,
--- counts and groups right by construction.
+-- counts, groups and workflows right by construction.
 create or replace function ticketq.record_move(
   q ticketq.queues, kind ticketq.event_kind, source ticketq.state, target ticketq.state,
   ids bigint[], secrets bigint[], bands smallint[], groups text[], waited_ms double precision default null,
   first_rank double precision default '-infinity', first_id bigint default 0,
-  started_ats timestamptz[] default null, counter text default null
+  started_ats timestamptz[] default null, counter text default null, suspended boolean default null
 ) returns void
 language plpgsql as $$
 declare
@@ -22,10 +22,10 @@ begin
   if array_remove(groups, null) = '{}' then groups := null; end if;
 
   insert into ticketq.changes (at, waited_ms, first_rank, first_id, queue_id, size, kind, source, target, ticket_ids, secrets, bands, groups,
-    counter, run_times)
+    counter, suspended, run_times)
   values (now, waited_ms, first_rank, first_id, q.id, cardinality(ids), kind, source, target,
     case when kind is not null then ids end, case when kind is not null then secrets end,
-    case when 0 <> any(bands) then bands end, groups, counter,
+    case when 0 <> any(bands) then bands end, groups, counter, suspended,
     case when kind in ('COMPLETED', 'RETRIED', 'FAILED') then
       array(select greatest(0, date_part('epoch', now - started_at) * 1000)::real from unnest(started_ats) started_at where started_at is not null)
     end);
@@ -33,4 +33,5 @@ begin
   if ticketq.serves_by_group(q) then
     perform ticketq.record_group_move(q, kind, source, target, ids, groups, first_rank, first_id);
   end if;
+  if q.has_workflows and source is distinct from target then perform ticketq.record_workflow_move(q, kind, source, target, ids); end if;
 end $$;

@@ -11,7 +11,10 @@ begin
 
   insert into ticketq.group_totals (queue_id, group_name, waiting, scheduled)
   select q.id, group_name, 0, count(*)
-  from (select ticket_id, queue_id, run_at from ticketq.scheduled union all select ticket_id, queue_id, run_at from ticketq.blocked) s
+  from (
+    select ticket_id, queue_id, run_at from ticketq.scheduled
+    union all select ticket_id, queue_id, run_at from ticketq.blocked where not suspended
+  ) s
   cross join lateral (select group_name from ticketq.tickets where id = s.ticket_id offset 0) t
   where s.queue_id = q.id and run_at > '-infinity' and group_name is not null group by group_name
   on conflict (queue_id, group_name) do update set scheduled = excluded.scheduled;

@@ -14,5 +14,5 @@ begin
   into freed from ended;
 
   if freed.groups is not null then insert into ticketq.group_changes (queue_id, groups) values (q.id, freed.groups); end if;
-  if freed.keys is not null then perform ticketq.unblock_successors(q, freed.keys); end if;
+  if freed.keys is not null then perform ticketq.review_blocked(q, ticketq.lock_successors(q, freed.keys)); end if;
 end $$;

@@ -8,6 +8,11 @@ declare
   present bigint := ticketq.count_tickets(q, 'BLOCKED', 'SCHEDULED', 'WAITING');
 begin
   if size = 0 then return; end if;
+  -- Suspended tickets take up no room. Leaving them out costs more, so that is done only when it could matter.
+  if present + size > routine_places then
+    select coalesce(sum(tickets), 0) into present from ticketq.counts
+    where queue_id = q.id and (state in ('SCHEDULED', 'WAITING') or (state, band) = ('BLOCKED', 0));
+  end if;
   if size > q.max_size or routine > routine_places then
     perform ticketq.raise_error('BAD_USER_INPUT', 'TOO_LARGE', format(
       'inputs could never fit: queue %s has a maxSize of %s, of which its reserve leaves %s to any priority.',

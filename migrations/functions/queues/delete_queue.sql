@@ -16,6 +16,10 @@ begin
   loop
     finished := array(select ticket_id from ticketq.outcomes where queue_id = q.id and finished_at > '-infinity' limit 50000);
     exit when finished = '{}';
+    if q.has_workflows and ticketq.still_needed(finished) <> '{}' then
+      perform ticketq.raise_error('CONFLICT', 'QUEUE_NOT_EMPTY', format(
+        'Queue %s has tickets that an unfinished workflow or a dead letter in another queue needs. End those first.', queue));
+    end if;
     perform ticketq.move_tickets(q, null, finished, null);
   end loop;
 

@@ -6,7 +6,7 @@ create or replace function ticketq.finish_tickets(
   bands smallint[] default null, reports json[] default null, waited_ms double precision default null,
   nonces bigint[] default null, results json[] default null, result_errors text[] default null,
   cancel_reason ticketq.cancel_reason default null, started_ats timestamptz[] default null, workers text[] default null,
-  failure_reasons text[] default null
+  failure_reasons text[] default null, suspended boolean default null
 ) returns void
 language plpgsql as $$
 begin
@@ -17,6 +17,6 @@ begin
     unnest(failure_reasons);
 
   perform ticketq.record_move(q, kind, source, target, ids, secrets, bands, groups, waited_ms,
-    started_ats => started_ats, counter => case when cancel_reason = 'EXPIRED' then 'expiries' end);
+    started_ats => started_ats, counter => case when cancel_reason = 'EXPIRED' then 'expiries' end, suspended => suspended);
   if keys is not null then perform ticketq.release_keys(q, ids, keys); end if;
 end $$;

@@ -23,8 +23,8 @@ begin
   with lifted as (
     delete from ticketq.waiting where ctid = any(places) returning *
   ), ranked as materialized (
-    select w.*, t.band as new_band, t.rank as new_rank, t.bytes as new_bytes, t.expires_at as new_expiry
-    from lifted w cross join lateral (select band, rank, bytes, expires_at from ticketq.tickets where id = w.ticket_id offset 0) t
+    select w.*, t.band as new_band, t.rank as new_rank, t.bytes + coalesce(t.step_bytes, 0) as new_bytes, t.expires_at as new_expiry
+    from lifted w cross join lateral (select band, rank, bytes, step_bytes, expires_at from ticketq.tickets where id = w.ticket_id offset 0) t
   ), put_back as (
     insert into ticketq.waiting (ticket_id, rank, run_at, queue_id, attempt, bytes, band, turn, expires_at, started_at, group_name)
     select ticket_id, new_rank, run_at, queue_id, attempt, new_bytes, new_band, turn, new_expiry, started_at, group_name

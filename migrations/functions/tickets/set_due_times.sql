@@ -19,7 +19,7 @@ begin
   ), in_blocked as (
     update ticketq.blocked set run_at = due_ats[width_bucket(ticket_id, ids)]
     where ticket_id = any(ids) and greatest(now, run_at) <> due_ats[width_bucket(ticket_id, ids)]
-    returning ticket_id, true, null
+    returning ticket_id, started_at is null, null
   )
   select array_agg(ticket_id) as ids, array_agg(ticket_id) filter (where is_first) as never_claimed,
     array_agg(ticket_id) filter (where target = 'WAITING') as due, array_agg(ticket_id) filter (where target = 'SCHEDULED') as put_off,

@@ -14,5 +14,6 @@ begin
 
   perform ticketq.rerank_tickets(q, changed.ids, keep_front);
   perform ticketq.record_move(q, 'REPRIORITIZED', null, null, changed.ids, changed.secrets, null, null);
+  if q.has_workflows then perform ticketq.pass_on_priorities(changed.ids, to_children => true); end if;
   return changed.ids;
 end $$;

@@ -2,6 +2,7 @@
 create or replace view ticketq.group_deltas as
   select c.queue_id, c.id, g.name collate "C" as group_name,
     (c.target = 'WAITING' is true)::integer - (c.source = 'WAITING' is true)::integer as waiting,
-    (c.target in ('SCHEDULED', 'BLOCKED') is true)::integer - (c.source in ('SCHEDULED', 'BLOCKED') is true)::integer as scheduled
+    (c.target = 'SCHEDULED' is true)::integer - (c.source = 'SCHEDULED' is true)::integer
+      + ((c.target = 'BLOCKED' is true)::integer - (c.source = 'BLOCKED' is true)::integer) * (c.suspended is not true)::integer as scheduled
   from ticketq.changes c, unnest(c.groups) g (name)
   where c.groups is not null and g.name is not null and array[c.source, c.target] && '{WAITING, SCHEDULED, BLOCKED}';

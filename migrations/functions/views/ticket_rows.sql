@@ -35,7 +35,8 @@ cross join lateral (
     select 'SCHEDULED', attempt, run_at, null, null, null, null, null, null, null, started_at
     from ticketq.scheduled where ticket_id = t.id
     union all
-    select 'BLOCKED', attempt, run_at, null, null, null, null, null, null, null, null from ticketq.blocked where ticket_id = t.id
+    select 'BLOCKED', attempt, run_at, null, null, null, null, null, null, null, started_at
+    from ticketq.blocked where ticket_id = t.id
   ) found
   limit 1
 ) s (payload, state, attempt, run_at, worker, lease_expires_at, finished_at, result, result_error, progress, cancel_reason, started_at);

@@ -7,6 +7,8 @@ export interface Arguments {
   inputs?: { lease: string }[];
   complete?: { lease: string }[];
   leases?: string[];
+  lease?: string;
+  parent?: { lease: string } | null;
   where?: { ids?: string[] | null } | null;
 }
 
@@ -24,6 +26,8 @@ export interface Rule {
   partly?: "PRODUCER by ids" | "WATCHER of public fields";
   /** Whether a key that is limited to groups may call it. If so, the resolver must keep to those groups. */
   withinGroups?: true;
+  /** The rule that applies instead if the call has a `parent`. */
+  withParent?: Rule;
 }
 
 const viewQueue: Rule = { roles: ["VIEWER"], scope: "queue" };
@@ -33,9 +37,9 @@ const viewTicket: Rule = {
   partly: "WATCHER of public fields",
   withinGroups: true,
 };
-const produce: Rule = { roles: ["PRODUCER"], scope: "queue", withinGroups: true };
 const take: Rule = { roles: ["WORKER"], scope: "queue" };
 const settle: Rule = { roles: ["WORKER"], scope: "leases" };
+const produce: Rule = { roles: ["PRODUCER"], scope: "queue", withinGroups: true, withParent: settle };
 const operate: Rule = { roles: [], scope: "queue" };
 const configure: Rule = { roles: [], scope: "name" };
 const useCache: Rule = { roles: ["CACHE"], scope: "everything" };
@@ -59,6 +63,7 @@ export const rules: Record<string, Rule> = {
 
   createTicket: produce,
   createTickets: produce,
+  signalTicket: { roles: ["PRODUCER"], scope: "filtered", withinGroups: true },
   cancelTickets: { ...operate, partly: "PRODUCER by ids", withinGroups: true },
 
   claimTickets: take,
@@ -69,6 +74,9 @@ export const rules: Record<string, Rule> = {
   extendLeases: settle,
   releaseTickets: settle,
   checkLeases: settle,
+  leasedTicket: settle,
+  saveSteps: settle,
+  suspendTickets: settle,
 
   reprioritizeTickets: operate,
   rescheduleTickets: operate,
@@ -104,7 +112,24 @@ export const publicFields = [
   "ticketsAhead",
   "estimatedWaitMs",
   "progress",
+  "childCounts",
 ];
 
 /** All that a key which is limited to groups sees of a queue. The other fields tell of every group. */
 export const queueFieldsWithinGroups = ["id", "name", "paused", "pausedUntil", "group"];
+
+/** The fields of a ticket that lead to others, and so show different keys different things. */
+export const linkFields = ["dependencies", "dependents", "parent", "children"];
+
+/** All that a worker sees of its own ticket's dependencies and children in a queue that its key does not cover. */
+export const outcomeFields = [
+  "__typename",
+  "id",
+  "queue",
+  "name",
+  "state",
+  "result",
+  "resultError",
+  "cancelReason",
+  "failures",
+];

@@ -7,10 +7,12 @@ export const Role = builder.enumType("Role", {
   values: {
     WATCHER: {
       description:
-        "Safe in a web page: given a ticket's id, sees its id, state, band, position, estimated wait and progress, and nothing else.",
+        "Safe in a web page: given a ticket's id, sees its id, state, band, position, estimated wait, progress and the counts of its children, and nothing else.",
     },
-    PRODUCER: { description: "Creates tickets; reads, awaits, watches and cancels them by id." },
-    WORKER: { description: "Claims, drains and settles tickets." },
+    PRODUCER: { description: "Creates tickets; reads, awaits, watches, signals and cancels them by id." },
+    WORKER: {
+      description: "Claims, drains and settles tickets, and creates the children of those that it holds.",
+    },
     VIEWER: { description: "Reads everything in its queues; changes nothing." },
     CACHE: { description: "Reads and writes the cache." },
     ADMIN: {

@@ -32,6 +32,10 @@ const SkipReason = builder.enumType("SkipReason", {
     KEY_IN_USE: { description: "It cannot be requeued while an unfinished ticket has its key." },
     UNCHANGED: { description: "It has that priority, due time or place already." },
     EXPIRED: { description: "Its expiresAt would pass before it could run." },
+    DEPENDENCY_FAILED: {
+      description:
+        "It cannot be requeued while a dependency is a dead letter, cancelled or purged. Requeue that one instead.",
+    },
   },
 });
 
@@ -106,7 +110,9 @@ function resolver<Args extends Selection>(
 
 builder.mutationFields((t) => ({
   cancelTickets: t.field({
-    ...bulk("Applies to unfinished tickets, and ends a CLAIMED one's lease."),
+    ...bulk(
+      "Applies to unfinished tickets, and ends a CLAIMED one's lease. Their children and dependents are cancelled too.",
+    ),
     resolve: resolver(() => cancel),
   }),
   reprioritizeTickets: t.field({
@@ -127,7 +133,7 @@ builder.mutationFields((t) => ({
   }),
   requeueTickets: t.field({
     ...bulk(
-      "Puts finished tickets back in their old place with fresh attempts, unless they have expired or their key is in use.",
+      "Puts finished tickets back in their old place with fresh attempts, unless they have expired, their key is in use or a dependency has failed. What they had cancelled is revived.",
     ),
     resolve: resolver(() => requeue),
   }),

@@ -48,10 +48,34 @@ const TicketInput = builder.inputType("TicketInput", {
     name: t.string({ required: true }),
     priority: t.int({
       description:
-        "-32768 to 32767. When absent it is 0 for a new ticket, and leaves a key's holder as it is.",
+        "-32768 to 32767. When absent it is the parent's or else 0 for a new ticket, and leaves a key's holder as it is.",
     }),
     payload: t.field({ type: "JSON" }),
     ...optionalInputs(t),
+    dependsOn: t.idList({
+      description:
+        "Tickets, of any queue that the key may use, that must complete first. They become at least as urgent as this one.",
+    }),
+    dependsOnInputs: t.intList({
+      description: "The same, for earlier inputs of this call, by index from 0.",
+    }),
+    runIfFailed: t.boolean({
+      description:
+        "It runs once its dependencies have all finished, however they did. Otherwise one that does not complete cancels it.",
+    }),
+  }),
+});
+
+const ParentInput = builder.inputType("ParentInput", {
+  description:
+    "Makes the tickets children of the one that a worker holds. They take its priority and group unless they give their own, and are never refused for room.",
+  fields: (t) => ({
+    lease: t.id({ required: true }),
+    step: t.string({
+      required: true,
+      description:
+        "Their ids are stored as the parent's step of this name. A repeat, in any attempt, answers with the first call's tickets.",
+    }),
   }),
 });
 
@@ -59,6 +83,7 @@ const options = builder.args((t) => ({
   queue: t.field(queueArg),
   waitMs: t.field(waitArg),
   requestId: t.id(),
+  parent: t.field({ type: ParentInput }),
 }));
 
 builder.mutationFields((t) => ({

@@ -5,7 +5,7 @@ import { TicketType } from "../tickets/ticket.ts";
 
 const TicketEventKind = builder.enumType("TicketEventKind", {
   description:
-    "DUE: a SCHEDULED ticket joined the line. RETRIED: an attempt failed or lapsed, and another will follow. UPDATED: its payload was replaced. RESCHEDULED: it is due at another time, which has not come yet.",
+    "BLOCKED, UNBLOCKED: it began, or ceased, to wait in that state. DUE: a SCHEDULED ticket joined the line. RETRIED: an attempt failed or lapsed, and another will follow. UPDATED: its payload was replaced. RESCHEDULED: it is due at another time, which has not come yet.",
   values: eventKinds,
 });
 

@@ -30,7 +30,7 @@ export interface Executor {
   errorOf(thrown: unknown): GraphQLError;
 }
 
-/** An event that has an identity gives the same result to every key that may subscribe to it. */
+/** An event that has an identity gives the same result to every key that may subscribe to it, linked tickets aside. */
 function isShared(event: unknown): event is { identity: string } {
   return typeof event === "object" && event !== null && "identity" in event;
 }
@@ -76,12 +76,13 @@ export function createExecutor(report: (error: unknown) => void): Executor {
     const done = { done: true, value: undefined } as const;
     // A generator that is parked on an await ignores return(); ending the cancellation wakes it.
     context.cancellation.onAbort(() => void events.return?.().catch(() => {}));
-    const selection = selectionOf(operation, variables);
+    const selection = selectionOf(operation, variables, context.grant);
     const since = performance.now();
 
     function run(event: unknown): ExecutionResult | Promise<ExecutionResult> {
       context.statisticsRows = 0;
       context.logBytes = 0;
+      context.workflowBytes = 0;
       const result = operation.run(event, context, variables);
       const mask = (ready: ExecutionResult): ExecutionResult => masked(ready, operation, variables);
       return result instanceof Promise ? result.then(mask) : mask(result);

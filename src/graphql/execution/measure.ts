@@ -12,18 +12,19 @@ const largeFieldCosts = new Map(
 );
 const rootFieldCost = 10;
 
-/** Under these, each selection of a large field may add 16 MiB to the answer. */
-const ticketLists = new Set([
-  "tickets",
-  "searchTickets",
-  "createTickets",
-  "claimTickets",
-  "exchangeTickets",
-  "drainTickets",
+/**
+ * Under these lists a large field costs so many times more, since each selection of it may add 16 MiB to the answer.
+ * Lists within lists share one budget, so only the innermost counts.
+ */
+const listFactors = new Map([
+  ...["tickets", "searchTickets", "createTickets", "claimTickets", "exchangeTickets", "drainTickets"].map(
+    (name) => [name, 10] as const,
+  ),
+  ...["dependencies", "dependents", "children", "parent"].map((name) => [name, 10] as const),
+  ...["steps", "signals"].map((name) => [name, 20] as const),
 ]);
-const listFactor = 10;
 
-/** `large` is the part of the cost that large fields make. */
+/** `large` is the part of the cost that large fields make, outside any list. */
 type Size = Record<keyof typeof caps | "large", number>;
 
 /** Refuses a document that is too large once its fragments are spread. It runs first, and in linear time. */
@@ -51,8 +52,9 @@ export function checkSize(document: DocumentNode): void {
       const own = isRoot && isField ? rootFieldCost : (largeFieldCosts.get(name) ?? 1);
       size.depth = Math.max(size.depth, inner.depth + (isField ? 1 : 0));
       size.aliases += inner.aliases + (isField && node.alias ? 1 : 0);
-      size.large += inner.large + (largeFieldCosts.get(name) ?? 0);
-      size.cost += own + inner.cost + (ticketLists.has(name) ? (listFactor - 1) * inner.large : 0);
+      const factor = listFactors.get(name);
+      if (!factor) size.large += inner.large + (largeFieldCosts.get(name) ?? 0);
+      size.cost += own + inner.cost + ((factor ?? 1) - 1) * inner.large;
     }
     return size;
   }

@@ -1,7 +1,9 @@
 import { hash } from "node:crypto";
 import { type ASTNode, type ExecutionResult, Kind, print, visit } from "graphql";
 import { LRUCache } from "lru-cache";
+import type { Grant } from "../../model/access.ts";
 import { limits } from "../../model/limits.ts";
+import { linkFields } from "../access/access-rules.ts";
 import type { Operation } from "./prepare.ts";
 import type { Variables } from "./runner.ts";
 
@@ -25,13 +27,20 @@ export class SerializedResult implements ExecutionResult {
 }
 
 /** The same text for subscriptions that select the same fields, whatever cursor each started from. */
-export function selectionOf({ document, definition }: Operation, variables: Variables): string {
+export function selectionOf(
+  { document, definition }: Operation,
+  variables: Variables,
+  { queues, groups }: Grant,
+): string {
   const values: unknown[] = [];
   const fragments = document.definitions.filter(({ kind }) => kind === Kind.FRAGMENT_DEFINITION);
   const texts = [definition.selectionSet, ...fragments].map((part: ASTNode) =>
     print(
       visit(part, {
         Argument: ({ name }) => (name.value === "after" ? null : undefined),
+        Field({ name }) {
+          if (linkFields.includes(name.value)) values.push([queues, groups]);
+        },
         Variable({ name }) {
           const declared = definition.variableDefinitions?.find(
             ({ variable }) => variable.name.value === name.value,

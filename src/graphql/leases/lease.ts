@@ -4,10 +4,11 @@ import { checkLeases } from "../../queue/leases/check-leases.ts";
 import { checkCompletion, completion } from "../../queue/leases/complete-tickets.ts";
 import { checkExtension, extension } from "../../queue/leases/extend-leases.ts";
 import { checkFailure, failure } from "../../queue/leases/fail-tickets.ts";
+import { readLeased } from "../../queue/leases/read-leased.ts";
 import { releaseTickets } from "../../queue/leases/release-tickets.ts";
 import { settle } from "../../queue/leases/settle.ts";
 import { builder } from "../builder.ts";
-import { TicketStateType } from "../tickets/ticket.ts";
+import { TicketStateType, TicketType } from "../tickets/ticket.ts";
 
 const LeaseOutcome = builder.enumType("LeaseOutcome", {
   values: {
@@ -92,6 +93,20 @@ builder.queryField("checkLeases", (t) =>
     type: [LeaseResultType],
     args: { leases: t.arg.idList({ required: true }) },
     resolve: (_, { leases }, { services }) => checkLeases(services.engine, leases),
+  }),
+);
+
+builder.queryField("leasedTicket", (t) =>
+  t.field({
+    description:
+      "The ticket of a lease, or null if that is no longer current. This is how a worker reads on through its children and dependencies.",
+    type: TicketType,
+    nullable: true,
+    args: { lease: t.arg.id({ required: true }) },
+    resolve: (_, { lease }, context) => {
+      const { db } = context.services.engine;
+      return db.lookUp(context, () => readLeased(db, lease));
+    },
   }),
 );
 

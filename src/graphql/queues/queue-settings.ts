@@ -97,7 +97,7 @@ const QueueSettingsInput = builder.inputType("QueueSettingsInput", {
     bands: t.field({ type: [BandInput] }),
     maxSize: t.int({
       description:
-        "The most BLOCKED, SCHEDULED and WAITING tickets, exact across replicas. Tickets coming back are never refused.",
+        "The most BLOCKED, SCHEDULED and WAITING tickets, exact across replicas. Suspended tickets do not count. Children, and tickets coming back, are never refused.",
     }),
     reserve: t.field({ type: ReserveInput }),
     leaseMs: t.int({ description: "Five minutes by default." }),

@@ -6,7 +6,7 @@ import { followQueue } from "../../queue/queues/watch-queue.ts";
 import { builder, queueArg } from "../builder.ts";
 import { inTurn } from "../context.ts";
 
-const TicketCountsType = builder.objectRef<TicketCounts>("TicketCounts").implement({
+export const TicketCountsType = builder.objectRef<TicketCounts>("TicketCounts").implement({
   fields: (t) => Object.fromEntries(ticketStates.map(countName).map((name) => [name, t.exposeInt(name)])),
 });
 

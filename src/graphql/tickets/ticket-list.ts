@@ -25,7 +25,7 @@ const PageInfo = builder.objectRef<TicketPage>("PageInfo").implement({
   }),
 });
 
-const TicketConnection = builder.objectRef<TicketPage>("TicketConnection").implement({
+export const TicketConnection = builder.objectRef<TicketPage>("TicketConnection").implement({
   fields: (t) => ({
     nodes: t.field({ type: [TicketType], resolve: (page) => page.tickets }),
     edges: t.field({

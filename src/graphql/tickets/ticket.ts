@@ -5,6 +5,7 @@ import type { Failure, Place, Ticket } from "../../model/ticket.ts";
 import { optionalFieldList } from "../../model/ticket-fields.ts";
 import { parseTicketId } from "../../model/ticket-id.ts";
 import { noPosition } from "../../queue/tickets/read-positions.ts";
+import type { StoredTicket } from "../../queue/tickets/read-tickets.ts";
 import { updateTicket } from "../../queue/tickets/update-ticket.ts";
 import { awaitTicket, followTicket, ticketNotFound } from "../../queue/tickets/watch-ticket.ts";
 import { builder, waitArg } from "../builder.ts";
@@ -20,6 +21,11 @@ const CancelReason = builder.enumType("CancelReason", {
   values: {
     REQUESTED: { description: "By cancelTickets." },
     EXPIRED: { description: "Its expiresAt passed before it could run, or run again." },
+    DEPENDENCY: {
+      description:
+        "A dependency became a dead letter, or was cancelled or purged. Requeueing that revives it.",
+    },
+    PARENT: { description: "An ancestor was cancelled or purged. Requeueing that revives it." },
   },
 });
 
@@ -130,7 +136,7 @@ for (const [name, { type, shown }] of optionalFieldList) {
 }
 
 /** A ticket in a queue or group that the key does not cover is the same as none. */
-async function findTicket(id: string, { services, grant }: Context): Promise<Ticket | null> {
+export async function findTicket(id: string, { services, grant }: Context): Promise<StoredTicket | null> {
   const ticket = await services.engine.readTicket(parseTicketId("id", id));
   return ticket && covers(grant, ticket.queue) && coversGroup(grant, ticket.optionalFields?.group)
     ? ticket
@@ -170,7 +176,7 @@ builder.mutationField("updateTicket", (t) =>
 builder.subscriptionField("ticketUpdates", (t) =>
   t.field({
     description:
-      "The ticket now, then whenever its state, progress or position changes. Ends when it has finished, or with NOT_FOUND when it does not exist.",
+      "The ticket now, then whenever its state, progress, position or childCounts change. Ends when it has finished, or with NOT_FOUND when it does not exist.",
     type: TicketType,
     args: { id: t.arg.id({ required: true }) },
     async subscribe(_, { id }, context) {

@@ -52,7 +52,7 @@ const nothing: Found = { candidates: [], left: [], leftCount: 0 };
  * changes anything, so the whole may run again after a lock conflict.
  */
 export async function changeTickets(
-  { db, notifier }: Store,
+  { db, notifier, propagator }: Store,
   change: Change,
   selection: Selection,
 ): Promise<BulkResult> {
@@ -75,7 +75,10 @@ export async function changeTickets(
     ids.length > 0
       ? onlyRow(await db.call(change.apply({ queue: selection.queue, ids, states }))).value
       : { count: 0, left: [] };
-  if (changed.count > 0) notifier.changed(selection.queue);
+  if (changed.count > 0) {
+    notifier.changed(selection.queue);
+    await propagator.finishCascades();
+  }
 
   // These moved on after they were found. One that was deleted is reported only if the caller named it.
   const namedIds = new Map(changed.left.length > 0 ? named?.map((id) => [insertionIdOf(id), id]) : []);

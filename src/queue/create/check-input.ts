@@ -2,7 +2,7 @@ import { checkPriority, checkRange, checkText, mapItems } from "../../model/chec
 import { badInput } from "../../model/errors.ts";
 import { jsonText } from "../../model/json-text.ts";
 import { limits } from "../../model/limits.ts";
-import type { TicketInput } from "../../model/ticket.ts";
+import { hasDependencies, type TicketInput } from "../../model/ticket.ts";
 import { type OptionalField, optionalFieldList } from "../../model/ticket-fields.ts";
 
 /** An input that has been checked, and so cannot fail the batch that it joins. */
@@ -74,7 +74,16 @@ export function describeInputs(inputs: CheckedInput[]): string {
   return inputs.map(describeInput).join("\0");
 }
 
-function describeInput({ input, payloadText, optionsText }: CheckedInput): string {
+function describeInput(checked: CheckedInput): string {
+  const { input } = checked;
+  if (!hasDependencies(input)) return describeFields(checked);
+  return (
+    describeFields(checked) +
+    JSON.stringify([input.dependsOn ?? [], input.dependsOnInputs ?? [], input.runIfFailed ?? false])
+  );
+}
+
+function describeFields({ input, payloadText, optionsText }: CheckedInput): string {
   const start = `${input.name}\0${input.priority ?? 0}\0${payloadText}\0`;
   if (optionsText === null) return start;
   const values = optionalFieldList.map(([name]) => (name === "metadata" ? null : input[name]));

@@ -8,6 +8,8 @@ import type { Ticket } from "../../model/ticket.ts";
 import { batchBytes } from "../dispatch/dispatcher.ts";
 import { identifyRequest, recallRequest, rememberEmptyRequest } from "../dispatch/request-ids.ts";
 import type { Store } from "../dispatch/store.ts";
+import { checkLinks, type ParentInput } from "../workflows/check-links.ts";
+import { createLinkedTickets } from "../workflows/create-linked-tickets.ts";
 import { type CheckedInput, describeInputs } from "./check-input.ts";
 import { checkWithinGroups } from "./check-within-groups.ts";
 import { insertIntoFullGroup, insertKeyedTickets, insertTickets } from "./insert-tickets.ts";
@@ -16,6 +18,7 @@ export interface CreateOptions {
   queue: string;
   waitMs: number;
   requestId?: Maybe<string>;
+  parent?: Maybe<ParentInput>;
 }
 
 /** The same text for calls whose tickets are in the same groups of one queue. */
@@ -29,18 +32,21 @@ function groupsKey(queue: string, inputs: CheckedInput[]): string {
 
 /** `field` is the API's field that was called, since a requestId belongs to one. */
 export async function createTickets(
-  { db, dispatcher, waitLists, fullGroups }: Store,
+  store: Store,
   caller: Caller,
   field: "createTicket" | "createTickets" | "runSchedule",
   inputs: CheckedInput[],
   options: CreateOptions,
 ): Promise<Ticket[]> {
-  const { queue, waitMs } = options;
+  const { db, dispatcher, waitLists, fullGroups } = store;
+  const { queue, waitMs, parent } = options;
   checkIdentifier("queue", queue);
   checkWait(waitMs);
   if (caller.grant.groups) checkWithinGroups(caller.grant, inputs);
-  const request = identifyRequest(caller, field, options, () => describeInputs(inputs));
-  if (inputs.length === 0) return request ? rememberEmptyRequest(db, request) : [];
+  const links = checkLinks(inputs, parent);
+  // With a parent, the step's name is what makes a call a repeat.
+  const request = parent ? undefined : identifyRequest(caller, field, options, () => describeInputs(inputs));
+  if (inputs.length === 0 && !parent) return request ? rememberEmptyRequest(db, request) : [];
 
   const usualOperation = inputs.some(({ input }) => input.key != null) ? insertKeyedTickets : insertTickets;
   const bytes = inputs.reduce(
@@ -49,18 +55,23 @@ export async function createTickets(
   );
   const weight = weightOf(inputs.length, bytes, batchBytes);
 
-  async function insert(): Promise<Ticket[]> {
+  function send(): Promise<Ticket[]> {
+    if (links) return createLinkedTickets(store, caller, queue, { inputs, request, ...links }, weight);
     const operation =
       fullGroups.size > 0 && fullGroups.has(groupsKey(queue, inputs)) ? insertIntoFullGroup : usualOperation;
+    const inserted = dispatcher.run(
+      { queue, operation, input: { inputs, request } },
+      weight,
+      caller.cancellation,
+    );
+    // Claims that wait on this replica join the same round trip, so a new ticket reaches its worker after one commit.
+    if (operation.stage) waitLists.wake(queue, "claim");
+    return inserted;
+  }
+
+  async function insert(): Promise<Ticket[]> {
     try {
-      const inserted = dispatcher.run(
-        { queue, operation, input: { inputs, request } },
-        weight,
-        caller.cancellation,
-      );
-      // Claims that wait on this replica join the same round trip, so a new ticket reaches its worker after one commit.
-      if (operation.stage) waitLists.wake(queue, "claim");
-      return await inserted;
+      return await send();
     } catch (error) {
       // Repeats are rare, so a call is tried first, and its requestId is looked up only if it is refused.
       const first = isRolledBack(error) && (await recallRequest(db, request));

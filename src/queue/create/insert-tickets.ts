@@ -15,7 +15,7 @@ export interface CreateCall {
   request: Request | undefined;
 }
 
-const columns = {
+export const createColumns = {
   ids: column<number[]>(),
   holders: column<number[] | null>(),
   /** By insertion id, the fields in which a key's holder, or a BLOCKED ticket, may differ from the input. */
@@ -26,20 +26,20 @@ const columns = {
   bands: column<string[] | null>(),
 };
 
+export const createArguments = {
+  queue: text,
+  secrets: hexArray,
+  names: textArray,
+  payloads: jsonArray,
+  options: jsonArray,
+  digests: textArray,
+  fingerprints: textArray,
+};
+
 const createTickets = defineFunction(
   "create_tickets",
-  {
-    queue: text,
-    secrets: hexArray,
-    names: textArray,
-    priorities: smallintArray,
-    payloads: jsonArray,
-    options: jsonArray,
-    digests: textArray,
-    fingerprints: textArray,
-    callSizes: integerArray,
-  },
-  columns,
+  { ...createArguments, priorities: smallintArray, callSizes: integerArray },
+  createColumns,
 );
 
 export const insertTickets: Operation<CreateCall, Ticket[]> = { name: "create", stage: "create", prepare };
@@ -74,20 +74,28 @@ function prepare(queue: string, calls: CreateCall[]): Step<Ticket[]> {
     callSizes,
   });
   return step([statement], ([rows]) => {
-    const row = onlyRow(rows);
-    const tickets = inputs.map((input, index): Ticket => {
-      const ticket = newTicket(queue, input, secrets[index] ?? "", row, index);
-      const holder = row.holderDetails?.[row.holders?.[index] ?? ticket.insertionId];
-      return holder ? { ...ticket, ...holder, duplicate: holder.insertionId !== ticket.insertionId } : ticket;
-    });
+    const tickets = createdTickets(queue, inputs, secrets, onlyRow(rows));
     return { outputs: splitAnswers(tickets, callSizes), moved: tickets.length };
+  });
+}
+
+export function createdTickets(
+  queue: string,
+  inputs: CheckedInput[],
+  secrets: string[],
+  row: typeof createColumns,
+): Ticket[] {
+  return inputs.map((input, index) => {
+    const ticket = newTicket(queue, input, secrets[index] ?? "", row, index);
+    const holder = row.holderDetails?.[row.holders?.[index] ?? ticket.insertionId];
+    return holder ? { ...ticket, ...holder, duplicate: holder.insertionId !== ticket.insertionId } : ticket;
   });
 }
 
 /** A ticket shows its optional fields as they were given, except for the two that the database fills in. */
 function optionalFieldsOf(
   input: TicketInput,
-  { createdAt, defaultTimeoutMs }: typeof columns,
+  { createdAt, defaultTimeoutMs }: typeof createColumns,
 ): OptionalValues {
   if (defaultTimeoutMs === null && input.ttlMs == null) return input;
   const expiresAt = input.ttlMs == null ? input.expiresAt : createdAt + input.ttlMs;
@@ -98,7 +106,7 @@ function newTicket(
   queue: string,
   { input }: CheckedInput,
   secret: string,
-  row: typeof columns,
+  row: typeof createColumns,
   index: number,
 ): Ticket {
   const insertionId = row.ids[index] ?? 0;

@@ -53,6 +53,7 @@ export function parseDequeued(queue: string, state: TicketState, text: string | 
       finishedAt: null,
       result: null,
       progress: null,
+      isOwn: true,
     }),
   );
 }

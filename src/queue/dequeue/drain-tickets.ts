@@ -33,6 +33,8 @@ const drainTickets = defineFunction(
   dequeueColumns,
 );
 
+const asOwn = (tickets: Ticket[]): Ticket[] => tickets.map((ticket) => ({ ...ticket, isOwn: true }));
+
 export function ticketDrainer(store: Store): DrainTickets {
   const { db } = store;
   const operationFor = dequeueOperations<DrainCall, typeof dequeueColumns, Ticket>({
@@ -60,7 +62,7 @@ export function ticketDrainer(store: Store): DrainTickets {
       () => `${options.limit} ${options.band ?? ""}`,
     );
     const first = await recallRequest(db, request);
-    if (first) return first;
+    if (first) return asOwn(first);
     try {
       const tickets = await dequeue(
         store,
@@ -68,11 +70,11 @@ export function ticketDrainer(store: Store): DrainTickets {
         { ...options, request },
         caller.cancellation,
       );
-      return tickets.length === 0 && request ? await rememberEmptyRequest(db, request) : tickets;
+      return tickets.length === 0 && request ? asOwn(await rememberEmptyRequest(db, request)) : tickets;
     } catch (error) {
       // Another try with this requestId committed first.
       const other = violates(error, "requests_pkey") && (await recallRequest(db, request));
-      if (other) return other;
+      if (other) return asOwn(other);
       throw error;
     }
   };

@@ -23,6 +23,10 @@ export async function repeatClaim(db: Database, request: string): Promise<Claim[
   return rows.flatMap(({ ticketId, nonce }) => {
     const ticket = tickets.get(ticketId);
     if (!ticket?.leaseExpiresAt) return [];
-    return { lease: formatLease(ticketId, nonce, ticket.queue), expiresAt: ticket.leaseExpiresAt, ticket };
+    return {
+      lease: formatLease(ticketId, nonce, ticket.queue),
+      expiresAt: ticket.leaseExpiresAt,
+      ticket: { ...ticket, isOwn: true },
+    };
   });
 }

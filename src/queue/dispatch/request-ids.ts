@@ -5,6 +5,7 @@ import { afterCommit } from "../../db/errors.ts";
 import type { Caller } from "../../model/caller.ts";
 import { checkText, type Maybe } from "../../model/checks.ts";
 import { errorFor } from "../../model/errors.ts";
+import type { InputPath } from "../../model/input-path.ts";
 import type { Ticket } from "../../model/ticket.ts";
 import { readRepeated } from "../tickets/read-tickets.ts";
 
@@ -58,7 +59,17 @@ export async function recallRequest(
       path: ["requestId"],
     });
   }
-  const found = await afterCommit(() => db.lookUp(request.caller, () => readRepeated(db, first.ids)));
+  return answerRepeat(db, request.caller, first, ["requestId"]);
+}
+
+/** The tickets of an earlier call as they are now. `path` names the argument that made this call a repeat. */
+export async function answerRepeat(
+  db: Database,
+  caller: Caller,
+  first: { ids: number[]; duplicates?: boolean[] | null },
+  path: InputPath,
+): Promise<Ticket[]> {
+  const found = await afterCommit(() => db.lookUp(caller, () => readRepeated(db, first.ids)));
   const tickets = first.ids.map((id, index) => {
     const ticket = found.get(id);
     return ticket && { ...ticket, duplicate: first.duplicates?.[index] ?? false };
@@ -68,7 +79,7 @@ export async function recallRequest(
   throw errorFor(
     "TICKETS_GONE",
     "The call was applied before, but some of its tickets have since been deleted or have outgrown one answer.",
-    { path: ["requestId"], applied: true, tickets: survivors },
+    { path, applied: true, tickets: survivors },
   );
 }
 

@@ -5,6 +5,7 @@ import type { PrepareForGroups } from "../groups/prepare-for-groups.ts";
 import type { Notifier } from "../waiting/notifier.ts";
 import type { WaitLists } from "../waiting/wait-lists.ts";
 import type { SeenWorkers } from "../workers/seen-workers.ts";
+import type { Propagator } from "../workflows/propagator.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 
 /** What every operation on a queue is handed. */
@@ -15,6 +16,7 @@ export interface Store {
   waitLists: WaitLists;
   meter: Meter;
   seenWorkers: SeenWorkers;
+  propagator: Propagator;
   prepareForGroups: PrepareForGroups;
   /** The groups for which a create has lately been refused as full. */
   fullGroups: LRUCache<string, true>;

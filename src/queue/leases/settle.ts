@@ -8,7 +8,7 @@ import type { Instant } from "../../model/ticket.ts";
 import { batchBytes, type Operation, type Part, step } from "../dispatch/dispatcher.ts";
 import type { Store } from "../dispatch/store.ts";
 
-// What completing, failing, extending and releasing have in common. To settle a lease is to do any of these.
+// What the calls that present leases have in common, such as completing, failing, extending and releasing.
 
 export interface LeaseItem {
   lease: Lease;
@@ -16,6 +16,8 @@ export interface LeaseItem {
   text?: string | null;
   detail?: string | null;
   lines?: string[] | undefined;
+  /** The size of whatever else it carries. */
+  bytes?: number;
 }
 
 export type Settlement<Item extends LeaseItem> = Operation<Item[], LeaseResult[]>;
@@ -34,7 +36,7 @@ const completed: LeaseResult = { outcome: "OK", state: "COMPLETED", expiresAt: n
 
 /** `statementFor` is given the values of `leaseArguments`, and items that are sorted by ticket and name none twice. */
 export function settlement<Item extends LeaseItem>(
-  name: "complete" | "fail" | "extend" | "release" | "check",
+  name: "complete" | "fail" | "extend" | "release" | "check" | "suspend" | "save steps",
   statementFor: (
     leases: { queue: string; ids: number[]; nonces: string[] },
     items: Item[],
@@ -72,7 +74,7 @@ export function settlement<Item extends LeaseItem>(
         }
         return {
           outputs: calls.map((items) => items.map((item) => results.get(item) ?? completed)),
-          moved: name === "check" ? 0 : all.length,
+          moved: name === "check" || name === "save steps" ? 0 : all.length,
         };
       });
     },
@@ -97,8 +99,8 @@ export async function settle<Item extends LeaseItem>(
 
 export function weightOfItems(items: LeaseItem[]): number {
   let [count, bytes] = [items.length, 0];
-  for (const { text, detail, lines } of items) {
-    bytes += (text?.length ?? 0) + (detail?.length ?? 0);
+  for (const { text, detail, lines, bytes: other = 0 } of items) {
+    bytes += (text?.length ?? 0) + (detail?.length ?? 0) + other;
     // A log line is a row, and so costs about as much as a ticket.
     count += lines?.length ?? 0;
   }

@@ -7,10 +7,10 @@ import type { Store } from "../dispatch/store.ts";
 /** Large enough to outrun any producer, and small enough to hold its locks for only tens of milliseconds. */
 export const maintenanceBatch = 5000;
 
-/** The first lookup runs once, and spares every queue the second unless some row can expire. */
-const firstExpiryIn = (table: string): string => `
-  case when (select true from ticketq.${table} where expires_at > '-infinity' order by queue_id, expires_at limit 1) then
-    (select expires_at from ticketq.${table} where queue_id = q.id and expires_at > '-infinity' order by expires_at limit 1)
+/** The first lookup runs once, and spares every queue the second unless some row has such a time. */
+const firstIn = (table: string, time = "expires_at"): string => `
+  case when (select true from ticketq.${table} where ${time} > '-infinity' order by queue_id, ${time} limit 1) then
+    (select ${time} from ticketq.${table} where queue_id = q.id and ${time} > '-infinity' order by ${time} limit 1)
   end`;
 
 const findDueQueues = {
@@ -19,16 +19,21 @@ const findDueQueues = {
     select name, date_part('epoch', next - clock_timestamp()) * 1000 as "inMs" from ticketq.queues q, least(
       (select run_at from ticketq.scheduled where queue_id = q.id and run_at > '-infinity' order by run_at limit 1),
       (select expires_at from ticketq.leases where queue_id = q.id and expires_at > '-infinity' order by expires_at limit 1),
-      ${["waiting", "scheduled", "blocked", "cancelled_leases"].map(firstExpiryIn)}
+      ${["waiting", "scheduled", "blocked", "cancelled_leases"].map((table) => firstIn(table))},
+      ${firstIn("blocked", "wake_at")}
     ) next
     where next < now() + interval '1 second'`,
 };
 
-const sweeps = ["expire_tickets", "promote_due", "reclaim_expired_leases", "end_lapsed_cancelled_leases"].map(
-  (name) => defineFunction(name, { queue: text, batch: integer }, { value: column<number>() }),
-);
+const sweeps = [
+  "expire_tickets",
+  "promote_due",
+  "wake_suspended",
+  "reclaim_expired_leases",
+  "end_lapsed_cancelled_leases",
+].map((name) => defineFunction(name, { queue: text, batch: integer }, { value: column<number>() }));
 
-/** Cancels expired tickets, and puts due ones and those whose lease has lapsed in line. Gives the time until it next has work, if that is soon. */
+/** Cancels expired tickets, and puts those in line that are due, have slept enough or have lost their lease. Gives the time until it next has work, if that is soon. */
 export async function promoteDue({ db, notifier }: Store, backoffs: Backoffs): Promise<number> {
   async function sweep(queue: string): Promise<number> {
     const results = await db.callAll(sweeps.map((call) => call({ queue, batch: maintenanceBatch })));

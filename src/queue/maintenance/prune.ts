@@ -1,4 +1,6 @@
+import { LRUCache } from "lru-cache";
 import type { Backoffs } from "../../db/backoffs.ts";
+import { onlyRow } from "../../db/database.ts";
 import { column, defineFunction } from "../../db/define-function.ts";
 import { enumArray, integer, text } from "../../db/sql-types.ts";
 import { expiringStates } from "../../model/states.ts";
@@ -19,28 +21,60 @@ const findQueues = {
 };
 const pruneQueue = defineFunction(
   "prune",
-  { queue: text, states: enumArray, eventRetentionSeconds: integer, batch: integer },
-  { value: column<boolean>() },
+  { queue: text, states: enumArray, eventRetentionSeconds: integer, batch: integer, after: text },
+  { more: column<boolean>(), last: column<unknown>(), kept: column<number>() },
 );
 const forgetExpired = defineFunction("forget_expired", { batch: integer }, { value: column<boolean>() });
 
-/** Deletes a batch of whatever has been kept long enough, and asks to run again at once while there is more. */
-export async function prune(
+/** A replica's pass through the old tickets of a queue. */
+interface Pass {
+  after: string | null;
+  /** How many it has left because a workflow needs them. */
+  kept: number;
+  restsUntil: number;
+}
+
+/** Every pass meets the kept tickets again, so it is followed by a rest that is far longer than looking at them takes. */
+const restMsForEachKept = 1;
+
+/** Makes the task that deletes a batch of whatever has been kept long enough. It asks to run again while there is more. */
+export function pruner(
   { db }: Store,
   backoffs: Backoffs,
   eventRetentionSeconds: number,
-): Promise<number | undefined> {
-  const forget = (): Promise<{ value: boolean }[]> => db.call(forgetExpired({ batch: maintenanceBatch }));
-  // No queue can have the empty name.
-  let more = (await backoffs.attempt("", { table: "requests and others" }, forget))?.[0]?.value;
-  for (const { name: queue } of await db.run<{ name: string }>(findQueues, [eventRetentionSeconds])) {
-    const call = pruneQueue({
+): () => Promise<number | undefined> {
+  const passes = new LRUCache<string, Pass>({ max: 10_000 });
+
+  async function pruneBatch(queue: string): Promise<boolean> {
+    const pass = passes.get(queue) ?? { after: null, kept: 0, restsUntil: 0 };
+    if (performance.now() < pass.restsUntil) return false;
+    const { more, last, kept } = onlyRow(
+      await db.call(
+        pruneQueue({
+          queue,
+          states: expiringStates,
+          eventRetentionSeconds,
+          batch: maintenanceBatch,
+          after: pass.after,
+        }),
+      ),
+    );
+    const keptSoFar = pass.kept + kept;
+    passes.set(
       queue,
-      states: expiringStates,
-      eventRetentionSeconds,
-      batch: maintenanceBatch,
-    });
-    if ((await backoffs.attempt(queue, { queue }, () => db.call(call)))?.[0]?.value) more = true;
+      last === null
+        ? { after: null, kept: 0, restsUntil: performance.now() + (more ? 0 : keptSoFar * restMsForEachKept) }
+        : { after: JSON.stringify(last), kept: keptSoFar, restsUntil: 0 },
+    );
+    return more;
   }
-  return more ? 0 : undefined;
+
+  return async () => {
+    const forget = (): Promise<{ value: boolean }[]> => db.call(forgetExpired({ batch: maintenanceBatch }));
+    // No queue can have the empty name.
+    let more = (await backoffs.attempt("", { table: "requests and others" }, forget))?.[0]?.value;
+    for (const { name: queue } of await db.run<{ name: string }>(findQueues, [eventRetentionSeconds]))
+      if (await backoffs.attempt(queue, { queue }, () => pruneBatch(queue))) more = true;
+    return more ? 0 : undefined;
+  };
 }

@@ -7,7 +7,7 @@ import { sequenceEvents } from "../events/sequence-events.ts";
 import { refreshChangedQueues } from "../groups/refresh-groups.ts";
 import { scheduleTicker } from "../schedules/tick-schedules.ts";
 import { promoteDue } from "./promote-due.ts";
-import { prune } from "./prune.ts";
+import { pruner } from "./prune.ts";
 
 /**
  * Starts the maintenance tasks, and gives the function that stops them. Every replica runs them all: each takes a
@@ -21,8 +21,9 @@ export function startMaintenance(store: Store, eventRetentionSeconds: number, lo
   const loops = [
     runPeriodically("sequence events", 250, log, () => sequenceEvents(store, numbering)),
     runPeriodically("promote due", 200, log, () => promoteDue(store, promoting)),
+    store.propagator.start(),
     runPeriodically("refresh groups", 500, log, () => refreshChangedQueues(store, refreshing)),
-    runPeriodically("prune", 1000, log, () => prune(store, pruning, eventRetentionSeconds)),
+    runPeriodically("prune", 1000, log, pruner(store, pruning, eventRetentionSeconds)),
     runPeriodically("tick schedules", 500, log, scheduleTicker(store, log)),
     runPeriodically("store workers", 1000, log, () => store.seenWorkers.store()),
     runPeriodically("vacuum", 2000, log, vacuumTask(store.db, log)),

@@ -1,7 +1,7 @@
 import type { Database } from "../../db/database.ts";
 import { installed } from "../../db/installed-functions.ts";
 import { loader } from "../../db/loader.ts";
-import { countName, type TicketCounts, type TicketState, ticketStates } from "../../model/states.ts";
+import { countName, type TicketCounts, type TicketState, zeroCounts } from "../../model/states.ts";
 
 export interface Backlog {
   counts: TicketCounts;
@@ -31,8 +31,7 @@ interface Row {
 }
 
 function emptyBacklog(): Backlog {
-  const counts = Object.fromEntries(ticketStates.map((state) => [countName(state), 0])) as TicketCounts;
-  return { counts, bands: new Map() };
+  return { counts: zeroCounts(), bands: new Map() };
 }
 
 /** Reads a queue's exact counts and oldest waits. All the queues of one request share a statement. */

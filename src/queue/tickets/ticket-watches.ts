@@ -15,7 +15,10 @@ import type { PositionReader } from "./read-positions.ts";
 const readSummaries = {
   name: "read_summaries",
   text: `
-    select insertion_id as id, concat_ws(' ', state, attempt, priority, run_at, lease_expires_at, md5(progress::text)) as summary
+    select insertion_id as id, concat_ws(' ', state, attempt, priority, run_at, lease_expires_at, md5(progress::text), (
+      select string_agg(state || ' ' || tickets, ' ' order by state)
+      from (select state, sum(tickets) as tickets from ticketq.child_counts where parent_id = w.id group by state) c
+    )) as summary
     from unnest($1::bigint[]) w (id), lateral (select * from ${installed("ticket_rows")} where insertion_id = w.id offset 0) d`,
 };
 

@@ -5,6 +5,7 @@ import { isFinished } from "../../model/states.ts";
 import type { Ticket } from "../../model/ticket.ts";
 import { Wakeup } from "../../model/wakeup.ts";
 import type { Notifier } from "../waiting/notifier.ts";
+import type { ChildCountReader } from "../workflows/read-child-counts.ts";
 import { noPosition, type PositionReader } from "./read-positions.ts";
 import type { TicketReader } from "./read-tickets.ts";
 import type { WatchTicket } from "./ticket-watches.ts";
@@ -12,6 +13,7 @@ import type { WatchTicket } from "./ticket-watches.ts";
 export interface TicketSources {
   readTicket: TicketReader;
   readPosition: PositionReader;
+  readChildCounts: ChildCountReader;
   watchTicket: WatchTicket;
   notifier: Notifier;
 }
@@ -75,17 +77,21 @@ export async function* followTicket(
           continue;
         }
       }
+      const childCounts = await retryWhileUnavailable(cancellation, () =>
+        sources.readChildCounts(first.insertionId),
+      );
       const news = JSON.stringify([
         ticket.state,
         ticket.attempt,
         ticket.priority,
         ticket.progress,
+        childCounts,
         place.position,
         place.ticketsAhead,
         // The estimated wait differs at every read, so it counts as a change only when it appears or disappears.
         place.estimatedWaitMs === null,
       ]);
-      if (news !== told) yield { ...ticket, place };
+      if (news !== told) yield { ...ticket, place, childCounts };
       if (isFinished(ticket.state)) return;
       told = news;
       await wakeup.wait();

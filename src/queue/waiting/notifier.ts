@@ -10,6 +10,8 @@ const notificationGapMs = 10;
 export class Notifier {
   /** The replica is stopping, so every wait ends as if its time were up. */
   closing = false;
+  /** Called when this replica has changed any queue. */
+  afterOwnChange: (() => void) | undefined;
   readonly #watchers = new Map<string, Set<() => void>>();
   readonly #unsent = new Set<string>();
   readonly #listener: Listener;
@@ -34,6 +36,7 @@ export class Notifier {
   /** Call after the commit. */
   changed(queue: string): void {
     this.#wake(queue);
+    this.afterOwnChange?.();
     this.#unsent.add(queue);
     this.#sending ??= this.#send();
   }

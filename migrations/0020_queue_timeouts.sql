@@ -1,1 +1,0 @@
-alter table ticketq.queues add timeout_ms integer;  -- for tickets that have none of their own
