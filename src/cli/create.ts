@@ -23,8 +23,10 @@ Examples:
   echo '{"name": "resize", "payload": {"width": 200}}' | ticketq create -q images -f -
 
 A line has "name", and any of priority, payload, key, group, delayMs, runAt, deadline, maxAttempts,
-timeoutMs, expiresAt, ttlMs, onDuplicate, maxDelayMs, tags and metadata.
+timeoutMs, expiresAt, ttlMs, onDuplicate, maxDelayMs, tags, metadata, dependsOn and runIfFailed.
 The first bad line stops the import: the lines before it are stored, and the rest are not.`;
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function createCommand(): Command {
   const command = clientCommand("create", "create one ticket, or one for each line of a file")
@@ -43,10 +45,13 @@ export function createCommand(): Command {
       oneOf(duplicateRules),
     ),
     new Option("--max-delay-ms <ms>", "the longest that debouncing may put it off").argParser(integer),
-    new Option("--tag <tag>", "a label to search by; give the flag once for each").argParser(
-      (tag, earlier: string[] = []) => [...earlier, tag],
-    ),
+    new Option("--tag <tag>", "a label to search by; give the flag once for each").argParser(collect),
     new Option("--metadata <json>", "any JSON value, for tools"),
+    new Option(
+      "--depends-on <id>",
+      "a ticket that must complete first; give the flag once for each",
+    ).argParser(collect),
+    new Option("--run-if-failed", "run it however its dependencies end"),
     new Option("--group <group>", "a tenant, customer or resource"),
     new Option("--delay-ms <ms>", "make it due after a delay").argParser(integer),
     new Option("--run-at <time>", "make it due at an RFC 3339 time"),
@@ -87,6 +92,8 @@ async function createOne(client: Client, name: string, flags: CreateFlags): Prom
     ttlMs,
     onDuplicate,
     maxDelayMs,
+    dependsOn: flags.dependsOn,
+    runIfFailed: flags.runIfFailed,
     tags: flags.tag,
     metadata: jsonFlag("metadata", flags.metadata),
   };

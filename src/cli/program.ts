@@ -19,6 +19,7 @@ import { schedulesCommand } from "./schedules.ts";
 import { searchCommand } from "./search.ts";
 import { serveCommand } from "./serve.ts";
 import { showCommand } from "./show.ts";
+import { signalCommand } from "./signal.ts";
 import { statsCommand } from "./stats.ts";
 import { updateCommand } from "./update.ts";
 import { watchCommand } from "./watch.ts";
@@ -50,6 +51,7 @@ for (const command of [
   rescheduleCommand,
   frontCommand,
   updateCommand,
+  signalCommand,
   pauseCommand,
   resumeCommand,
   configureCommand,

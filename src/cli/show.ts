@@ -38,12 +38,16 @@ async function describe({
   result,
   metadata,
   tags = [],
-  // A WATCHER key is shown none of the fields above but progress.
+  childCounts,
+  // A WATCHER key is shown none of the fields above but progress and childCounts.
   failures = [],
   ...fields
 }: Ticket & Partial<Place>): Promise<void> {
   const rows: Cell[][] = Object.entries(fields).filter(([, value]) => value !== null);
   if (tags.length > 0) rows.push(["tags", tags.join(", ")]);
+  const children = Object.entries(childCounts ?? {}).filter(([, count]) => count > 0);
+  if (children.length > 0)
+    rows.push(["children", children.map(([state, count]) => `${count} ${state}`).join(", ")]);
   await printTable(rows);
   // These can be far wider than a table.
   for (const [name, value] of Object.entries({ payload, metadata, progress, result })) {

@@ -14,6 +14,7 @@ import { type SearchCalls, searchCalls } from "./calls/search.ts";
 import { type SettingsCalls, settingsCalls } from "./calls/settings.ts";
 import { type StatsCalls, statsCalls } from "./calls/stats.ts";
 import { type TicketCalls, ticketCalls } from "./calls/tickets.ts";
+import { type WorkflowCalls, workflowCalls } from "./calls/workflows.ts";
 import { checkOptions, checkWhole } from "./check-options.ts";
 import type { Key, SocketClass } from "./transport/connection.ts";
 import { Replicas } from "./transport/replicas.ts";
@@ -26,6 +27,7 @@ import { type BatchOptions, batchSettings, poolSettings, type WorkOptions } from
 import type { Pool, PoolParts, WorkerPool } from "./work/pool.ts";
 import type { StartStallGuard } from "./work/stall-guard.ts";
 import { TicketPool } from "./work/ticket-pool.ts";
+import type { StepContext } from "./workflows/workflow.ts";
 
 export interface ClientOptions {
   /** A GraphQL endpoint, or several replicas' in the order to try them. */
@@ -58,6 +60,7 @@ export interface Client
     GroupCalls,
     StatsCalls,
     SearchCalls,
+    WorkflowCalls,
     RawCalls {
   /** Runs the handler for each ticket: what it returns completes the ticket, and what it throws fails it. */
   work<Payload = unknown, Result = unknown>(
@@ -77,13 +80,13 @@ export interface Client
 
 /** It connects on the first call. */
 export function createClient(options: ClientOptions): Client {
-  return createClientWith(options, undefined);
+  return createClientWith(options, {});
 }
 
 /** The same, with what a platform adds to it. */
 export function createClientWith(
   options: ClientOptions,
-  startStallGuard: StartStallGuard | undefined,
+  { startStallGuard, stepContext }: { startStallGuard?: StartStallGuard; stepContext?: StepContext },
 ): Client {
   checkOptions(options, ["url", "key", "timeoutMs", "heartbeatMs", "webSocket", "worker"]);
   const { url, key, timeoutMs = 30_000, heartbeatMs = 2000, webSocket = WebSocket } = options;
@@ -93,6 +96,7 @@ export function createClientWith(
   const request = requester(replicas, timeoutMs);
   const stream = streamer(replicas, timeoutMs);
   const leases = leaseCalls(request);
+  const creates = createCalls(request);
   const pools = new Set<Pool>();
 
   /** `leasesForEach` is the most leases that the pool holds for each handler. */
@@ -111,14 +115,14 @@ export function createClientWith(
       capacity: leasesForEach * settings.concurrency,
       onError: settings.onError,
     });
-    const pool = create({ request, calls: leases, settings, guard });
+    const pool = create({ calls: { request, ...leases, ...creates }, settings, guard, stepContext });
     pools.add(pool);
     void pool.stopped.then(() => pools.delete(pool));
     return pool;
   }
 
   return {
-    ...createCalls(request),
+    ...creates,
     ...claimCalls(request),
     ...leases,
     ...ticketCalls(request, stream),
@@ -133,6 +137,7 @@ export function createClientWith(
     ...groupCalls(request),
     ...statsCalls(request),
     ...searchCalls(request),
+    ...workflowCalls(request),
     ...rawCalls(request, stream),
     // A pool holds the new lease of an exchange for a moment before it lets go of the old one.
     work: (queue, handler, workOptions = {}) =>

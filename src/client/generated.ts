@@ -15,8 +15,12 @@ export type BandInput = {
 };
 
 export type CancelReason =
+  /** A dependency became a dead letter, or was cancelled or purged. Requeueing that revives it. */
+  | 'DEPENDENCY'
   /** Its expiresAt passed before it could run, or run again. */
   | 'EXPIRED'
+  /** An ancestor was cancelled or purged. Requeueing that revives it. */
+  | 'PARENT'
   /** By cancelTickets. */
   | 'REQUESTED';
 
@@ -96,6 +100,13 @@ export type Ordering =
   | 'PAYLOAD'
   | 'PRIORITY';
 
+/** Makes the tickets children of the one that a worker holds. They take its priority and group unless they give their own, and are never refused for room. */
+export type ParentInput = {
+  lease: string;
+  /** Their ids are stored as the parent's step of this name. A repeat, in any attempt, answers with the first call's tickets. */
+  step: string;
+};
+
 export type PauseScope =
   /** The ticket's group. For a ticket without one, nothing else is paused. */
   | 'GROUP'
@@ -142,7 +153,7 @@ export type QueueSettingsInput = {
   maxAttempts?: number | null | undefined;
   /** One hour by default. */
   maxRetryDelayMs?: number | null | undefined;
-  /** The most BLOCKED, SCHEDULED and WAITING tickets, exact across replicas. Tickets coming back are never refused. */
+  /** The most BLOCKED, SCHEDULED and WAITING tickets, exact across replicas. Suspended tickets do not count. Children, and tickets coming back, are never refused. */
   maxSize?: number | null | undefined;
   /** PRIORITY by default. A change of ordering or bands also applies to the tickets already there. */
   ordering?: Ordering | null | undefined;
@@ -177,16 +188,18 @@ export type Role =
   | 'ADMIN'
   /** Reads and writes the cache. */
   | 'CACHE'
-  /** Creates tickets; reads, awaits, watches and cancels them by id. */
+  /** Creates tickets; reads, awaits, watches, signals and cancels them by id. */
   | 'PRODUCER'
   /** Reads everything in its queues; changes nothing. */
   | 'VIEWER'
-  /** Safe in a web page: given a ticket's id, sees its id, state, band, position, estimated wait and progress, and nothing else. */
+  /** Safe in a web page: given a ticket's id, sees its id, state, band, position, estimated wait, progress and the counts of its children, and nothing else. */
   | 'WATCHER'
-  /** Claims, drains and settles tickets. */
+  /** Claims, drains and settles tickets, and creates the children of those that it holds. */
   | 'WORKER';
 
 export type SkipReason =
+  /** It cannot be requeued while a dependency is a dead letter, cancelled or purged. Requeue that one instead. */
+  | 'DEPENDENCY_FAILED'
   /** Its expiresAt would pass before it could run. */
   | 'EXPIRED'
   /** It cannot be requeued while an unfinished ticket has its key. */
@@ -198,7 +211,24 @@ export type SkipReason =
   /** The change does not apply to its state, or that is not the state asked for. */
   | 'WRONG_STATE';
 
-/** DUE: a SCHEDULED ticket joined the line. RETRIED: an attempt failed or lapsed, and another will follow. UPDATED: its payload was replaced. RESCHEDULED: it is due at another time, which has not come yet. */
+export type StepInput = {
+  lease: string;
+  name: string;
+  value?: unknown;
+};
+
+/** Give forChildren, forSignal or neither. A wait that is already over puts the ticket straight back in line. */
+export type SuspendInput = {
+  /** Until all its children have finished, however they did. */
+  forChildren?: boolean | null | undefined;
+  /** Until it has a signal with this name. */
+  forSignal?: string | null | undefined;
+  lease: string;
+  /** It comes back by then in any case. Alone, this is a sleep. */
+  until?: Date | string | null | undefined;
+};
+
+/** BLOCKED, UNBLOCKED: it began, or ceased, to wait in that state. DUE: a SCHEDULED ticket joined the line. RETRIED: an attempt failed or lapsed, and another will follow. UPDATED: its payload was replaced. RESCHEDULED: it is due at another time, which has not come yet. */
 export type TicketEventKind =
   | 'BLOCKED'
   | 'CANCELLED'
@@ -243,6 +273,10 @@ export type TicketInput = {
   deadline?: Date | string | null | undefined;
   /** Give at most one of delayMs and runAt. */
   delayMs?: number | null | undefined;
+  /** Tickets, of any queue that the key may use, that must complete first. They become at least as urgent as this one. */
+  dependsOn?: Array<string> | null | undefined;
+  /** The same, for earlier inputs of this call, by index from 0. */
+  dependsOnInputs?: Array<number> | null | undefined;
   /** From then on it is not handed out, and is cancelled. An attempt that is running goes on. Give at most one of expiresAt and ttlMs. */
   expiresAt?: Date | string | null | undefined;
   /** A tenant, customer or resource: the unit of fairness, of group limits and of strict order. */
@@ -259,9 +293,11 @@ export type TicketInput = {
   /** What to do if an unfinished ticket has the key. KEEP when absent. */
   onDuplicate?: OnDuplicate | null | undefined;
   payload?: unknown;
-  /** -32768 to 32767. When absent it is 0 for a new ticket, and leaves a key's holder as it is. */
+  /** -32768 to 32767. When absent it is the parent's or else 0 for a new ticket, and leaves a key's holder as it is. */
   priority?: number | null | undefined;
   runAt?: Date | string | null | undefined;
+  /** It runs once its dependencies have all finished, however they did. Otherwise one that does not complete cancels it. */
+  runIfFailed?: boolean | null | undefined;
   /** Up to 16 labels by which searchTickets finds it quickly, such as order:1234. */
   tags?: Array<string> | null | undefined;
   /** The longest that one attempt may run, however often its lease is extended. The queue's setting when absent. */
@@ -271,7 +307,7 @@ export type TicketInput = {
 };
 
 export type TicketState =
-  /** Waits for an earlier ticket with its key to end. */
+  /** Waits for its dependencies, its children, a signal, the end of a sleep, or an earlier ticket with its key. */
   | 'BLOCKED'
   /** Cancelled before it finished. */
   | 'CANCELLED'
@@ -432,6 +468,7 @@ export type CreateTicketVariables = Exact<{
   input: TicketInput;
   requestId?: string | null | undefined;
   waitMs?: number | null | undefined;
+  parent?: ParentInput | null | undefined;
 }>;
 
 
@@ -442,6 +479,7 @@ export type CreateTicketsVariables = Exact<{
   inputs: Array<TicketInput>;
   requestId?: string | null | undefined;
   waitMs?: number | null | undefined;
+  parent?: ParentInput | null | undefined;
 }>;
 
 
@@ -549,6 +587,8 @@ export type CheckLeasesVariables = Exact<{
 
 
 export type CheckLeasesData = { checkLeases: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }> };
+
+export type CountFields = { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number };
 
 export type QueueFields = { name: string, paused: boolean, pausedUntil: string | null, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
 
@@ -736,7 +776,7 @@ export type TicketVariables = Exact<{
 
 export type TicketData = { ticket: { resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, progress: unknown, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } | null };
 
-export type PlaceFields = { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown };
+export type PlaceFields = { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown, childCounts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
 
 export type TicketPlaceVariables = Exact<{
   id: string;
@@ -744,7 +784,7 @@ export type TicketPlaceVariables = Exact<{
 }>;
 
 
-export type TicketPlaceData = { ticket: { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown } | null };
+export type TicketPlaceData = { ticket: { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown, childCounts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } | null };
 
 export type TicketsVariables = Exact<{
   queue?: string | null | undefined;
@@ -762,14 +802,14 @@ export type TicketUpdatesVariables = Exact<{
 }>;
 
 
-export type TicketUpdatesData = { ticketUpdates: { resultError: string | null, cancelReason: CancelReason | null, id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown, queue: string, name: string, priority: number, payload: unknown, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> } };
+export type TicketUpdatesData = { ticketUpdates: { resultError: string | null, cancelReason: CancelReason | null, id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown, queue: string, name: string, priority: number, payload: unknown, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }>, childCounts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } };
 
 export type PlaceUpdatesVariables = Exact<{
   id: string;
 }>;
 
 
-export type PlaceUpdatesData = { ticketUpdates: { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown } };
+export type PlaceUpdatesData = { ticketUpdates: { id: string, state: TicketState, band: string | null, position: number | null, ticketsAhead: number | null, estimatedWaitMs: number | null, progress: unknown, childCounts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } } };
 
 export type DrainTicketsVariables = Exact<{
   queue?: string | null | undefined;
@@ -818,6 +858,93 @@ export type ExchangeClaimsVariables = Exact<{
 
 export type ExchangeClaimsData = { exchangeTickets: { completed: Array<{ outcome: LeaseOutcome }>, claims: Array<{ lease: string, ticket: { id: string, name: string, priority: number, payload: unknown, queue: string, key: string | null, group: string | null, band: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, startedAt: string | null, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown } }> } | null };
 
+export type StepFields = { steps: Array<{ name: string, value: unknown, at: string }>, signals: Array<{ name: string, value: unknown, at: string }> };
+
+export type LeasedTicketVariables = Exact<{
+  lease: string;
+}>;
+
+
+export type LeasedTicketData = { leasedTicket: { id: string, steps: Array<{ name: string, value: unknown, at: string }>, signals: Array<{ name: string, value: unknown, at: string }> } | null };
+
+export type TicketWorkflowVariables = Exact<{
+  id: string;
+}>;
+
+
+export type TicketWorkflowData = { ticket: { parent: { id: string } | null, childCounts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number }, steps: Array<{ name: string, value: unknown, at: string }>, signals: Array<{ name: string, value: unknown, at: string }> } | null };
+
+export type OutcomePage = { nodes: Array<{ id: string, name: string, state: TicketState, result: unknown, resultError: string | null, failures: Array<{ message: string }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type ChildOutcomesVariables = Exact<{
+  lease: string;
+  step: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type ChildOutcomesData = { leasedTicket: { page: { nodes: Array<{ id: string, name: string, state: TicketState, result: unknown, resultError: string | null, failures: Array<{ message: string }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type DependencyOutcomesVariables = Exact<{
+  lease: string;
+  after?: string | null | undefined;
+}>;
+
+
+export type DependencyOutcomesData = { leasedTicket: { page: { nodes: Array<{ id: string, name: string, state: TicketState, result: unknown, resultError: string | null, failures: Array<{ message: string }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type LinkedPage = { nodes: Array<{ resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, progress: unknown, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
+
+export type ChildrenVariables = Exact<{
+  id: string;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type ChildrenData = { ticket: { page: { nodes: Array<{ resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, progress: unknown, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type DependenciesVariables = Exact<{
+  id: string;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type DependenciesData = { ticket: { page: { nodes: Array<{ resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, progress: unknown, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type DependentsVariables = Exact<{
+  id: string;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type DependentsData = { ticket: { page: { nodes: Array<{ resultError: string | null, cancelReason: CancelReason | null, id: string, queue: string, name: string, priority: number, payload: unknown, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, progress: unknown, failures: Array<{ attempt: number, at: string, message: string, detail: string | null, worker: string | null }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+
+export type SaveStepsVariables = Exact<{
+  inputs: Array<StepInput>;
+}>;
+
+
+export type SaveStepsData = { saveSteps: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }> | null };
+
+export type SuspendTicketsVariables = Exact<{
+  inputs: Array<SuspendInput>;
+}>;
+
+
+export type SuspendTicketsData = { suspendTickets: Array<{ outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null }> | null };
+
+export type SignalTicketVariables = Exact<{
+  id: string;
+  name: string;
+  value?: unknown;
+}>;
+
+
+export type SignalTicketData = { signalTicket: { id: string, state: TicketState } | null };
+
 export const ApiKeysDocument: Document<ApiKeysData, ApiKeysVariables> = "fragment KeyFields on ApiKey{id name roles queues groups createdAt expiresAt}query ApiKeys{apiKeys{...KeyFields}}";
 
 export const CreateApiKeyDocument: Document<CreateApiKeyData, CreateApiKeyVariables> = "fragment KeyFields on ApiKey{id name roles queues groups createdAt expiresAt}mutation CreateApiKey($name:String!$roles:[Role!]!$queues:[String!]$groups:[String!]$expiresAt:DateTime){createApiKey(name:$name roles:$roles queues:$queues groups:$groups expiresAt:$expiresAt){secret apiKey{...KeyFields}}}";
@@ -846,9 +973,9 @@ export const ClusterDocument: Document<ClusterData, ClusterVariables> = "query C
 
 export const ViewerDocument: Document<ViewerData, ViewerVariables> = "query Viewer{viewer{roles queues groups}}";
 
-export const CreateTicketDocument: Document<CreateTicketData, CreateTicketVariables> = "mutation CreateTicket($queue:String$input:TicketInput!$requestId:ID$waitMs:Int){createTicket(queue:$queue input:$input requestId:$requestId waitMs:$waitMs){id duplicate}}";
+export const CreateTicketDocument: Document<CreateTicketData, CreateTicketVariables> = "mutation CreateTicket($queue:String$input:TicketInput!$requestId:ID$waitMs:Int$parent:ParentInput){createTicket(queue:$queue input:$input requestId:$requestId waitMs:$waitMs parent:$parent){id duplicate}}";
 
-export const CreateTicketsDocument: Document<CreateTicketsData, CreateTicketsVariables> = "mutation CreateTickets($queue:String$inputs:[TicketInput!]!$requestId:ID$waitMs:Int){createTickets(queue:$queue inputs:$inputs requestId:$requestId waitMs:$waitMs){id duplicate}}";
+export const CreateTicketsDocument: Document<CreateTicketsData, CreateTicketsVariables> = "mutation CreateTickets($queue:String$inputs:[TicketInput!]!$requestId:ID$waitMs:Int$parent:ParentInput){createTickets(queue:$queue inputs:$inputs requestId:$requestId waitMs:$waitMs parent:$parent){id duplicate}}";
 
 export const EventCursorDocument: Document<EventCursorData, EventCursorVariables> = "query EventCursor($queue:String){eventCursor(queue:$queue)}";
 
@@ -872,11 +999,11 @@ export const ReleaseTicketsDocument: Document<ReleaseTicketsData, ReleaseTickets
 
 export const CheckLeasesDocument: Document<CheckLeasesData, CheckLeasesVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}query CheckLeases($leases:[ID!]!){checkLeases(leases:$leases){...LeaseResultFields}}";
 
-export const QueueDocument: Document<QueueData, QueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}query Queue($name:String){queue(name:$name){...QueueFields}}";
+export const QueueDocument: Document<QueueData, QueueVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment QueueFields on Queue{name paused pausedUntil counts{...CountFields}}query Queue($name:String){queue(name:$name){...QueueFields}}";
 
-export const QueuesDocument: Document<QueuesData, QueuesVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}query Queues{queues{...QueueFields}}";
+export const QueuesDocument: Document<QueuesData, QueuesVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment QueueFields on Queue{name paused pausedUntil counts{...CountFields}}query Queues{queues{...QueueFields}}";
 
-export const QueueUpdatesDocument: Document<QueueUpdatesData, QueueUpdatesVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}subscription QueueUpdates($name:String){queueUpdates(name:$name){...QueueFields}}";
+export const QueueUpdatesDocument: Document<QueueUpdatesData, QueueUpdatesVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment QueueFields on Queue{name paused pausedUntil counts{...CountFields}}subscription QueueUpdates($name:String){queueUpdates(name:$name){...QueueFields}}";
 
 export const SchedulesDocument: Document<SchedulesData, SchedulesVariables> = "fragment ScheduleFields on Schedule{name queue cron timezone lastRunAt nextRunAt error ticket{name priority payload key group timeoutMs ttlMs tags metadata}}query Schedules{schedules{...ScheduleFields}}";
 
@@ -902,27 +1029,27 @@ export const ReadSettingsDocument: Document<ReadSettingsData, ReadSettingsVariab
 
 export const ConfigureQueueDocument: Document<ConfigureQueueData, ConfigureQueueVariables> = "fragment SettingsFields on Queue{name paused settings{ordering agingMs payloadPath payloadDescending leaseMs timeoutMs maxAttempts retryDelayMs maxRetryDelayMs retentionSeconds maxSize reserve{size maxPriority}concurrency groupConcurrency rateLimit{count perMs}groupRateLimit{count perMs}groupMaxSize strictGroups}bands{name maxPriority weight slaMs}}mutation ConfigureQueue($name:String!$settings:QueueSettingsInput$reset:[QueueSetting!]){configureQueue(name:$name settings:$settings reset:$reset){...SettingsFields}}";
 
-export const PauseQueueDocument: Document<PauseQueueData, PauseQueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}mutation PauseQueue($name:String!){pauseQueue(name:$name){...QueueFields}}";
+export const PauseQueueDocument: Document<PauseQueueData, PauseQueueVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment QueueFields on Queue{name paused pausedUntil counts{...CountFields}}mutation PauseQueue($name:String!){pauseQueue(name:$name){...QueueFields}}";
 
-export const ResumeQueueDocument: Document<ResumeQueueData, ResumeQueueVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}mutation ResumeQueue($name:String!){resumeQueue(name:$name){...QueueFields}}";
+export const ResumeQueueDocument: Document<ResumeQueueData, ResumeQueueVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment QueueFields on Queue{name paused pausedUntil counts{...CountFields}}mutation ResumeQueue($name:String!){resumeQueue(name:$name){...QueueFields}}";
 
 export const DeleteQueueDocument: Document<DeleteQueueData, DeleteQueueVariables> = "mutation DeleteQueue($name:String!){deleteQueue(name:$name)}";
 
-export const QueueStatsDocument: Document<QueueStatsData, QueueStatsVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query QueueStats($name:String){queue(name:$name){...StatsFields}}";
+export const QueueStatsDocument: Document<QueueStatsData, QueueStatsVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment QueueFields on Queue{name paused pausedUntil counts{...CountFields}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query QueueStats($name:String){queue(name:$name){...StatsFields}}";
 
-export const AllQueueStatsDocument: Document<AllQueueStatsData, AllQueueStatsVariables> = "fragment QueueFields on Queue{name paused pausedUntil counts{blocked scheduled waiting claimed completed drained failed cancelled}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query AllQueueStats{queues{...StatsFields}}";
+export const AllQueueStatsDocument: Document<AllQueueStatsData, AllQueueStatsVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment QueueFields on Queue{name paused pausedUntil counts{...CountFields}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query AllQueueStats{queues{...StatsFields}}";
 
 export const QueueHistoryDocument: Document<QueueHistoryData, QueueHistoryVariables> = "fragment MinuteFields on QueueMinute{at created served completed failed meanWaitMs}query QueueHistory($name:String$minutes:Int){queue(name:$name){history(minutes:$minutes){...MinuteFields}}}";
 
 export const TicketDocument: Document<TicketData, TicketVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}query Ticket($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...TicketDetails}}";
 
-export const TicketPlaceDocument: Document<TicketPlaceData, TicketPlaceVariables> = "fragment PlaceFields on Ticket{id state band position ticketsAhead estimatedWaitMs progress}query TicketPlace($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...PlaceFields}}";
+export const TicketPlaceDocument: Document<TicketPlaceData, TicketPlaceVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment PlaceFields on Ticket{id state band position ticketsAhead estimatedWaitMs progress childCounts{...CountFields}}query TicketPlace($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...PlaceFields}}";
 
 export const TicketsDocument: Document<TicketsData, TicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}query Tickets($queue:String$state:TicketState$where:TicketFilter$first:Int$after:String){tickets(queue:$queue state:$state where:$where first:$first after:$after){nodes{...TicketDetails}pageInfo{hasNextPage endCursor}}}";
 
-export const TicketUpdatesDocument: Document<TicketUpdatesData, TicketUpdatesVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}fragment PlaceFields on Ticket{id state band position ticketsAhead estimatedWaitMs progress}subscription TicketUpdates($id:ID!){ticketUpdates(id:$id){...TicketDetails ...PlaceFields}}";
+export const TicketUpdatesDocument: Document<TicketUpdatesData, TicketUpdatesVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}fragment PlaceFields on Ticket{id state band position ticketsAhead estimatedWaitMs progress childCounts{...CountFields}}subscription TicketUpdates($id:ID!){ticketUpdates(id:$id){...TicketDetails ...PlaceFields}}";
 
-export const PlaceUpdatesDocument: Document<PlaceUpdatesData, PlaceUpdatesVariables> = "fragment PlaceFields on Ticket{id state band position ticketsAhead estimatedWaitMs progress}subscription PlaceUpdates($id:ID!){ticketUpdates(id:$id){...PlaceFields}}";
+export const PlaceUpdatesDocument: Document<PlaceUpdatesData, PlaceUpdatesVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment PlaceFields on Ticket{id state band position ticketsAhead estimatedWaitMs progress childCounts{...CountFields}}subscription PlaceUpdates($id:ID!){ticketUpdates(id:$id){...PlaceFields}}";
 
 export const DrainTicketsDocument: Document<DrainTicketsData, DrainTicketsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}mutation DrainTickets($queue:String$band:String$limit:Int$waitMs:Int$requestId:ID){drainTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs requestId:$requestId){...TicketFields}}";
 
@@ -931,3 +1058,23 @@ export const UpdateTicketDocument: Document<UpdateTicketData, UpdateTicketVariab
 export const AwaitClaimsDocument: Document<AwaitClaimsData, AwaitClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload queue key group band attempt maxAttempts createdAt runAt startedAt deadline timeoutMs expiresAt tags metadata}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation AwaitClaims($queue:String!$band:String$limit:Int!$waitMs:Int!$leaseMs:Int!$worker:String$requestId:ID!){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){...WorkClaim}}";
 
 export const ExchangeClaimsDocument: Document<ExchangeClaimsData, ExchangeClaimsVariables> = "fragment WorkTicket on Ticket{id name priority payload queue key group band attempt maxAttempts createdAt runAt startedAt deadline timeoutMs expiresAt tags metadata}fragment WorkClaim on Claim{lease ticket{...WorkTicket}}mutation ExchangeClaims($complete:[CompleteInput!]!$queue:String!$band:String$limit:Int!$leaseMs:Int!$worker:String$requestId:ID!){exchangeTickets(complete:$complete queue:$queue band:$band limit:$limit leaseMs:$leaseMs worker:$worker requestId:$requestId){completed{outcome}claims{...WorkClaim}}}";
+
+export const LeasedTicketDocument: Document<LeasedTicketData, LeasedTicketVariables> = "fragment StepFields on Ticket{steps{name value at}signals{name value at}}query LeasedTicket($lease:ID!){leasedTicket(lease:$lease){id ...StepFields}}";
+
+export const TicketWorkflowDocument: Document<TicketWorkflowData, TicketWorkflowVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment StepFields on Ticket{steps{name value at}signals{name value at}}query TicketWorkflow($id:ID!){ticket(id:$id){parent{id}childCounts{...CountFields}...StepFields}}";
+
+export const ChildOutcomesDocument: Document<ChildOutcomesData, ChildOutcomesVariables> = "fragment OutcomePage on TicketConnection{nodes{id name state result resultError failures{message}}pageInfo{hasNextPage endCursor}}query ChildOutcomes($lease:ID!$step:String!$after:String){leasedTicket(lease:$lease){page:children(step:$step first:10000 after:$after){...OutcomePage}}}";
+
+export const DependencyOutcomesDocument: Document<DependencyOutcomesData, DependencyOutcomesVariables> = "fragment OutcomePage on TicketConnection{nodes{id name state result resultError failures{message}}pageInfo{hasNextPage endCursor}}query DependencyOutcomes($lease:ID!$after:String){leasedTicket(lease:$lease){page:dependencies(first:10000 after:$after){...OutcomePage}}}";
+
+export const ChildrenDocument: Document<ChildrenData, ChildrenVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}fragment LinkedPage on TicketConnection{nodes{...TicketDetails}pageInfo{hasNextPage endCursor}}query Children($id:ID!$first:Int$after:String){ticket(id:$id){page:children(first:$first after:$after){...LinkedPage}}}";
+
+export const DependenciesDocument: Document<DependenciesData, DependenciesVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}fragment LinkedPage on TicketConnection{nodes{...TicketDetails}pageInfo{hasNextPage endCursor}}query Dependencies($id:ID!$first:Int$after:String){ticket(id:$id){page:dependencies(first:$first after:$after){...LinkedPage}}}";
+
+export const DependentsDocument: Document<DependentsData, DependentsVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}fragment LinkedPage on TicketConnection{nodes{...TicketDetails}pageInfo{hasNextPage endCursor}}query Dependents($id:ID!$first:Int$after:String){ticket(id:$id){page:dependents(first:$first after:$after){...LinkedPage}}}";
+
+export const SaveStepsDocument: Document<SaveStepsData, SaveStepsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation SaveSteps($inputs:[StepInput!]!){saveSteps(inputs:$inputs){...LeaseResultFields}}";
+
+export const SuspendTicketsDocument: Document<SuspendTicketsData, SuspendTicketsVariables> = "fragment LeaseResultFields on LeaseResult{outcome state expiresAt}mutation SuspendTickets($inputs:[SuspendInput!]!){suspendTickets(inputs:$inputs){...LeaseResultFields}}";
+
+export const SignalTicketDocument: Document<SignalTicketData, SignalTicketVariables> = "mutation SignalTicket($id:ID!$name:String!$value:JSON){signalTicket(id:$id name:$name value:$value){id state}}";

@@ -12,6 +12,7 @@ export type { FailureGroup, LogLine, Worker } from "./calls/search.ts";
 export type { ConfiguredQueue } from "./calls/settings.ts";
 export type { Place, QueueMinute, QueueStats } from "./calls/stats.ts";
 export { NotCompletedError, ResultNotStoredError } from "./calls/tickets.ts";
+export type { TicketWorkflow } from "./calls/workflows.ts";
 export { type Client, type ClientOptions, createClient } from "./client.ts";
 export type {
   CompleteInput,
@@ -20,10 +21,13 @@ export type {
   GroupSetting,
   GroupSettingsInput,
   OnDuplicate,
+  ParentInput,
   PauseScope,
   QueueSetting,
   QueueSettingsInput,
   Role,
+  StepInput,
+  SuspendInput,
   TicketEventKind,
   TicketFilter,
   TicketState,
@@ -34,3 +38,5 @@ export { PermanentError, RetryError, RetryLater } from "./work/handler-errors.ts
 export type { Handler, Job } from "./work/job.ts";
 export type { BatchOptions, WorkOptions } from "./work/options.ts";
 export type { WorkerPool } from "./work/pool.ts";
+export { ChildrenError, SignalTimeoutError } from "./workflows/errors.ts";
+export type { ChildrenOptions, Stored, TicketOutcome } from "./workflows/types.ts";

@@ -81,6 +81,8 @@ function whySkipped({ reason, state }: BulkResult["skipped"][number], queue: str
       return "an unfinished ticket has its key.";
     case "EXPIRED":
       return "it has expired, or would have before it ran.";
+    case "DEPENDENCY_FAILED":
+      return "a ticket that it depends on did not complete. Requeueing that one revives it.";
     case "UNCHANGED":
       return "it is so already.";
   }

@@ -27,6 +27,10 @@ export function parseLine(bytes: Buffer): TicketInput | undefined {
     throw refusal('It must be an object, such as {"name": "hello"}.');
   }
   const input = value as TicketInput;
+  if (input.dependsOnInputs != null)
+    throw refusal(
+      "dependsOnInputs cannot be used in a file, whose lines are sent in batches. Use dependsOn.",
+    );
   jsonText("payload", input.payload);
   jsonText("metadata", input.metadata);
   return input;

@@ -1,7 +1,8 @@
 import { checkIdentifier } from "../../model/checks.ts";
 import { aboutOneInput, hasReason } from "../../model/errors.ts";
+import { hasDependencies } from "../../model/ticket.ts";
 import { checkOptions } from "../check-options.ts";
-import { CreateTicketDocument, CreateTicketsDocument } from "../generated.ts";
+import { CreateTicketDocument, CreateTicketsDocument, type ParentInput } from "../generated.ts";
 import { present } from "../transport/errors.ts";
 import { merger } from "../transport/merger.ts";
 import type { Request } from "../transport/request.ts";
@@ -15,6 +16,8 @@ export interface CreateOptions {
   requestId?: string;
   /** How long to wait for room in a full queue. */
   waitMs?: number;
+  /** Makes them children of a claimed ticket. A handler uses `job.children` instead. */
+  parent?: ParentInput;
 }
 
 export interface Created {
@@ -24,7 +27,7 @@ export interface Created {
 }
 
 export interface CreateCalls {
-  /** Merges with concurrent creates, unless it has a requestId or waitMs. */
+  /** Merges with concurrent creates, unless it has a requestId, waitMs, a parent or dependencies. */
   createTicket<Payload>(input: TicketInput<Payload>, options?: CreateOptions): Promise<Created>;
   /** All or none, in input order. */
   createTickets<Payload>(
@@ -33,14 +36,15 @@ export interface CreateCalls {
   ): Promise<Created[]>;
 }
 
-const createOptions = ["queue", "waitMs", "requestId"] as const;
+const createOptions = ["queue", "waitMs", "requestId", "parent"] as const;
 
 export function createCalls(request: Request): CreateCalls {
   async function send(inputs: TicketInput[], options: CreateOptions, since?: number): Promise<Created[]> {
-    const { queue, waitMs, requestId = newRequestId() } = options;
+    const { queue, waitMs, parent, requestId = newRequestId() } = options;
     const policy = { repeatable: true, checked: isPlain(options), waitMs, since };
     return present(
-      (await request(CreateTicketsDocument, { queue, inputs, requestId, waitMs }, policy)).createTickets,
+      (await request(CreateTicketsDocument, { queue, inputs, requestId, waitMs, parent }, policy))
+        .createTickets,
     );
   }
 
@@ -57,13 +61,14 @@ export function createCalls(request: Request): CreateCalls {
 
   return {
     async createTicket(input, options = {}) {
-      const { queue = "default", waitMs, requestId } = checkOptions(options, createOptions);
+      const { queue = "default", waitMs, requestId, parent } = checkOptions(options, createOptions);
       checkIdentifier("queue", queue);
       const taken = snapshot([input]);
-      if (isPlain(options)) return await merge(queue, taken);
+      if (isPlain(options) && !hasDependencies(input)) return await merge(queue, taken);
       const variables = {
         queue,
         waitMs,
+        parent,
         input: present(taken.values[0]),
         requestId: requestId ?? newRequestId(),
       };
@@ -78,6 +83,6 @@ export function createCalls(request: Request): CreateCalls {
   };
 }
 
-function isPlain({ requestId, waitMs }: CreateOptions): boolean {
-  return requestId === undefined && !waitMs;
+function isPlain({ requestId, waitMs, parent }: CreateOptions): boolean {
+  return requestId === undefined && !waitMs && !parent;
 }

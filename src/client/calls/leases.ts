@@ -10,6 +10,10 @@ import {
   FailTicketsDocument,
   type PauseScope,
   ReleaseTicketsDocument,
+  SaveStepsDocument,
+  type StepInput,
+  type SuspendInput,
+  SuspendTicketsDocument,
 } from "../generated.ts";
 import type { Document } from "../transport/document.ts";
 import { present } from "../transport/errors.ts";
@@ -25,6 +29,8 @@ export interface LeaseCalls {
   /** Whether each is still current. It changes nothing. */
   checkLeases(leases: string[]): Promise<LeaseResult[]>;
   extendLeases(inputs: readonly ExtendInput[]): Promise<LeaseResult[]>;
+  saveSteps(inputs: readonly StepInput[]): Promise<LeaseResult[]>;
+  suspendTickets(inputs: readonly SuspendInput[]): Promise<LeaseResult[]>;
   releaseTickets(
     leases: string[],
     options?: { delayMs?: number; pause?: PauseScope },
@@ -53,6 +59,8 @@ export function leaseCalls(request: Request): LeaseCalls {
     completeTickets: merged(CompleteTicketsDocument, (data) => data.completeTickets),
     failTickets: merged(FailTicketsDocument, (data) => data.failTickets),
     extendLeases: merged(ExtendLeasesDocument, (data) => data.extendLeases),
+    saveSteps: merged(SaveStepsDocument, (data) => data.saveSteps),
+    suspendTickets: merged(SuspendTicketsDocument, (data) => data.suspendTickets),
     checkLeases: async (leases) =>
       (await request(CheckLeasesDocument, { leases }, { repeatable: true })).checkLeases,
     releaseTickets: async (leases, options = {}) =>

@@ -9,9 +9,10 @@ export interface Snapshot<T> extends Size {
   values: T[];
 }
 
-const dateFields: string[] = optionalFieldList
-  .filter(([, { type }]) => type === "DateTime")
-  .map(([name]) => name);
+const dateFields: string[] = [
+  "until",
+  ...optionalFieldList.filter(([, { type }]) => type === "DateTime").map(([name]) => name),
+];
 
 /** In JSON, a character takes at most six bytes, and a number at most 25 and a comma. */
 const bytesPerUnit = 6;

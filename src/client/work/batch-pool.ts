@@ -7,6 +7,8 @@ import { Pool, type PoolParts } from "./pool.ts";
 
 /** Runs up to `concurrency` handlers, each for a batch of tickets. It claims only for the batch that starts next. */
 export class BatchPool extends Pool {
+  /** A wait never returns, so it would hold up the rest of its batch. */
+  protected readonly maySuspend = false;
   readonly #handler: BatchHandler<unknown, unknown>;
   readonly #terms: BatchSettings;
   /** For each job that is held, those of its batch that are too. A batch keeps its place until there are none. */

@@ -1,9 +1,10 @@
 import type { ClaimedTicket } from "../types.ts";
+import type { Waits } from "../workflows/types.ts";
 import type { HeldJob, Job } from "./job.ts";
 
 export interface Batch {
   /** The job of each ticket, in the same order. */
-  readonly jobs: readonly Job[];
+  readonly jobs: readonly Omit<Job, keyof Waits>[];
   /** Aborts once the signals of all the jobs have. */
   readonly signal: AbortSignal;
 }

@@ -7,7 +7,7 @@ import { checkOptions } from "../check-options.ts";
 
 /** Makes the ticket a dead letter at once. */
 export class PermanentError extends Error {
-  override readonly name = "PermanentError";
+  override readonly name: string = "PermanentError";
 }
 
 /** Fails the attempt as any error does, but the next one comes after this delay in place of the queue's backoff. */

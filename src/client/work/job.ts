@@ -1,10 +1,12 @@
 import type { ClaimedTicket } from "../types.ts";
+import type { Steps, Waits } from "../workflows/types.ts";
+import type { Workflow } from "../workflows/workflow.ts";
 import { describeThrown } from "./describe-thrown.ts";
 import { type Report, Reporter } from "./reporter.ts";
 import { storable } from "./storable.ts";
 
-export interface Job {
-  /** Aborts when the lease is lost, the ticket is cancelled, its time is up, or the grace period of a stopping pool ends. */
+export interface Job extends Steps, Waits {
+  /** Aborts when the lease is lost, the ticket is cancelled, its time is up, it is suspended, or the grace period of a stopping pool ends. */
   readonly signal: AbortSignal;
   /** Stores progress on the ticket; of quick reports the latest wins. It need not be awaited, and never throws or rejects. */
   readonly progress: (value: unknown) => Promise<void>;
@@ -18,6 +20,7 @@ export type Handler<Payload, Result> = (ticket: ClaimedTicket<Payload>, job: Job
 export interface JobOwner {
   sendReport(job: HeldJob, report: Report): Promise<void>;
   onError(error: unknown): void;
+  startWorkflow(job: HeldJob): Workflow;
 }
 
 /** A claimed ticket that this pool is working on. */
@@ -35,8 +38,10 @@ export class HeldJob implements Job {
   lost: Error | undefined;
   /** Whether the server has refused to renew its lease, as it does after a cancel. */
   refused = false;
-  /** Whether the handler has returned or thrown. */
+  /** Whether the handler has returned or thrown, or its ticket has been suspended. */
   handled = false;
+  /** Made when the handler first uses a step or a wait. */
+  workflow: Workflow | undefined;
   readonly #owner: JobOwner;
   #controller: AbortController | undefined;
   #reporter: Reporter | undefined;
@@ -75,6 +80,31 @@ export class HeldJob implements Job {
       const leftMs = this.claimedAt + (this.ticket.timeoutMs ?? Number.POSITIVE_INFINITY) - performance.now();
       this.#reports.log(typeof line === "string" ? line : describeThrown(line).message, leftMs);
     };
+  }
+
+  get step(): Job["step"] {
+    return ((name, work) => this.#steps.step(name, work)) as Job["step"];
+  }
+
+  get dependencies(): Job["dependencies"] {
+    return (() => this.#steps.dependencies()) as Job["dependencies"];
+  }
+
+  get children(): Job["children"] {
+    return ((name, inputs, options) => this.#steps.children(name, inputs, options)) as Job["children"];
+  }
+
+  get sleep(): Job["sleep"] {
+    return (name, ms) => this.#steps.sleep(name, ms);
+  }
+
+  get waitForSignal(): Job["waitForSignal"] {
+    return ((name, options) => this.#steps.waitForSignal(name, options)) as Job["waitForSignal"];
+  }
+
+  get #steps(): Workflow {
+    this.workflow ??= this.#owner.startWorkflow(this);
+    return this.workflow;
   }
 
   get #reports(): Reporter {

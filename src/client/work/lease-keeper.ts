@@ -4,6 +4,8 @@ import type { LeaseCalls } from "../calls/leases.ts";
 import type { CompleteInput, WorkClaim } from "../generated.ts";
 import { type Snapshot, snapshot } from "../transport/snapshot.ts";
 import type { LeaseResult } from "../types.ts";
+import type { Wait } from "../workflows/run.ts";
+import type { Workflow } from "../workflows/workflow.ts";
 import { describeThrown } from "./describe-thrown.ts";
 import { PermanentError, RetryError, type RetryLater } from "./handler-errors.ts";
 import { HeldJob, type JobOwner } from "./job.ts";
@@ -24,6 +26,7 @@ export interface KeeperOwner {
   persist<T>(call: () => Promise<T>): Promise<T>;
   /** Takes its place from a job whose handler has ignored its signal. */
   evict(job: HeldJob, error: Error): void;
+  startWorkflow(job: HeldJob): Workflow;
 }
 
 /** Keeps a pool's leases alive, watches for their end, and settles them. Failures go to `onError`; nothing rejects. */
@@ -126,6 +129,16 @@ export class LeaseKeeper implements JobOwner {
     await this.#pool
       .persist(() => this.#calls.releaseTickets([lease], { delayMs, pause }))
       .catch(this.onError);
+  }
+
+  /** If the ticket was cancelled meanwhile, this also tells the server that its handler has ended. */
+  async suspend({ lease }: HeldJob, { until, ...wait }: Wait): Promise<void> {
+    const input = { lease, ...wait, until: until === undefined ? null : new Date(until) };
+    await this.#pool.persist(() => this.#calls.suspendTickets([input])).catch(this.onError);
+  }
+
+  startWorkflow(job: HeldJob): Workflow {
+    return this.#pool.startWorkflow(job);
   }
 
   /** Tells the server that the handler of a cancelled ticket has ended. Under strictGroups its group waits for that. */

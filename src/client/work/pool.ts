@@ -1,13 +1,15 @@
 import { errorFor } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
 import { pause, retry } from "../../model/retry.ts";
-import type { LeaseCalls } from "../calls/leases.ts";
 import { checkOptions } from "../check-options.ts";
 import { AwaitClaimsDocument, type AwaitClaimsVariables, type WorkClaim } from "../generated.ts";
 import { isTransient, present } from "../transport/errors.ts";
 import type { Policy, Request } from "../transport/request.ts";
 import { newRequestId } from "../transport/request-id.ts";
 import { take } from "../transport/take.ts";
+import type { Wait } from "../workflows/run.ts";
+import { type StepCalls, StepStore } from "../workflows/step-store.ts";
+import { type StepContext, Workflow } from "../workflows/workflow.ts";
 import { RetryLater } from "./handler-errors.ts";
 import type { HeldJob } from "./job.ts";
 import { LeaseKeeper } from "./lease-keeper.ts";
@@ -21,10 +23,10 @@ export interface WorkerPool {
 
 /** What a pool is handed by its client. */
 export interface PoolParts {
-  request: Request;
-  calls: LeaseCalls;
+  calls: StepCalls;
   settings: PoolSettings;
   guard: StallGuard | undefined;
+  stepContext: StepContext | undefined;
 }
 
 const claimWaitMs = 30_000;
@@ -44,6 +46,9 @@ export abstract class Pool implements WorkerPool {
   #releasing = 0;
   #scheduled = false;
 
+  /** Whether a handler may suspend its ticket. */
+  protected abstract readonly maySuspend: boolean;
+
   /** How many more tickets it has room for. */
   protected abstract get room(): number;
 
@@ -53,12 +58,19 @@ export abstract class Pool implements WorkerPool {
   /** Stores what a handler returned, and then frees the job's place. */
   protected abstract complete(job: HeldJob, result: unknown): void;
 
-  constructor({ request, calls, settings, guard }: PoolParts) {
-    this.request = request;
+  constructor({ calls, settings, guard, stepContext }: PoolParts) {
+    this.request = calls.request;
     this.settings = settings;
     this.leases = new LeaseKeeper(calls, settings, guard, {
       persist: (call) => this.persist(call),
       evict: (job, error) => this.#evict(job, error),
+      startWorkflow: (job) =>
+        new Workflow({
+          job,
+          store: new StepStore(job.lease, calls, (call) => this.persist(call)),
+          context: stepContext,
+          suspend: this.maySuspend ? (wait) => void this.#suspend(job, wait) : undefined,
+        }),
     });
     this.stopped = new Promise<void>((resolve) => {
       this.#onIdle = resolve;
@@ -128,6 +140,9 @@ export abstract class Pool implements WorkerPool {
     } catch (thrown) {
       failure = { thrown };
     }
+    if (job.workflow) await job.workflow.finish();
+    // The ticket has been suspended, and the handler has gone on with something else.
+    if (job.handled) return;
     job.handled = true;
     const flushing = job.flush();
     if (flushing) await flushing;
@@ -167,6 +182,14 @@ export abstract class Pool implements WorkerPool {
     }
     this.#claiming = false;
     this.#schedule();
+  }
+
+  async #suspend(job: HeldJob, wait: Wait): Promise<void> {
+    const wasHeld = job.lose(new Error("The ticket is suspended."));
+    job.handled = true;
+    await job.flush();
+    await (wasHeld ? this.leases.suspend(job, wait) : this.leases.letGo(job));
+    this.free(job);
   }
 
   #settleThrown(job: HeldJob, thrown: unknown): Promise<void> {

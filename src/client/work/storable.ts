@@ -2,9 +2,9 @@ import { jsonText } from "../../model/json-text.ts";
 import { limits } from "../../model/limits.ts";
 import { type Snapshot, snapshot } from "../transport/snapshot.ts";
 
-const maxBytes = { result: limits.valueBytes, progress: limits.progressBytes };
+const maxBytes = { result: limits.valueBytes, value: limits.valueBytes, progress: limits.progressBytes };
 
-/** Copies an input that holds a handler's result or progress. Throws if the server would not store that. */
+/** Copies an input that holds a handler's result, its progress or a step's value. Throws if the server would not store that. */
 export function storable<Field extends keyof typeof maxBytes, Input extends { [Key in Field]?: unknown }>(
   field: Field,
   input: Input,

@@ -13,6 +13,7 @@ interface Completion {
 
 /** Runs up to `concurrency` handlers, each for one ticket. A completion claims the next ticket for its place. */
 export class TicketPool extends Pool {
+  protected readonly maySuspend = true;
   readonly #handler: Handler<unknown, unknown>;
   /** Nobody waits for a completion's answer, since `#exchange` deals with every outcome itself. */
   readonly #completions = new Batcher<Completion, never>({

@@ -23,13 +23,13 @@ export type Role =
   | 'ADMIN'
   /** Reads and writes the cache. */
   | 'CACHE'
-  /** Creates tickets; reads, awaits, watches and cancels them by id. */
+  /** Creates tickets; reads, awaits, watches, signals and cancels them by id. */
   | 'PRODUCER'
   /** Reads everything in its queues; changes nothing. */
   | 'VIEWER'
-  /** Safe in a web page: given a ticket's id, sees its id, state, band, position, estimated wait and progress, and nothing else. */
+  /** Safe in a web page: given a ticket's id, sees its id, state, band, position, estimated wait, progress and the counts of its children, and nothing else. */
   | 'WATCHER'
-  /** Claims, drains and settles tickets. */
+  /** Claims, drains and settles tickets, and creates the children of those that it holds. */
   | 'WORKER';
 
 /** Every field given must match. */
@@ -54,7 +54,7 @@ export type TicketFilter = {
 };
 
 export type TicketState =
-  /** Waits for an earlier ticket with its key to end. */
+  /** Waits for its dependencies, its children, a signal, the end of a sleep, or an earlier ticket with its key. */
   | 'BLOCKED'
   /** Cancelled before it finished. */
   | 'CANCELLED'
