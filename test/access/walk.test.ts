@@ -17,6 +17,7 @@ const expectations = (id: string, lease: string, cursor: string): Expectation[] 
   [`query { ticket(id: "${id}") { state } }`, "VIEWER PRODUCER WATCHER", "filtered"],
   [`query { ticket(id: "${id}") { payload } }`, "VIEWER PRODUCER", "filtered"],
   [`query { checkLeases(leases: ["${lease}"]) { state } }`, "WORKER", "its queues"],
+  [`query { leasedTicket(lease: "${lease}") { payload } }`, "WORKER", "its queues"],
   ['query { searchTickets(queue: "q", where: {}) { nodes { id } } }', "VIEWER", "filtered"],
   ['query { queue(name: "q") { name } }', "VIEWER", "its queues"],
   ["query { queues { name } }", "VIEWER", "filtered"],
@@ -40,6 +41,14 @@ const expectations = (id: string, lease: string, cursor: string): Expectation[] 
     "its queues",
   ],
   [`mutation { extendLeases(inputs: [{ lease: "${lease}" }]) { state } }`, "WORKER", "its queues"],
+  [`mutation { saveSteps(inputs: [{ lease: "${lease}", name: "s" }]) { state } }`, "WORKER", "its queues"],
+  [`mutation { suspendTickets(inputs: [{ lease: "${lease}" }]) { state } }`, "WORKER", "its queues"],
+  [
+    `mutation { createTickets(queue: "q", inputs: [], parent: { lease: "${lease}", step: "s" }) { id } }`,
+    "WORKER",
+    "its queues",
+  ],
+  [`mutation { signalTicket(id: "${id}", name: "s") { id } }`, "PRODUCER", "filtered"],
   [`mutation { releaseTickets(leases: ["${lease}"]) { state } }`, "WORKER", "its queues"],
   [`mutation { cancelTickets(queue: "q", where: { ids: ["${id}"] }) { count } }`, "PRODUCER", "its queues"],
   ['mutation { cancelTickets(queue: "q", state: WAITING) { count } }', "", "its queues"],
@@ -138,6 +147,6 @@ test("a key that is limited to groups may call only the fields that keep to them
   }
   // tenants.test.ts shows that each of these keeps to the key's groups.
   expect([...allowed].sort().join(" ")).toBe(
-    "cancelTickets createTicket createTickets queue queues searchTickets ticket ticketUpdates tickets viewer",
+    "cancelTickets createTicket createTickets queue queues searchTickets signalTicket ticket ticketUpdates tickets viewer",
   );
 });

@@ -59,7 +59,8 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
     await drop();
   });
 
-  const store = () => ({ db, notifier: { changed() {} } }) as unknown as Store;
+  const store = () =>
+    ({ db, notifier: { changed() {} }, propagator: { finishCascades() {} } }) as unknown as Store;
 
   async function expectFewReads(act: () => Promise<unknown>, most = 500): Promise<void> {
     const reads = async (): Promise<number> => (await run(countReads)).rows[0].tuples;
@@ -113,6 +114,30 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
       const claim =
         "select tickets from ticketq.claim_tickets('later', '{10}', 1000000, null, null, '{1}', null, null)";
       expect(JSON.parse((await run(claim)).rows[0].tickets)).toHaveLength(10);
+    });
+  });
+
+  test("a parent with 50,000 children, and a ticket that waits for them all, read few tuples for each", async () => {
+    const create = (count: number, edges: string, parent: string) =>
+      run(`select ids from ticketq.create_linked_tickets('flows', array_fill(32768::bigint, '{${count}}'), array_fill('job'::text, '{${count}}'),
+        null, null, null, null, null, ${edges}, null, null, null, ${parent})`);
+    const claim = "select ticketq.claim_tickets('flows', '{1}', 1000000, null, null, '{1}', null, null)";
+    const [parent] = (await create(1, "'[]'", "null, null, null, null")).rows[0].ids;
+    await run(claim);
+    const joinAll = `(select json_agg(json_build_object('input', ${rows}, 'earlier_input', n)) from generate_series(1, ${rows} - 1) n)`;
+    await create(rows, joinAll, `'flows', ${parent}, 1, 'all'`);
+
+    await expectFewReads(async () => {
+      await create(
+        1,
+        `'[{"input": 1, "dependency_id": ${parent + 1}, "dependency_uuid": "${uuidOf(parent + 1)}"}]'`,
+        `'flows', ${parent}, 1, 'more'`,
+      );
+      await run(`select ticketq.suspend_tickets('flows', '{${parent}}', '{1}', '{true}', null, null)`);
+      await run(claim);
+      await run(`select ticketq.complete_tickets('flows', '{${parent + 1}}', '{1}', null)`);
+      await run(`select ticketq.cancel_tickets('flows', '{${parent + 2}}', '{WAITING}')`);
+      await run("select ticketq.propagate_changes(id, 100) from ticketq.queues where name = 'flows'");
     });
   });
 

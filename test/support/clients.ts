@@ -18,6 +18,8 @@ export async function proxyTo(url: string) {
     url: "",
     fault: undefined as "lose answer" | "silence" | undefined,
     answers: 0,
+    /** The answer with this number is lost, as if `fault` had been set just before it. */
+    loseAnswer: 0,
     /** Runs between losing an answer and cutting the connection. */
     afterLoss: async (): Promise<unknown> => undefined,
   };
@@ -30,6 +32,8 @@ export async function proxyTo(url: string) {
     near.on("data", (data) => proxy.fault === "silence" || far.write(data));
     far.on("data", (data) => {
       const answers = String(data).split('"type":"next"').length - 1;
+      if (proxy.answers < proxy.loseAnswer && proxy.answers + answers >= proxy.loseAnswer)
+        proxy.fault = "lose answer";
       proxy.answers += answers;
       if (proxy.fault === "lose answer" && answers > 0) {
         proxy.fault = undefined;
