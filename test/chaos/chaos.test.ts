@@ -26,6 +26,15 @@ describe("the checker", () => {
         "COMPLETED b",
       ].map((event) => event.split(" "));
     const ticket = { queue: "q", group: "g", state: "COMPLETED" };
+    const flow = {
+      name: "node",
+      state: "COMPLETED",
+      fanout: [],
+      result: 1,
+      dependencies: [],
+      children: [],
+      steps: {},
+    };
     return {
       acknowledged: new Map([
         [1, "a"],
@@ -40,6 +49,23 @@ describe("the checker", () => {
         { ...ticket, id: "a", serial: 1, attempt: 1, result: 1 },
         { ...ticket, id: "b", serial: 2, attempt: 2, result: 2 },
       ],
+      flows: {
+        acknowledged: ["first", "second"],
+        runs: [{ id: "second", step: "s", startedAt: 20 }],
+        stored: [
+          { ...flow, id: "first", finishedAt: 10 },
+          {
+            ...flow,
+            id: "second",
+            finishedAt: 30,
+            dependencies: ["first"],
+            fanout: [2],
+            result: 3,
+            children: ["a", "b"],
+            steps: { s: 25 },
+          },
+        ],
+      },
       queues: {
         q: {
           limits: { maxSize: 2, concurrency: 2, groupConcurrency: 2 },
@@ -71,6 +97,15 @@ describe("the checker", () => {
       (_, { streams }) => streams[1]!.unshift(...streams[1]!.splice(1, 1)),
     ],
     ["the count of waiting is 1", (_, { counts }) => Object.assign(counts, { waiting: 1 })],
+    ["first was lost", ({ flows }) => flows.stored.shift()],
+    ["second ran before its dependencies", ({ flows }) => Object.assign(flows.runs[0]!, { startedAt: 9 })],
+    ["second ran the stored step s again", ({ flows }) => Object.assign(flows.runs[0]!, { startedAt: 26 })],
+    [
+      "second stayed BLOCKED without cause",
+      ({ flows }) => Object.assign(flows.stored[1]!, { state: "BLOCKED" }),
+    ],
+    ["second made a child twice", ({ flows }) => flows.stored[1]!.children.push("a")],
+    ["second got the wrong results", ({ flows }) => Object.assign(flows.stored[1]!, { result: 2 })],
     ["maxSize was passed", (_, { limits }) => Object.assign(limits, { maxSize: 1 })],
     ["q: concurrency was passed", (_, { limits }) => Object.assign(limits, { concurrency: 1 })],
     ["groupConcurrency was passed", (_, { limits }) => Object.assign(limits, { groupConcurrency: 1 })],

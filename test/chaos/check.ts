@@ -1,8 +1,10 @@
+import { checkFlows } from "./check-flows.ts";
 import type { Journal, QueueRecord, StoredTicket } from "./journal.ts";
 
 /** Every broken promise in a journal. */
 export function* check(journal: Journal): Generator<string> {
   yield* checkTickets(journal);
+  yield* checkFlows(journal.flows);
   for (const [name, record] of Object.entries(journal.queues)) {
     const tickets = journal.stored.filter(({ queue }) => queue === name);
     for (const problems of [

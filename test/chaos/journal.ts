@@ -22,6 +22,35 @@ export interface QueueRecord {
   streams: [kind: EventKind, ticketId: string][][];
 }
 
+/** A run of a handler that began at this time, or with `step`, the work of one of its steps. */
+export interface FlowRun {
+  id: string;
+  step: string | null;
+  startedAt: number;
+}
+
+export interface FlowTicket {
+  id: string;
+  name: string;
+  state: string;
+  /** How many children it makes, and after that each of those. */
+  fanout: number[];
+  /** How many tickets it counted: itself and its descendants. */
+  result: number | null;
+  finishedAt: number | null;
+  dependencies: string[];
+  /** Their names. */
+  children: string[];
+  /** When each was stored. */
+  steps: Record<string, number>;
+}
+
+export interface FlowRecord {
+  acknowledged: string[];
+  runs: FlowRun[];
+  stored: FlowTicket[];
+}
+
 /** All that the clients of a run were told, and what the database held at its end. */
 export interface Journal {
   /** The id that each serial's create was answered with. */
@@ -29,4 +58,5 @@ export interface Journal {
   completions: Completion[];
   stored: StoredTicket[];
   queues: Record<string, QueueRecord>;
+  flows: FlowRecord;
 }

@@ -3,6 +3,7 @@ import * as fc from "fast-check";
 import { type Client, createClient, TicketqError } from "ticketq/client";
 import { check } from "./check.ts";
 import { faults } from "./faults.ts";
+import { flowQueues, graphOf } from "./flows.ts";
 import type { Journal, QueueRecord } from "./journal.ts";
 import { buildStage, type Stage } from "./stage.ts";
 
@@ -32,7 +33,7 @@ export async function runChaos(plan: Plan): Promise<string[]> {
     const stale = journal.completions.filter(([, , ok]) => !ok).length;
     const events = Object.values(journal.queues).reduce((sum, { streams }) => sum + streams[0]!.length, 0);
     plan.report(
-      `${journal.acknowledged.size} tickets, ${events} events for each subscriber, ${stale} stale leases refused`,
+      `${journal.acknowledged.size} tickets and ${journal.flows.stored.length} in workflows, ${events} events for each subscriber, ${stale} stale leases refused`,
     );
     return [...crashes, ...stage.serverErrors, ...check(journal)];
   } finally {
@@ -42,6 +43,15 @@ export async function runChaos(plan: Plan): Promise<string[]> {
   }
 }
 
+const readFlows = `
+  select id, name, state, payload as fanout, result, round(date_part('epoch', finished_at) * 1000) as "finishedAt",
+    array(
+      select (select id::text from ticketq.ticket_details where insertion_id = dependency_id)
+      from ticketq.dependencies where ticket_id = t.insertion_id) as dependencies,
+    array(select (select name from ticketq.tickets where id = ticket_id) from ticketq.children where parent_id = t.insertion_id) as children,
+    coalesce((select json_object_agg(name, round(date_part('epoch', at) * 1000)) from ticketq.steps where ticket_id = t.insertion_id), '{}') as steps
+  from ticketq.ticket_details t where queue like 'flows%'`;
+
 async function play(stage: Stage, clients: Client[], plan: Plan): Promise<Journal> {
   const client = clients[0]!;
   const journal: Journal = {
@@ -49,7 +59,10 @@ async function play(stage: Stage, clients: Client[], plan: Plan): Promise<Journa
     completions: stage.completions,
     stored: [],
     queues: {},
+    flows: { acknowledged: [], runs: stage.flowRuns, stored: [] },
   };
+  for (const queue of flowQueues)
+    await client.configureQueue(queue, { maxAttempts: 1000, maxRetryDelayMs: 1000 });
   for (const [name, settings] of Object.entries(limits)) {
     const text =
       "mutation ($name: String!, $settings: QueueSettingsInput) { configureQueue(name: $name, settings: $settings) { id } }";
@@ -66,6 +79,7 @@ async function play(stage: Stage, clients: Client[], plan: Plan): Promise<Journa
   const progress = { issued: 0, allowed: 0 };
   await Promise.all([
     strike(stage, plan, progress),
+    produceGraphs(),
     ...clients.flatMap((each) => [
       produce(each, "plain", 100),
       produce(each, "plain", 1),
@@ -84,9 +98,26 @@ async function play(stage: Stage, clients: Client[], plan: Plan): Promise<Journa
     }
   }
 
+  /** There is one graph for every 200 plain tickets. */
+  async function produceGraphs(): Promise<void> {
+    const dice = fc.array(fc.noBias(fc.nat(1e6)), { minLength: 8, maxLength: 8 });
+    const graphs = await fc.sample(dice, { seed: plan.seed, numRuns: Math.ceil(plan.tickets / 200) });
+    const { acknowledged } = journal.flows;
+    for (const [n, graph] of graphs.entries()) {
+      while (progress.allowed < 200 * n) await sleep(5);
+      const options = { queue: flowQueues[n % 2]!, requestId: `graph ${n}` };
+      const created = await persist(() =>
+        clients[n % 3]!.createTickets(graphOf(graph, acknowledged), options),
+      );
+      acknowledged.push(...created.map(({ id }) => id));
+    }
+  }
+
   await settle(client, journal);
+  journal.flows.stored = await stage.sql(readFlows);
   journal.stored = await stage.sql(`
-    select id, payload as serial, queue, group_name as "group", state, attempt, result from ticketq.ticket_details`);
+    select id, payload as serial, queue, group_name as "group", state, attempt, result from ticketq.ticket_details
+    where queue not like 'flows%'`);
   return journal;
 }
 
@@ -106,15 +137,17 @@ async function create(client: Client, queue: string, serials: number[], journal:
     payload: serial,
     group: queue === "limited" ? `g${serial % 40}` : null,
   }));
+  const tickets = await persist(() =>
+    client.createTickets(inputs, { queue, waitMs: 1000, requestId: String(serials[0]) }),
+  );
+  for (const [n, { id }] of tickets.entries()) journal.acknowledged.set(serials[n]!, id);
+}
+
+/** Repeats a create that has a requestId, for as long as the faults may last. */
+async function persist<T>(call: () => Promise<T>): Promise<T> {
   for (const deadline = performance.now() + 2 * patienceMs; ; ) {
     try {
-      const tickets = await client.createTickets(inputs, {
-        queue,
-        waitMs: 1000,
-        requestId: String(serials[0]),
-      });
-      for (const [n, { id }] of tickets.entries()) journal.acknowledged.set(serials[n]!, id);
-      return;
+      return await call();
     } catch (error) {
       const passing = error instanceof TicketqError && ["UNAVAILABLE", "QUEUE_FULL"].includes(error.code);
       if (!passing || performance.now() > deadline) throw error;
@@ -148,7 +181,12 @@ async function strike(stage: Stage, plan: Plan, progress: { allowed: number }): 
 async function settle(client: Client, journal: Journal): Promise<void> {
   let [last, movedAt] = ["", performance.now()];
   while (performance.now() - movedAt < patienceMs) {
-    let done = true;
+    const flowCounts = (await client.queues())
+      .filter(({ name }) => flowQueues.includes(name))
+      .map(({ counts }) => counts);
+    let done = flowCounts.every(
+      ({ blocked, scheduled, waiting, claimed }) => blocked + scheduled + waiting + claimed === 0,
+    );
     for (const [name, queue] of Object.entries(journal.queues)) {
       const counts = (await client.queue(name))!.counts;
       queue.counts = counts;
@@ -160,12 +198,14 @@ async function settle(client: Client, journal: Journal): Promise<void> {
         heard.every((count) => count >= counts.completed);
     }
     if (done) return;
-    const now = JSON.stringify(
-      Object.values(journal.queues).map(({ counts, streams }) => [
-        counts,
-        streams.map((stream) => stream.length),
-      ]),
-    );
+    const now =
+      JSON.stringify(flowCounts.map(({ completed }) => completed)) +
+      JSON.stringify(
+        Object.values(journal.queues).map(({ counts, streams }) => [
+          counts,
+          streams.map((stream) => stream.length),
+        ]),
+      );
     if (now !== last) [last, movedAt] = [now, performance.now()];
     await sleep(250);
   }

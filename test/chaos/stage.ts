@@ -3,7 +3,7 @@ import pg from "pg";
 import { freePort, startPostgres } from "../support/postgres-cluster.ts";
 import { Actor } from "./actor.ts";
 import { startFaultProxy } from "./fault-proxy.ts";
-import type { Completion } from "./journal.ts";
+import type { Completion, FlowRun } from "./journal.ts";
 
 const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -13,6 +13,7 @@ export type Stage = Awaited<ReturnType<typeof buildStage>>;
 export async function buildStage() {
   const postgres = await startPostgres({ shared_buffers: "256MB", max_wal_size: "256MB" });
   const completions: Completion[] = [];
+  const flowRuns: FlowRun[] = [];
   const serverErrors: string[] = [];
   const [replicas, proxies, urls]: [Actor[], Awaited<ReturnType<typeof startFaultProxy>>[], string[]] = [
     [],
@@ -41,6 +42,7 @@ export async function buildStage() {
   const record = (line: string): void => {
     // A worker that is killed may leave half a line.
     if (line.endsWith("]]")) for (const completion of JSON.parse(line)) completions.push(completion);
+    else if (line.endsWith("}")) flowRuns.push(JSON.parse(line));
   };
   const workers = [1, 2].map((n) => new Actor([pathOf("worker.ts")], { URLS: urlsFor(n).join(" ") }, record));
 
@@ -51,6 +53,7 @@ export async function buildStage() {
     proxies,
     urlsFor,
     completions,
+    flowRuns,
     serverErrors,
     start: () => Promise.all([...replicas, ...workers].map((actor) => actor.start())),
     async sql(text: string) {

@@ -1,6 +1,8 @@
 // A worker process. It prints everything that it is told, as entries of the journal.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "ticketq/client";
+import { workOnFlows } from "./flows.ts";
 import type { Completion } from "./journal.ts";
 
 const client = createClient({ url: process.env.URLS!.split(" "), heartbeatMs: 1000 });
@@ -34,3 +36,5 @@ for (const [queue, limit] of [
     for (;;) await work(queue, limit).catch(() => sleep(100));
   })();
 }
+
+workOnFlows(client, (run) => console.log(JSON.stringify(run)));

@@ -73,5 +73,5 @@ export interface ModelLease {
   ticket: ModelTicket;
 }
 
-export const isUnfinished = ({ state }: ModelTicket) =>
+export const isUnfinished = ({ state }: Pick<ModelTicket, "state">) =>
   ["BLOCKED", "SCHEDULED", "WAITING", "CLAIMED"].includes(state ?? "");
