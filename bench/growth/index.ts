@@ -9,6 +9,7 @@ import type { Finding, Setup } from "./site.ts";
 import { steady } from "./steady.ts";
 import { tools } from "./tools.ts";
 import { watchers } from "./watchers.ts";
+import { workflows } from "./workflows.ts";
 
 /** Studies compare ticketq with itself: what growth and each feature cost. */
 export const studies: Record<string, (setup: Setup) => Promise<Finding[]>> = {
@@ -16,6 +17,7 @@ export const studies: Record<string, (setup: Setup) => Promise<Finding[]>> = {
   policies,
   groups,
   investigation,
+  workflows,
   watchers,
   neighbours,
   inputs,
