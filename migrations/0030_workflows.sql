@@ -11,7 +11,7 @@ create table ticketq.dependencies (
   primary key (ticket_id, place)
 );
 create index dependencies_by_dependency on ticketq.dependencies (dependency_id, (ticket_id + 0));
-create index dependencies_unmet on ticketq.dependencies ((ticket_id + 0), status) where status <> 'MET';
+create index dependencies_unmet on ticketq.dependencies (ticket_id, status) where status <> 'MET';
 
 -- A row stays until its child is deleted.
 create table ticketq.children (

@@ -129,7 +129,7 @@ export function workflows(setup: Setup): Promise<Finding[]> {
 
     function compare(what: string, name: Name, base: Name, most: number): Finding {
       const [ms, baseMs] = [median(samples.get(name) ?? []), median(samples.get(base) ?? [])];
-      return within(what, ms / baseMs, most, `${ms.toPrecision(3)} against ${baseMs.toPrecision(3)} ms`);
+      return within(what, ms / baseMs, most, `${ms.toFixed(1)} against ${baseMs.toFixed(1)} ms`);
     }
     return [
       compare(`${count} children in their parent's queue, against plain tickets`, "near", "plain", 2),

@@ -137,8 +137,13 @@ describeOnPostgres("with statistics from empty tables and 50,000 tickets in each
       await run(claim);
       await run(`select ticketq.complete_tickets('flows', '{${parent + 1}}', '{1}', null)`);
       await run(`select ticketq.cancel_tickets('flows', '{${parent + 2}}', '{WAITING}')`);
-      await run("select ticketq.propagate_changes(id, 100) from ticketq.queues where name = 'flows'");
-    });
+      const propagate = "select ticketq.propagate_changes(id, 100) from ticketq.queues where name = 'flows'";
+      await run(propagate);
+      await run(`select ticketq.reprioritize_tickets('flows', '{${parent + 3}}', '{WAITING}', '-1')`);
+      await run(`select ticketq.requeue_tickets('flows', '{${parent + 1}}', '{COMPLETED}')`);
+      await run(`select ticketq.purge_tickets('flows', '{${parent + 4}}', '{WAITING}')`);
+      await run(propagate);
+    }, 1000);
   });
 
   test.each([

@@ -36,7 +36,8 @@ begin
     if taken.may_revive is not null then
       perform ticketq.revive_tickets(q, taken.may_revive);
       -- Their parents may have been waiting for this: see unsettled_parents.
-      perform ticketq.note_changes('PROGRESS', array(select distinct parent_id from ticketq.children where ticket_id = any(taken.may_revive)));
+      perform ticketq.note_changes('PROGRESS', array(
+        select distinct parent_id from (select parent_id from ticketq.children where ticket_id = any(taken.may_revive) offset 0) c));
     end if;
     perform ticketq.add_up_child_counts(taken.ids);
     perform ticketq.review_blocked(q, array(select ticket_id from ticketq.blocked where ticket_id = any(taken.ids) for update));

@@ -14,7 +14,10 @@ declare
   held bigint[];
 begin
   with moved as (
-    select * from (select parent_id, count(*) as tickets from ticketq.children where ticket_id = any(ids) group by 1 offset 0) c
+    select * from (
+      select parent_id, count(*) as tickets from (select parent_id from ticketq.children where ticket_id = any(ids) offset 0) c
+      group by parent_id offset 0
+    ) sums
     where exists (select from ticketq.tickets where id = parent_id offset 0)
   ), counted as (
     insert into ticketq.child_counts (parent_id, state, tickets)

@@ -22,5 +22,5 @@ begin
     where ticket_id = any(ready) and cancel_reason = 'PARENT' returning ticket_id
   )
   select array_agg(ticket_id) into staying from relabelled;
-  perform ticketq.note_changes('DEPENDENCY', array(select distinct ticket_id from ticketq.dependencies where dependency_id = any(staying)));
+  perform ticketq.note_changes('DEPENDENCY', array(select ticket_id from ticketq.dependencies where dependency_id = any(staying)));
 end $$;

@@ -19,7 +19,7 @@ begin
     select unnest(needs.needed_by)
     union
     select d.dependency_id from causes c
-    cross join lateral (select dependency_id from ticketq.dependencies where ticket_id + 0 = c.id and status = 'BROKEN' offset 0) d
+    cross join lateral (select dependency_id from ticketq.dependencies where ticket_id = c.id and status = 'BROKEN' offset 0) d
     where exists (select from ticketq.outcomes where ticket_id = c.id and cancel_reason = 'DEPENDENCY' offset 0)
   ), alive (id) as (
     select id from causes c

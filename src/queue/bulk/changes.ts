@@ -57,7 +57,7 @@ export const requeue: Change = {
   apply: defineFunction("requeue_tickets", bulkArguments, bulkColumns),
   appliesTo: finishedStates,
   whyNot: sql`case when t.expires_at <= now() then 'EXPIRED'
-    when exists (select from ticketq.dependencies where ticket_id + 0 = t.id and status = 'BROKEN' offset 0) then 'DEPENDENCY_FAILED'
+    when exists (select from ticketq.dependencies where ticket_id = t.id and status = 'BROKEN' offset 0) then 'DEPENDENCY_FAILED'
     when t.key is not null and exists (select from ticketq.keys k where (k.queue_id, k.key) = (t.queue_id, t.key) offset 0) then 'KEY_IN_USE' end`,
   otherwise: "KEY_IN_USE",
 };

@@ -27,8 +27,8 @@ const batch = 2000;
 const pollMs = 200;
 /** For this long after it last met a workflow, a replica looks for changes after each of its commits. */
 const alertMs = 60_000;
-/** This keeps the commits of plain tickets from making it look all the time. */
-const restMs = 5;
+/** It rests longer after each look that finds nothing, or the commits of plain tickets would make it look all the time. */
+const longestRestMs = 25;
 const longestCascadeMs = 1000;
 
 /**
@@ -53,7 +53,7 @@ export class Propagator {
     let emptyRounds = 0;
     const task = runPeriodically("propagate workflow changes", pollMs, this.#log, async () => {
       emptyRounds = (await this.#round(findAll)) ? 0 : emptyRounds + 1;
-      if (emptyRounds > 2) await pause(restMs);
+      if (emptyRounds > 2) await pause(Math.min(emptyRounds, longestRestMs));
       return emptyRounds === 0 ? 0 : undefined;
     });
     this.#notifier.afterOwnChange = () => {
