@@ -3,13 +3,14 @@ import type { Database } from "../db/database.ts";
 import type { Log } from "../model/log.ts";
 import type { Meter } from "../model/meter.ts";
 import type { Queue } from "../model/queue.ts";
-import type { Failure } from "../model/ticket.ts";
+import type { Failure, Ticket } from "../model/ticket.ts";
 import { type Claimer, ticketClaimer } from "./dequeue/claim-tickets.ts";
 import { type DrainTickets, ticketDrainer } from "./dequeue/drain-tickets.ts";
 import { Dispatcher } from "./dispatch/dispatcher.ts";
 import type { Store } from "./dispatch/store.ts";
 import { type Feeds, sharedFeeds } from "./events/feeds.ts";
 import { groupPreparer } from "./groups/prepare-for-groups.ts";
+import { leasedReader } from "./leases/read-leased.ts";
 import { type Backlog, backlogReader } from "./queues/read-backlog.ts";
 import { queueReader } from "./queues/read-queues.ts";
 import { failureReader } from "./tickets/read-failures.ts";
@@ -29,6 +30,7 @@ export interface Engine extends Store, Claimer {
   drainTickets: DrainTickets;
   readQueue(name: string): Promise<Queue | undefined>;
   readTicket: TicketReader;
+  readLeased(lease: string): Promise<Ticket | null>;
   readFailures(insertionId: number): Promise<Failure[]>;
   readBacklog(queueId: number): Promise<Backlog>;
   readPosition: PositionReader;
@@ -60,6 +62,7 @@ export function createEngine(db: Database, notifier: Notifier, meter: Meter, log
     drainTickets: ticketDrainer(store),
     readQueue: queueReader(db),
     readTicket,
+    readLeased: leasedReader(db, readTicket),
     readFailures: failureReader(db),
     readBacklog: backlogReader(db),
     readPosition,

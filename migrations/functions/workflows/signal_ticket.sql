@@ -2,6 +2,7 @@
 create or replace function ticketq.signal_ticket(queue text, ticket bigint, signal text, signal_value json) returns boolean
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+set lock_timeout = '200ms'  -- Signals that share a commit lock their tickets in any order, so one gives way early.
 as $$
 declare
   q ticketq.queues;

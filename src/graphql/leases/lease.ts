@@ -4,7 +4,6 @@ import { checkLeases } from "../../queue/leases/check-leases.ts";
 import { checkCompletion, completion } from "../../queue/leases/complete-tickets.ts";
 import { checkExtension, extension } from "../../queue/leases/extend-leases.ts";
 import { checkFailure, failure } from "../../queue/leases/fail-tickets.ts";
-import { readLeased } from "../../queue/leases/read-leased.ts";
 import { releaseTickets } from "../../queue/leases/release-tickets.ts";
 import { settle } from "../../queue/leases/settle.ts";
 import { builder } from "../builder.ts";
@@ -103,10 +102,7 @@ builder.queryField("leasedTicket", (t) =>
     type: TicketType,
     nullable: true,
     args: { lease: t.arg.id({ required: true }) },
-    resolve: (_, { lease }, context) => {
-      const { db } = context.services.engine;
-      return db.lookUp(context, () => readLeased(db, lease));
-    },
+    resolve: (_, { lease }, { services }) => services.engine.readLeased(lease),
   }),
 );
 
