@@ -15,7 +15,8 @@ create table ticketq.blocked (
   attempt       integer not null,
   suspended     boolean not null,      -- whether its worker put it here, to wait for one of the following
   for_children  boolean,
-  for_signal    text
+  for_signals   text[],
+  for_steps     integer[]              -- the places of steps that created children
 );
 create index blocked_by_wake_time on ticketq.blocked (queue_id, wake_at) where wake_at is not null;
 create index blocked_by_queue on ticketq.blocked (queue_id, (ticket_id + 0)) where run_at > '-infinity';

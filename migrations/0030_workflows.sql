@@ -15,16 +15,18 @@ create index dependencies_unmet on ticketq.dependencies (ticket_id, status) wher
 
 -- A row stays until its child is deleted.
 create table ticketq.children (
-  ticket_id  bigint primary key,
-  parent_id  bigint not null
+  ticket_id   bigint primary key,
+  parent_id   bigint not null,
+  step_place  integer not null  -- of the parent's step that created it
 );
 create index children_by_parent on ticketq.children (parent_id, (ticket_id + 0));
 
 -- A parent's children by state, as rows to be summed. Writers only add rows, and so never wait for each other.
 create table ticketq.child_counts (
-  parent_id  bigint not null,
-  state      ticketq.state not null,
-  tickets    integer not null
+  parent_id   bigint not null,
+  state       ticketq.state not null,
+  step_place  integer,  -- null for finished states, which need not be told apart by step
+  tickets     integer not null
 ) with (vacuum_truncate = false);
 create index child_counts_by_parent on ticketq.child_counts (parent_id);
 

@@ -206,6 +206,8 @@ export type SkipReason =
   | 'KEY_IN_USE'
   /** The queue has no ticket with this id that matches the rest of the filter. */
   | 'NOT_FOUND'
+  /** A workflow that may yet run needs its result. To purge it all the same, name it by id. */
+  | 'STILL_NEEDED'
   /** It has that priority, due time or place already. */
   | 'UNCHANGED'
   /** The change does not apply to its state, or that is not the state asked for. */
@@ -217,8 +219,10 @@ export type StepInput = {
   value?: unknown;
 };
 
-/** Give forChildren, forSignal or neither. A wait that is already over puts the ticket straight back in line. */
+/** Give at most one of forChildren, forSignal and forAny. A wait that is already over puts the ticket straight back in line. */
 export type SuspendInput = {
+  /** Until the first of these is over. Each is the name of a step whose children must all finish, or else of a signal. */
+  forAny?: Array<string> | null | undefined;
   /** Until all its children have finished, however they did. */
   forChildren?: boolean | null | undefined;
   /** Until it has a signal with this name. */
@@ -872,7 +876,7 @@ export type TicketWorkflowVariables = Exact<{
 }>;
 
 
-export type TicketWorkflowData = { ticket: { parent: { id: string } | null, childCounts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number }, steps: Array<{ name: string, value: unknown, at: string }>, signals: Array<{ name: string, value: unknown, at: string }> } | null };
+export type TicketWorkflowData = { ticket: { parent: { id: string } | null, suspension: { allChildren: boolean, steps: Array<string>, signals: Array<string>, until: string | null } | null, childCounts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number }, steps: Array<{ name: string, value: unknown, at: string }>, signals: Array<{ name: string, value: unknown, at: string }> } | null };
 
 export type OutcomePage = { nodes: Array<{ id: string, name: string, state: TicketState, result: unknown, resultError: string | null, failures: Array<{ message: string }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } };
 
@@ -1061,7 +1065,7 @@ export const ExchangeClaimsDocument: Document<ExchangeClaimsData, ExchangeClaims
 
 export const LeasedTicketDocument: Document<LeasedTicketData, LeasedTicketVariables> = "fragment StepFields on Ticket{steps{name value at}signals{name value at}}query LeasedTicket($lease:ID!){leasedTicket(lease:$lease){id ...StepFields}}";
 
-export const TicketWorkflowDocument: Document<TicketWorkflowData, TicketWorkflowVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment StepFields on Ticket{steps{name value at}signals{name value at}}query TicketWorkflow($id:ID!){ticket(id:$id){parent{id}childCounts{...CountFields}...StepFields}}";
+export const TicketWorkflowDocument: Document<TicketWorkflowData, TicketWorkflowVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment StepFields on Ticket{steps{name value at}signals{name value at}}query TicketWorkflow($id:ID!){ticket(id:$id){parent{id}suspension{allChildren steps signals until}childCounts{...CountFields}...StepFields}}";
 
 export const ChildOutcomesDocument: Document<ChildOutcomesData, ChildOutcomesVariables> = "fragment OutcomePage on TicketConnection{nodes{id name state result resultError failures{message}}pageInfo{hasNextPage endCursor}}query ChildOutcomes($lease:ID!$step:String!$after:String){leasedTicket(lease:$lease){page:children(step:$step first:10000 after:$after){...OutcomePage}}}";
 

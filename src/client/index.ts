@@ -38,5 +38,5 @@ export { PermanentError, RetryError, RetryLater } from "./work/handler-errors.ts
 export type { Handler, Job } from "./work/job.ts";
 export type { BatchOptions, WorkOptions } from "./work/options.ts";
 export type { WorkerPool } from "./work/pool.ts";
-export { ChildrenError, SignalTimeoutError } from "./workflows/errors.ts";
+export { ChildrenError, SignalTimeoutError, StepError } from "./workflows/errors.ts";
 export type { ChildrenOptions, Stored, TicketOutcome } from "./workflows/types.ts";

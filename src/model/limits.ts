@@ -10,6 +10,7 @@ export const limits = {
   tags: 16,
   logLines: 1000,
   logLineLength: 2000,
+  steps: 1000,
   dependenciesInCall: 100_000,
   workflowAnswerBytes: 48 * MiB,
   searchMs: 1000,

@@ -24,6 +24,7 @@ import { Propagator } from "./workflows/propagator.ts";
 import { type ChildCountReader, childCountReader } from "./workflows/read-child-counts.ts";
 import { parentReader } from "./workflows/read-linked.ts";
 import { type StepReader, stepReader } from "./workflows/read-steps.ts";
+import { type Suspension, suspensionReader } from "./workflows/read-suspensions.ts";
 
 /** The store, with the operations that keep some state on a replica. The others are plain functions of the store. */
 export interface Engine extends Store, Claimer {
@@ -36,6 +37,7 @@ export interface Engine extends Store, Claimer {
   readPosition: PositionReader;
   readChildCounts: ChildCountReader;
   readParentId(insertionId: number): Promise<string | undefined>;
+  readSuspension(insertionId: number): Promise<Suspension | undefined>;
   steps: StepReader;
   signals: StepReader;
   feeds: Feeds;
@@ -68,6 +70,7 @@ export function createEngine(db: Database, notifier: Notifier, meter: Meter, log
     readPosition,
     readChildCounts: childCountReader(db),
     readParentId: parentReader(db),
+    readSuspension: suspensionReader(db),
     steps: stepReader(db, "steps"),
     signals: stepReader(db, "signals"),
     feeds: sharedFeeds(store, readTicket, log),

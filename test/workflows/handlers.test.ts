@@ -103,6 +103,80 @@ test("steps beside a wait or a failure are stored before the run ends", async ()
   expect(ran).toEqual(["beside a failure", "beside a wait", "next"]);
 });
 
+test("each branch goes on when its own wait is over, and `show` says what is waited for", async () => {
+  const slowQueue = newQueue();
+  const { client, id, result } = await start(async ({ name }, job) => {
+    if (name !== "parent") return name;
+    return Promise.all([
+      job.children("slow", numbered(1), { queue: slowQueue }),
+      job.waitForSignal("approved"),
+      job
+        .children("quick", numbered(1))
+        .then(() => job.waitForSignal("ready"))
+        .then(() => job.step("ask", () => client.signalTicket(id, "approved", 7))),
+    ]);
+  });
+  const waits = async () => (await client.ticketWorkflow(id))?.suspension;
+  await expect
+    .poll(waits)
+    .toEqual({ allChildren: false, steps: ["slow"], signals: ["approved", "ready"], until: null });
+  expect((await cliAt(replicas.a.url).run("show", id)).stdout).toMatch(
+    /waits for +the children of step slow\nwaits for +the signal approved/,
+  );
+
+  await client.signalTicket(id, "ready");
+  await expect.poll(waits).toMatchObject({ steps: ["slow"], signals: [] });
+  await flowsOn(replicas.a).finishNext(slowQueue, "slow");
+  expect((await result()).slice(0, 2)).toEqual([["slow"], 7]);
+});
+
+test("a step's failure that the handler has gone on from stays one", async () => {
+  const [ran, caught]: Data[][] = [[], []];
+  const { result } = await start(async (_, job) => {
+    try {
+      await job.step("card", () => {
+        if (ran.push("card") === 1) throw Object.assign(new RangeError("Declined."), { code: 402 });
+      });
+    } catch (error) {
+      const { name, message, code } = error as Data;
+      caught.push([name, message, code]);
+      await job.step("invoice", () => ran.push("invoice"));
+    }
+    await job.sleep("nap", 1);
+  });
+  await result();
+  expect(ran).toEqual(["card", "invoice"]);
+  expect(caught).toEqual(Array(2).fill(["RangeError", "Declined.", 402]));
+});
+
+test("a failure that nobody catches is tried again, even if another branch has gone on", async () => {
+  const { result } = await start(({ attempt }, job) => {
+    const failed = Promise.withResolvers<void>();
+    const flaky = job.step("flaky", () => (attempt === 1 ? Promise.reject(new Error("no")) : "mended"));
+    flaky.then(failed.resolve as Data, failed.resolve);
+    return Promise.all([flaky, failed.promise.then(() => job.step("other", () => "other"))]);
+  });
+  expect(await result()).toEqual(["mended", "other"]);
+});
+
+test("children that the handler has given up on stay failed for it, even if they are requeued", async () => {
+  let broken = true;
+  const { client, queue, id, result } = await start(async ({ name }, job) => {
+    if (name !== "parent") return broken ? Promise.reject(new PermanentError("Out of stock.")) : name;
+    const branch = await job.children("reserve", numbered(1)).then(
+      () => job.step("ship", () => "shipped"),
+      (error) => job.step("refund", () => error.outcomes[0].error).then(() => error.outcomes[0].error),
+    );
+    await job.waitForSignal("close");
+    return branch;
+  });
+  await expect.poll(async () => (await client.ticketWorkflow(id))?.suspension?.signals).toEqual(["close"]);
+  broken = false;
+  await client.requeueTickets({ queue, state: "FAILED" });
+  await client.signalTicket(id, "close");
+  expect(await result()).toBe("Out of stock.");
+});
+
 function failsSecond(broken: { value: boolean }, options: object): Handler<Data, Data> {
   return ({ name }, job) => {
     if (name === "t1" && broken.value) throw new PermanentError("The page is torn.");
@@ -193,18 +267,21 @@ test.each<[string, Handler<Data, Data>]>([
     (_, job) => job.step("outer", () => sleep(1).then(() => job.sleep("inner", 1))),
   ],
   ['Step "large" cannot be stored', (_, job) => job.step("large", () => "x".repeat(2 ** 20))],
+  ["inputs[0].name must have 1 to 1024 characters.", (_, job) => job.children("s", [{ name: "" }])],
   ['Step "odd" cannot be stored', (_, job) => job.step("odd", () => 1n)],
 ])("a mistake makes a dead letter at once: %s", async (message, handler) => {
   const { client, id, result } = await start(handler);
   await expect(result()).rejects.toThrow(message);
-  expect(await client.ticket(id)).toMatchObject({ attempt: 1 });
+  expect(await client.ticket(id)).toMatchObject({
+    attempt: 1,
+    failures: [{ message: expect.not.stringContaining("extensions") }],
+  });
 });
 
 test.each<[string, Handler<Data, Data>]>([
   ["ms must be a number of milliseconds", (_, job) => job.sleep("nap", Number.NaN)],
   ["timeout is no option here", (_, job) => job.waitForSignal("s", { timeout: 1 } as Data)],
   ["name must be a string", (_, job) => job.step((() => 1) as Data, () => 1)],
-  ["inputs[0].name must have", (_, job) => job.children("s", [{ name: "" }])],
 ])("a bad argument is named: %s", async (message, handler) => {
   await expect((await start(handler, { maxAttempts: 1 })).result()).rejects.toThrow(message);
 });

@@ -90,3 +90,22 @@ describeOnPostgres("a finished workflow", () => {
       .toEqual([]);
   });
 });
+
+test("a purge of all completed tickets leaves those that a workflow needs, and says so", async () => {
+  const flows = flowsOn(replicas.a);
+  const queue = newQueue();
+  const [dependency] = [await flows.add(queue), await flows.add(queue)];
+  await flows.add(newQueue(), { dependsOn: [dependency] });
+  await flows.children((await flows.parent()).lease, "s", queue, numbered(1));
+  await replicas.a.drain(queue);
+
+  expect(
+    await replicas.a.call(
+      `mutation { purgeTickets(queue: "${queue}", state: DRAINED) { count skipped { reason } } }`,
+    ),
+  ).toEqual({
+    count: 1,
+    skipped: [{ reason: "STILL_NEEDED" }, { reason: "STILL_NEEDED" }],
+  });
+  expect(await flows.purgeOne(dependency)).toMatchObject({ count: 1 });
+});

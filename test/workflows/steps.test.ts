@@ -69,6 +69,7 @@ test.each([
   {},
   { forChildren: true },
   { forSignal: "early" },
+  { forAny: ["never", "early"] },
   { forSignal: "never", until: "2001-01-01T00:00:00Z" },
 ])("the wait %j is over already", async (wait) => {
   const [a] = both();

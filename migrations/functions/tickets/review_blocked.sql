@@ -11,8 +11,9 @@ begin
   with reviewed as (
     select ticket_id, run_at, case
       when suspended then case when wake_at <= now
-        or exists (select from ticketq.steps s where (s.ticket_id, is_signal, name) = (b.ticket_id, true, for_signal collate "C") offset 0)
-        or (for_children and not ticketq.has_unfinished_children(ticket_id) and ticket_id <> all((select ticketq.unsettled_parents())::bigint[]))
+        or exists (select from ticketq.steps s where s.ticket_id = b.ticket_id and is_signal and name = any(for_signals) offset 0)
+        or ((for_children or for_steps is not null) and ticketq.children_have_finished(ticket_id, for_steps)
+          and ticket_id <> all((select ticketq.unsettled_parents())::bigint[]))
         then 'MET' else 'PENDING' end::ticketq.dependency_status
       else greatest(ticketq.status_of_dependencies(ticket_id),
         case when ticketq.waiting_for_key(ticket_id) or (exists (select from ticketq.children where parent_id = b.ticket_id offset 0)

@@ -7,6 +7,6 @@ begin
     where ctid = any(array(select ctid from ticketq.child_counts where parent_id = any(parent_ids) for update skip locked))
     returning *
   )
-  insert into ticketq.child_counts (parent_id, state, tickets)
-  select parent_id, state, sum(tickets) from taken group by 1, 2 having sum(tickets) <> 0;
+  insert into ticketq.child_counts (parent_id, state, step_place, tickets)
+  select parent_id, state, step_place, sum(tickets) from taken group by 1, 2, 3 having sum(tickets) <> 0;
 end $$;

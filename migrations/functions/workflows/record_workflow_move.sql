@@ -15,13 +15,14 @@ declare
 begin
   with moved as (
     select * from (
-      select parent_id, count(*) as tickets from (select parent_id from ticketq.children where ticket_id = any(ids) offset 0) c
-      group by parent_id offset 0
+      select parent_id, step_place, count(*) as tickets from (select * from ticketq.children where ticket_id = any(ids) offset 0) c
+      group by parent_id, step_place offset 0
     ) sums
     where exists (select from ticketq.tickets where id = parent_id offset 0)
   ), counted as (
-    insert into ticketq.child_counts (parent_id, state, tickets)
-    select parent_id, state, sign * tickets from moved, (values (source, -1), (target, 1)) side (state, sign) where state is not null
+    insert into ticketq.child_counts (parent_id, state, step_place, tickets)
+    select parent_id, state, case when not ticketq.is_finished(state) then step_place end, sign * tickets
+    from moved, (values (source, -1), (target, 1)) side (state, sign) where state is not null
   )
   select array_agg(parent_id) into parents from moved;
   if not ended and kind is distinct from 'REQUEUED' then return; end if;

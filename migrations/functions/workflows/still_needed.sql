@@ -1,7 +1,9 @@
 -- Those of these finished tickets that must not be deleted yet. A ticket is needed while it, a dependent or its parent
 -- may yet run: that is, while that one is unfinished, is a dead letter, or would be revived by requeueing a dead letter.
 create or replace function ticketq.still_needed(ids bigint[]) returns bigint[]
-language plpgsql stable as $$
+language plpgsql stable
+set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
+as $$
 declare
   needs record;
   -- These may be about to be revived.

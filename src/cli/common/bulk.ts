@@ -83,6 +83,8 @@ function whySkipped({ reason, state }: BulkResult["skipped"][number], queue: str
       return "it has expired, or would have before it ran.";
     case "DEPENDENCY_FAILED":
       return "a ticket that it depends on did not complete. Requeueing that one revives it.";
+    case "STILL_NEEDED":
+      return "a workflow still needs its result.";
     case "UNCHANGED":
       return "it is so already.";
   }

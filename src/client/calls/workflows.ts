@@ -27,7 +27,7 @@ export type TicketWorkflow = NonNullable<TicketWorkflowData["ticket"]>;
 export interface WorkflowCalls {
   /** The signal is kept even if the ticket is not waiting for it yet. The first value of a name stays. */
   signalTicket(id: string, name: string, value?: unknown): Promise<SignalTicketData["signalTicket"]>;
-  /** A ticket's parent, the counts of its children, its steps and its signals. */
+  /** A ticket's parent, what it is suspended for, the counts of its children, its steps and its signals. */
   ticketWorkflow(id: string): Promise<TicketWorkflow | null>;
   linkedTickets<Payload = unknown, Result = unknown>(
     id: string,

@@ -47,7 +47,9 @@ export function describeThrown(thrown: unknown): Description {
     const parts = Array.isArray(value.errors)
       ? value.errors.slice(0, maxErrors).map((part) => describe(part, "One of its errors: "))
       : [];
-    const cause = value.cause == null ? "" : describe(value.cause, "Caused by: ");
+    // The cause of a refused call is the server's list of errors, which says nothing more.
+    const isRefusal = value.name === "TicketqError" && Array.isArray(value.cause);
+    const cause = value.cause == null || isRefusal ? "" : describe(value.cause, "Caused by: ");
     // An error often quotes its cause already.
     const news = [...parts, cause].filter((text) => !value.message.includes(text)).join("; ");
     return [value.message, news].filter(Boolean).join(": ") || String(value.code ?? value.name ?? "");

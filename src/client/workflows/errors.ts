@@ -1,4 +1,5 @@
 import { PermanentError } from "../work/handler-errors.ts";
+import type { ThrownFailure } from "./failures.ts";
 import type { TicketOutcome } from "./types.ts";
 
 // Another attempt would meet the same, so unless a handler catches one of these, its ticket is a dead letter at once.
@@ -33,5 +34,17 @@ export class SignalTimeoutError extends PermanentError {
 
   constructor(signal: string, timeoutMs: number) {
     super(`The signal ${JSON.stringify(signal)} did not come within ${timeoutMs} ms.`);
+  }
+}
+
+/** Stands for what a step threw in an earlier run, whose handler caught that and went on. It has the same name, message and code. */
+export class StepError extends PermanentError {
+  override readonly name: string;
+  readonly code: string | number | undefined;
+
+  constructor({ name, message, code }: ThrownFailure) {
+    super(message);
+    this.name = name;
+    this.code = code;
   }
 }

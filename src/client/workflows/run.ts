@@ -1,6 +1,10 @@
-import type { SuspendInput } from "../generated.ts";
+import { pause } from "../../model/retry.ts";
 
-export type Wait = Pick<SuspendInput, "forChildren" | "forSignal"> & { until?: number | undefined };
+/** The ticket comes back once the children or the signal of any of these names are there, or at this time. */
+export interface Wait {
+  forAny: string[];
+  until?: number | undefined;
+}
 
 /** Unlike an exception, this cannot be caught, so nothing after a wait runs too early. */
 const never = (): Promise<never> => new Promise(() => {});
@@ -33,16 +37,19 @@ export class Run {
     }
   }
 
-  /** Of several waits, the first decides. The ticket comes back for the earliest time that any of them has. */
-  wait(wait: Wait): Promise<never> {
-    const times = [this.#wait?.until, wait.until].filter((time) => time !== undefined);
-    const isSleep = !this.#wait?.forChildren && !this.#wait?.forSignal;
-    this.#wait = {
-      ...(isSleep ? wait : this.#wait),
-      until: times.length > 0 ? Math.min(...times) : undefined,
-    };
+  /** Each branch of a handler may wait for something else, and the ticket comes back for whichever is first. */
+  wait({ forAny, until }: Wait): Promise<never> {
+    this.#wait ??= { forAny: [] };
+    this.#wait.forAny.push(...forAny);
+    if (until !== undefined) this.#wait.until = Math.min(until, this.#wait.until ?? until);
     this.#suspendIfIdle();
     return never();
+  }
+
+  /** Whether the handler goes on, once it has had the chance to throw. */
+  async goesOn(): Promise<boolean> {
+    await pause(0);
+    return this.#state === "running";
   }
 
   /** Call it when the handler has returned or thrown. It waits for the steps in progress, or they would run again. */

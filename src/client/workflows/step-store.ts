@@ -52,16 +52,15 @@ export class StepStore {
       if (result?.outcome !== "OK") throw leaseLost();
       return inputs[0]?.value;
     } catch (cause) {
-      if (!hasCode(cause, "BAD_USER_INPUT")) throw cause;
-      // Another attempt would do the step's work again, and be refused again.
-      throw new PermanentError(`Step ${JSON.stringify(name)} cannot be stored: ${cause.message}`, { cause });
+      throw finalIfRefused(name, cause);
     }
   }
 
   async createChildren(step: string, inputs: readonly TicketInput[], queue: string): Promise<void> {
-    await this.#persist(() =>
-      this.#calls.createTickets(inputs, { queue, parent: { lease: this.#lease, step } }),
-    );
+    const options = { queue, parent: { lease: this.#lease, step } };
+    await this.#persist(() => this.#calls.createTickets(inputs, options)).catch((error: unknown) => {
+      throw finalIfRefused(step, error);
+    });
   }
 
   children(step: string): Promise<TicketOutcome[]> {
@@ -89,3 +88,9 @@ export class StepStore {
 }
 
 const leaseLost = (): Error => errorFor("LEASE_LOST", "The ticket was cancelled, or its lease has lapsed.");
+
+/** Another attempt would do the step's work again, and be refused again. */
+function finalIfRefused(step: string, cause: unknown): unknown {
+  if (!hasCode(cause, "BAD_USER_INPUT")) return cause;
+  return new PermanentError(`Step ${JSON.stringify(step)} cannot be stored: ${cause.message}`, { cause });
+}

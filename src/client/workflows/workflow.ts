@@ -3,8 +3,16 @@ import { badInput } from "../../model/errors.ts";
 import { isFinished } from "../../model/states.ts";
 import { checkOptions } from "../check-options.ts";
 import type { ClaimedTicket, TicketInput } from "../types.ts";
-import { PermanentError } from "../work/handler-errors.ts";
-import { ChildrenError, SignalTimeoutError } from "./errors.ts";
+import { PermanentError, RetryLater } from "../work/handler-errors.ts";
+import { ChildrenError, SignalTimeoutError, StepError } from "./errors.ts";
+import {
+  type ChildFailure,
+  childFailures,
+  Failures,
+  type ThrownFailure,
+  thrownFailure,
+  withFailures,
+} from "./failures.ts";
 import { inOrderOf } from "./outcomes.ts";
 import { Run, type Wait } from "./run.ts";
 import type { Saved, StepStore } from "./step-store.ts";
@@ -24,9 +32,8 @@ export interface WorkflowParts {
   suspend: ((wait: Wait) => void) | undefined;
 }
 
-/** This leaves room for the name under which a timeout is stored. */
+/** This leaves room for the name under which a failure is stored. */
 const maxNameLength = 240;
-const timeoutName = (signal: string): string => `${signal}: timed out`;
 
 const centuryMs = 100 * 365 * 86_400_000;
 
@@ -41,11 +48,12 @@ export class Workflow {
   readonly #run: Run;
   readonly #names = new Set<string>();
   readonly #runningSteps = new Set<object | undefined>();
-  readonly #unsavedTimeouts: string[] = [];
+  readonly #failures: Failures;
 
   constructor(parts: WorkflowParts) {
     this.#parts = parts;
     this.#run = new Run((wait) => parts.suspend?.(wait));
+    this.#failures = new Failures(parts.store, this.#run);
   }
 
   finish(): Promise<void> {
@@ -53,17 +61,26 @@ export class Workflow {
   }
 
   step(name: string, work: () => unknown): Promise<unknown> {
-    const { store, context } = this.#parts;
-    return this.#use(name, async ({ steps }) => {
-      if (steps.has(name)) return steps.get(name);
-      const step = {};
-      this.#runningSteps.add(step);
-      try {
-        return await store.save(name, await (context ? context.run(step, work) : work()));
-      } finally {
-        this.#runningSteps.delete(step);
-      }
+    return this.#use(name, async (saved) => {
+      if (saved.steps.has(name)) return saved.steps.get(name);
+      const failure = this.#failures.earlier<ThrownFailure>(saved, name);
+      if (failure) throw new StepError(failure);
+      return this.#parts.store.save(name, await this.#runStep(name, work));
     });
+  }
+
+  async #runStep(name: string, work: () => unknown): Promise<unknown> {
+    const { context } = this.#parts;
+    const step = {};
+    this.#runningSteps.add(step);
+    try {
+      return await (context ? context.run(step, work) : work());
+    } catch (thrown) {
+      if (!(thrown instanceof RetryLater)) this.#failures.note(name, thrownFailure(thrown));
+      throw thrown;
+    } finally {
+      this.#runningSteps.delete(step);
+    }
   }
 
   dependencies(): Promise<TicketOutcome[]> {
@@ -78,16 +95,22 @@ export class Workflow {
     const { store, job } = this.#parts;
     const { queue = job.ticket.queue, allOutcomes } = checkOptions(options, ["queue", "allOutcomes"]);
     this.#checkMayWait("children");
-    const outcomes = await this.#use(name, async ({ steps }) => {
-      const ids = steps.get(name);
-      if (Array.isArray(ids)) return inOrderOf(ids, await store.children(name));
+    const outcomes = await this.#use(name, async (saved) => {
+      const ids = saved.steps.get(name);
+      if (Array.isArray(ids)) {
+        const earlier = this.#failures.earlier<ChildFailure[]>(saved, name) ?? [];
+        return withFailures(inOrderOf(ids, await store.children(name)), earlier);
+      }
       await store.createChildren(name, inputs, queue);
       return inputs.length === 0 ? [] : undefined;
     });
     if (!outcomes || outcomes.some(({ state }) => state && !isFinished(state)))
-      return this.#run.wait({ forChildren: true });
+      return this.#run.wait({ forAny: [name] });
+
+    const failures = childFailures(outcomes);
+    if (failures.length > 0) this.#failures.note(name, failures);
     if (allOutcomes) return outcomes;
-    if (outcomes.some(({ error }) => error !== null)) throw new ChildrenError(name, outcomes);
+    if (failures.length > 0) throw new ChildrenError(name, outcomes);
     return outcomes.map(({ result }) => result);
   }
 
@@ -95,7 +118,7 @@ export class Workflow {
     checkDuration("ms", ms);
     this.#checkMayWait("sleep");
     const until = await this.#use(name, (saved) => this.#endOfWait(name, ms, saved));
-    if (until > this.#startedAt) await this.#run.wait({ until });
+    if (until > this.#startedAt) await this.#run.wait({ forAny: [], until });
   }
 
   async waitForSignal(name: string, options: { timeoutMs?: number } = {}): Promise<unknown> {
@@ -103,12 +126,12 @@ export class Workflow {
     if (timeoutMs !== undefined) checkDuration("timeoutMs", timeoutMs);
     this.#checkMayWait("waitForSignal");
     const found = await this.#use(name, async (saved): Promise<{ value: unknown } | Wait> => {
-      if (saved.steps.has(timeoutName(name))) throw new SignalTimeoutError(name, timeoutMs ?? 0);
+      if (this.#failures.earlier(saved, name)) throw new SignalTimeoutError(name, timeoutMs ?? 0);
       if (saved.signals.has(name)) return { value: saved.signals.get(name) };
-      if (timeoutMs === undefined) return { forSignal: name };
+      if (timeoutMs === undefined) return { forAny: [name] };
       const until = await this.#endOfWait(name, timeoutMs, saved);
-      if (until > this.#startedAt) return { forSignal: name, until };
-      this.#unsavedTimeouts.push(name);
+      if (until > this.#startedAt) return { forAny: [name], until };
+      this.#failures.note(name, "timed out");
       throw new SignalTimeoutError(name, timeoutMs);
     });
     return "value" in found ? found.value : this.#run.wait(found);
@@ -139,8 +162,7 @@ export class Workflow {
         );
       this.#names.add(name);
       const saved = await store.saved();
-      // A timeout becomes final once the handler goes on from it. Until then, a late signal and a requeue can undo it.
-      for (const signal of this.#unsavedTimeouts.splice(0)) await store.save(timeoutName(signal), null);
+      await this.#failures.makeFinal();
       if (job.lost) throw job.lost;
       return work(saved);
     });

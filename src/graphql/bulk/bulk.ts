@@ -13,6 +13,7 @@ import {
   cancel,
   moveToFront,
   purge,
+  purgeUnlessNeeded,
   reprioritize,
   requeue,
   reschedule,
@@ -32,6 +33,9 @@ const SkipReason = builder.enumType("SkipReason", {
     KEY_IN_USE: { description: "It cannot be requeued while an unfinished ticket has its key." },
     UNCHANGED: { description: "It has that priority, due time or place already." },
     EXPIRED: { description: "Its expiresAt would pass before it could run." },
+    STILL_NEEDED: {
+      description: "A workflow that may yet run needs its result. To purge it all the same, name it by id.",
+    },
     DEPENDENCY_FAILED: {
       description:
         "It cannot be requeued while a dependency is a dead letter, cancelled or purged. Requeue that one instead.",
@@ -137,5 +141,12 @@ builder.mutationFields((t) => ({
     ),
     resolve: resolver(() => requeue),
   }),
-  purgeTickets: t.field({ ...bulk("Deletes for good."), resolve: resolver(() => purge) }),
+  purgeTickets: t.field({
+    ...bulk(
+      "Deletes for good. It skips completed tickets that a workflow still needs, unless they are named by id.",
+    ),
+    resolve: resolver(({ state, where }) =>
+      !where?.ids && (state === "COMPLETED" || state === "DRAINED") ? purgeUnlessNeeded : purge,
+    ),
+  }),
 }));

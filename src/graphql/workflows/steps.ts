@@ -2,6 +2,7 @@ import { mapItems } from "../../model/checks.ts";
 import type { Step, Ticket } from "../../model/ticket.ts";
 import { settle } from "../../queue/leases/settle.ts";
 import { ticketNotFound } from "../../queue/tickets/watch-ticket.ts";
+import type { Suspension } from "../../queue/workflows/read-suspensions.ts";
 import { saveSteps } from "../../queue/workflows/save-steps.ts";
 import { signalTicket } from "../../queue/workflows/signal-ticket.ts";
 import { checkSuspension, suspension } from "../../queue/workflows/suspend-tickets.ts";
@@ -37,6 +38,30 @@ for (const [field, typeName, description] of lists) {
   );
 }
 
+const SuspensionType = builder.objectRef<Suspension>("Suspension").implement({
+  description: "What a suspended ticket waits for. Any one of these brings it back.",
+  fields: (t) => ({
+    allChildren: t.exposeBoolean("allChildren"),
+    steps: t.exposeStringList("steps", { description: "Steps whose children have not all finished." }),
+    signals: t.exposeStringList("signals"),
+    until: t.expose("until", { type: "DateTime", nullable: true }),
+  }),
+});
+
+builder.objectField(TicketType, "suspension", (t) =>
+  t.field({
+    description: "Null unless it is BLOCKED because its worker suspended it.",
+    type: SuspensionType,
+    nullable: true,
+    async resolve({ state, insertionId }, _, context) {
+      const found =
+        state === "BLOCKED" ? await context.services.engine.readSuspension(insertionId) : undefined;
+      if (found) addToAnswer(context, JSON.stringify(found).length);
+      return found;
+    },
+  }),
+);
+
 const StepInput = builder.inputType("StepInput", {
   fields: (t) => ({
     lease: t.id({ required: true }),
@@ -47,11 +72,15 @@ const StepInput = builder.inputType("StepInput", {
 
 const SuspendInput = builder.inputType("SuspendInput", {
   description:
-    "Give forChildren, forSignal or neither. A wait that is already over puts the ticket straight back in line.",
+    "Give at most one of forChildren, forSignal and forAny. A wait that is already over puts the ticket straight back in line.",
   fields: (t) => ({
     lease: t.id({ required: true }),
     forChildren: t.boolean({ description: "Until all its children have finished, however they did." }),
     forSignal: t.string({ description: "Until it has a signal with this name." }),
+    forAny: t.stringList({
+      description:
+        "Until the first of these is over. Each is the name of a step whose children must all finish, or else of a signal.",
+    }),
     until: t.field({
       type: "DateTime",
       description: "It comes back by then in any case. Alone, this is a sleep.",

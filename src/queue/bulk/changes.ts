@@ -7,7 +7,7 @@ import type { Instant } from "../../model/ticket.ts";
 import { isAtFront } from "../tickets/front.ts";
 
 export type SkipReason =
-  "NOT_FOUND" | "WRONG_STATE" | "KEY_IN_USE" | "UNCHANGED" | "EXPIRED" | "DEPENDENCY_FAILED";
+  "NOT_FOUND" | "WRONG_STATE" | "KEY_IN_USE" | "UNCHANGED" | "EXPIRED" | "DEPENDENCY_FAILED" | "STILL_NEEDED";
 
 /** What ticketq.bulk_result gives. */
 interface Changed {
@@ -51,6 +51,16 @@ export const cancel: Change = {
 export const purge: Change = {
   apply: defineFunction("purge_tickets", bulkArguments, bulkColumns),
   appliesTo: ticketStates,
+};
+
+const stillNeeded = defineFunction("still_needed", { ids: idArray }, {});
+
+/** Clearing out completed tickets must not take their results from workflows in progress. One that is named by id does go. */
+export const purgeUnlessNeeded: Change = {
+  ...purge,
+  whyNot: sql`case when (exists (select from ticketq.children where ticket_id = t.id offset 0)
+      or exists (select from ticketq.dependencies where dependency_id = t.id offset 0))
+    and ${stillNeeded.expression({ ids: sql`array[t.id]` })} <> '{}' then 'STILL_NEEDED' end`,
 };
 
 export const requeue: Change = {
