@@ -6,6 +6,7 @@ export interface DatabaseSettings {
   databaseUrl?: string | undefined;
   directDatabaseUrl?: string | undefined;
   dataDir: string;
+  memory?: boolean | undefined;
   poolSize: number;
 }
 
@@ -23,7 +24,7 @@ export async function openDatabase(settings: DatabaseSettings, log: Log): Promis
   if (settings.databaseUrl) {
     return connect({ ...connectionTo(settings.databaseUrl), max: settings.poolSize }, log);
   }
-  const { openEmbedded } = await import("./embedded/open-embedded.ts");
-  const { stream, close } = await openEmbedded(settings.dataDir);
+  const { openEmbedded, openInMemory } = await import("./embedded/open-embedded.ts");
+  const { stream, close } = await (settings.memory ? openInMemory() : openEmbedded(settings.dataDir));
   return connect({ stream, max: 1, idleTimeoutMillis: 0, user: "postgres", ssl: false }, log, close);
 }

@@ -1,5 +1,4 @@
-import { PGlite } from "@electric-sql/pglite";
-import { SyncedFileSystem } from "./synced-file-system.ts";
+import { PGlite, type PGliteOptions } from "@electric-sql/pglite";
 
 /** One running Postgres, which has one session. */
 export interface Backend {
@@ -34,13 +33,13 @@ const SETTINGS = [
 /** The exit status by which PGlite's build reports an ordinary SQL error. */
 const SQL_ERROR = 100;
 
-export async function startBackend(dataDirectory: string): Promise<Backend> {
+export async function startBackend(storage: Pick<PGliteOptions, "fs" | "loadDataDir">): Promise<Backend> {
   let lastFailure: string | undefined;
   const explain = (cause: unknown): string =>
     lastFailure ?? (cause instanceof Error ? cause.message : JSON.stringify(cause));
 
   const db = new PGlite({
-    fs: new SyncedFileSystem(dataDirectory),
+    ...storage,
     startParams: [
       ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
       ...SETTINGS.flatMap((setting) => ["-c", setting]),

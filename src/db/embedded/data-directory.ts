@@ -1,14 +1,8 @@
-import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir, open, readdir, rename, rm } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { Worker } from "node:worker_threads";
-
-const INITDB = `
-  const { pglite, directory } = require("node:worker_threads").workerData;
-  require(pglite).PGlite.create({ dataDir: directory }).then((db) => db.close());
-`;
+import { extract } from "tar";
+import { templatePath } from "./template.ts";
 
 /**
  * Returns Postgres's data directory inside a locked folder, and touches nothing else there.
@@ -22,20 +16,13 @@ export async function ensureDataDirectory(folder: string): Promise<string> {
   const partial = `${directory}.partial`;
   await rm(partial, { recursive: true, force: true });
   await mkdir(partial, { mode: 0o700 });
-  await initdb(partial);
+  // Without `strict`, a file that could not be written would only be warned of.
+  await extract({ file: templatePath, cwd: partial, strict: true, preserveOwner: false, noMtime: true });
   await syncTree(partial);
   await rename(partial, directory);
   await syncDirectory(folder);
   await syncDirectory(dirname(folder));
   return directory;
-}
-
-/** initdb takes several hundred megabytes, which a thread gives back when it ends. */
-async function initdb(directory: string): Promise<void> {
-  const pglite = createRequire(import.meta.url).resolve("@electric-sql/pglite");
-  const worker = new Worker(INITDB, { eval: true, execArgv: [], workerData: { pglite, directory } });
-  const [code] = await once(worker, "exit");
-  if (code !== 0) throw new Error(`initdb ended with code ${code}`);
 }
 
 async function syncTree(directory: string): Promise<void> {

@@ -1,8 +1,12 @@
+import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Duplex } from "node:stream";
+import { gunzipSync } from "node:zlib";
 import { type Backend, startBackend } from "./backend.ts";
 import { ensureDataDirectory } from "./data-directory.ts";
 import { lockFolder } from "./folder-lock.ts";
+import { SyncedFileSystem } from "./synced-file-system.ts";
+import { templatePath } from "./template.ts";
 import { WireBridge } from "./wire-bridge.ts";
 
 export interface Embedded {
@@ -18,7 +22,8 @@ export async function openEmbedded(folder: string): Promise<Embedded> {
   const unlock = lockFolder(path);
   try {
     const dataDirectory = await ensureDataDirectory(path);
-    return serve(await startBackend(dataDirectory), dataDirectory, unlock);
+    const start = (): Promise<Backend> => startBackend({ fs: new SyncedFileSystem(dataDirectory) });
+    return serve(await start(), start, unlock);
   } catch (cause) {
     unlock();
     const reason = cause instanceof Error ? cause.message : String(cause);
@@ -26,7 +31,15 @@ export async function openEmbedded(folder: string): Promise<Embedded> {
   }
 }
 
-function serve(first: Backend, dataDirectory: string, unlock: () => void): Embedded {
+/** Runs Postgres inside this process, on files that exist only in its memory. */
+export async function openInMemory(): Promise<Embedded> {
+  const loadDataDir = new Blob([gunzipSync(await readFile(templatePath))]);
+  // Starting again from the template would hide that everything has been lost.
+  const restart = (): Promise<never> => Promise.reject(new Error("The database in memory has crashed"));
+  return serve(await startBackend({ loadDataDir }), restart, () => {});
+}
+
+function serve(first: Backend, restart: () => Promise<Backend>, unlock: () => void): Embedded {
   let backend = first;
   let current: WireBridge | undefined;
   let closing: Promise<void> | undefined;
@@ -39,7 +52,7 @@ function serve(first: Backend, dataDirectory: string, unlock: () => void): Embed
     current = bridge;
     if (backend.crashed) {
       await backend.close();
-      backend = await startBackend(dataDirectory);
+      backend = await restart();
     }
     return backend;
   }
