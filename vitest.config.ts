@@ -3,7 +3,21 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig(({ mode }) => ({
   test: {
-    include: [mode === "root" ? "test/**/*.root.ts" : "test/**/*.test.ts"],
+    projects: [
+      {
+        extends: true,
+        test: { name: "all", include: [mode === "root" ? "test/**/*.root.ts" : "test/**/*.test.ts"] },
+      },
+      // The client's tests run a second time, with clients that call a replica in the same process.
+      {
+        extends: true,
+        test: {
+          name: "in process",
+          include: mode === "root" ? [] : ["test/client/*.test.ts", "test/workflows/handlers.test.ts"],
+          provide: { inProcess: true },
+        },
+      },
+    ],
     globalSetup: "test/support/global-setup.ts",
     testTimeout: 60_000,
     hookTimeout: 30_000,

@@ -13,13 +13,15 @@ const allowed: Record<string, string[]> = {
   client: ["model"],
   dashboard: ["model", "client"],
   cli: ["model", "client", "server"],
+  "in-process": ["model", "db", "queue", "graphql", "server", "client"],
+  "index.ts": ["client", "server", "in-process"],
 };
 
 /** Libraries that only some files may import, by the start of their paths. The rest of the code also runs in browsers. */
 const confined: [library: RegExp, users: RegExp][] = [
   [/^(pg|kysely)$/, /^(db|queue|cluster|server)\//],
   [/^(graphql|graphql-jit|graphql-yoga|@pothos\/.*)$/, /^(graphql|server)\//],
-  [/^node:/, /^(db|queue|cluster|graphql|server|cli)\/|^client\/node/],
+  [/^node:/, /^(db|queue|cluster|graphql|server|cli|in-process)\/|^client\/node/],
 ];
 
 const topFolder = (path: string): string => path.split(sep)[0] ?? "";

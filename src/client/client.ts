@@ -15,11 +15,10 @@ import { type SettingsCalls, settingsCalls } from "./calls/settings.ts";
 import { type StatsCalls, statsCalls } from "./calls/stats.ts";
 import { type TicketCalls, ticketCalls } from "./calls/tickets.ts";
 import { type WorkflowCalls, workflowCalls } from "./calls/workflows.ts";
-import { checkOptions, checkWhole } from "./check-options.ts";
-import type { Key, SocketClass } from "./transport/connection.ts";
-import { Replicas } from "./transport/replicas.ts";
+import { checkWhole } from "./check-options.ts";
 import { requester } from "./transport/request.ts";
 import { streamer } from "./transport/stream.ts";
+import type { Transport } from "./transport/transport.ts";
 import type { BatchHandler } from "./work/batch.ts";
 import { BatchPool } from "./work/batch-pool.ts";
 import type { Handler } from "./work/job.ts";
@@ -29,19 +28,17 @@ import type { StartStallGuard } from "./work/stall-guard.ts";
 import { TicketPool } from "./work/ticket-pool.ts";
 import type { StepContext } from "./workflows/workflow.ts";
 
-export interface ClientOptions {
-  /** A GraphQL endpoint, or several replicas' in the order to try them. */
-  url: string | string[];
-  /** An API key or a JWT. A function is asked for each new connection, and again when its token has expired. */
-  key?: Key;
+export interface CommonOptions {
   /** How long a call may take with its retries, beyond any `waitMs`; 30,000. */
   timeoutMs?: number;
-  /** The time between pings; 2,000. A replica that is silent for two to three of them is left. */
-  heartbeatMs?: number;
-  /** The platform's WebSocket by default, and `ws` on Node. */
-  webSocket?: SocketClass;
   /** The name of its worker pools, unless they are given another. On Node it is the host and process id. */
   worker?: string;
+}
+
+/** What the client needs that only some platforms have. */
+export interface Platform {
+  startStallGuard?: StartStallGuard | undefined;
+  stepContext?: StepContext | undefined;
 }
 
 export interface Client
@@ -78,23 +75,14 @@ export interface Client
   close(): Promise<void>;
 }
 
-/** It connects on the first call. */
-export function createClient(options: ClientOptions): Client {
-  return createClientWith(options, {});
-}
-
-/** The same, with what a platform adds to it. */
-export function createClientWith(
-  options: ClientOptions,
-  { startStallGuard, stepContext }: { startStallGuard?: StartStallGuard; stepContext?: StepContext },
+export function clientOver(
+  transport: Transport,
+  { timeoutMs = 30_000, worker }: CommonOptions,
+  { startStallGuard, stepContext }: Platform,
 ): Client {
-  checkOptions(options, ["url", "key", "timeoutMs", "heartbeatMs", "webSocket", "worker"]);
-  const { url, key, timeoutMs = 30_000, heartbeatMs = 2000, webSocket = WebSocket } = options;
   checkWhole("timeoutMs", timeoutMs);
-  checkWhole("heartbeatMs", heartbeatMs);
-  const replicas = new Replicas([url].flat(), { key, heartbeatMs, webSocket });
-  const request = requester(replicas, timeoutMs);
-  const stream = streamer(replicas, timeoutMs);
+  const request = requester(transport, timeoutMs);
+  const stream = streamer(transport, timeoutMs);
   const leases = leaseCalls(request);
   const creates = createCalls(request);
   const pools = new Set<Pool>();
@@ -106,11 +94,9 @@ export function createClientWith(
     leasesForEach: number,
     create: (parts: PoolParts) => Pool,
   ): WorkerPool {
-    replicas.closed.throwIfAborted();
-    const settings = poolSettings(queue, workOptions, options.worker);
+    transport.closed.throwIfAborted();
+    const settings = poolSettings(queue, workOptions, worker);
     const guard = startStallGuard?.({
-      urls: [url].flat(),
-      currentKey: () => (typeof key === "function" ? replicas.key : key),
       leaseMs: settings.terms.leaseMs,
       capacity: leasesForEach * settings.concurrency,
       onError: settings.onError,
@@ -155,7 +141,7 @@ export function createClientWith(
     },
     async close() {
       while (pools.size > 0) await Promise.all([...pools].map((pool) => pool.stop()));
-      replicas.close();
+      transport.close();
     },
   };
 }

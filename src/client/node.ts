@@ -1,18 +1,18 @@
-import { AsyncLocalStorage } from "node:async_hooks";
-import { hostname } from "node:os";
 import { WebSocket } from "ws";
-import { type Client, type ClientOptions, createClientWith } from "./client.ts";
+import type { Client } from "./client.ts";
+import { processName, stepContext } from "./node/defaults.ts";
 import { startRenewalThread } from "./node/renewal-thread.ts";
+import { type ClientOptions, createSocketClient } from "./socket-client.ts";
 
-export * from "./index.ts";
+export * from "./exports.ts";
+export type { ClientOptions };
 
-const stepContext = new AsyncLocalStorage<object>();
-
+/** It connects on the first call. */
 export function createClient(options: ClientOptions): Client {
   // Node's own WebSocket cannot drop a dead connection at once.
-  const { webSocket = WebSocket, worker = `${hostname().slice(0, 200)}:${process.pid}` } = options;
-  return createClientWith(
+  const { webSocket = WebSocket, worker = processName() } = options;
+  return createSocketClient(
     { ...options, webSocket, worker },
-    { startStallGuard: startRenewalThread, stepContext },
+    { guardOverHttp: startRenewalThread, stepContext },
   );
 }

@@ -1,4 +1,5 @@
 import { formatPath, type InputPath, toPath } from "./input-path.ts";
+import { recognizeCopies } from "./recognize-copies.ts";
 
 /** Every reason for an error, under its code. docs/errors.md explains them to users. */
 export const reasonsByCode = {
@@ -74,6 +75,10 @@ type Details = Partial<ErrorFacts> & ErrorOptions;
 
 /** An error that the caller may see. Any other is masked. */
 export class TicketqError extends Error {
+  static {
+    recognizeCopies(TicketqError, "TicketqError");
+  }
+
   override readonly name = "TicketqError";
   readonly code: ErrorCode;
   readonly reason: ErrorReason;

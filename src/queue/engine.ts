@@ -53,6 +53,7 @@ export function createEngine(db: Database, notifier: Notifier, meter: Meter, log
     waitLists: new WaitLists(notifier),
     seenWorkers: new SeenWorkers(db),
     propagator: new Propagator(db, notifier, log),
+    sparedLeases: new Set<string>(),
     prepareForGroups: groupPreparer(db),
     fullGroups: new LRUCache<string, true>({ max: 10_000, ttl: 5000, ttlAutopurge: true }),
   };

@@ -19,6 +19,14 @@ export interface Credentials {
   foreign: string | undefined;
 }
 
+/** Those of the program that a replica runs in. It has the database's own password, so it needs no key. */
+export const ownProgram: Credentials = {
+  keyHash: undefined,
+  holder: undefined,
+  token: undefined,
+  foreign: undefined,
+};
+
 export const awaitsVerification = ({ token, verified }: Credentials): boolean => Boolean(token && !verified);
 
 const forwardingHeaders = [
@@ -127,7 +135,8 @@ export class Authenticator {
   }
 
   /** Hashes are compared, so timing says nothing of the key. */
-  #isOwner({ keyHash }: Credentials): boolean {
-    return keyHash !== undefined && keyHash === this.#adminHash;
+  #isOwner(credentials: Credentials): boolean {
+    const { keyHash } = credentials;
+    return credentials === ownProgram || (keyHash !== undefined && keyHash === this.#adminHash);
   }
 }

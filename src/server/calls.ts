@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { GraphQLError } from "graphql";
 import type { Context, Services } from "../graphql/context.ts";
 import type { Executor, Results } from "../graphql/execution/executor.ts";
 import type { Operation } from "../graphql/execution/prepare.ts";
@@ -8,7 +9,6 @@ import { errorFor, hasCode } from "../model/errors.ts";
 import { InFlightMap } from "../model/in-flight-map.ts";
 import type { Authenticator, Credentials } from "./authenticator.ts";
 import { MemoryBudget } from "./memory-budget.ts";
-import type { Metrics } from "./metrics.ts";
 
 export const stopping = errorFor(
   "REPLICA_STOPPING",
@@ -17,6 +17,10 @@ export const stopping = errorFor(
 
 const sendWithinMs = 12_000;
 
+export interface OperationMeter {
+  operation(field: string, durationMs: number, errors: readonly GraphQLError[] | undefined): void;
+}
+
 /** Admits and runs the operations of every transport, and knows which are still in progress. */
 export class Calls {
   readonly executor: Executor;
@@ -24,7 +28,7 @@ export class Calls {
   readonly budget = new MemoryBudget();
   closing = false;
   readonly #services: Services;
-  readonly #metrics: Metrics;
+  readonly #meter: OperationMeter;
   readonly #running = new InFlightMap<number, [Cancellation, Credentials]>();
   readonly #subscriptions = new Map<Cancellation, Credentials>();
   #started = 0;
@@ -35,11 +39,11 @@ export class Calls {
   });
   #onIdle: (() => void) | undefined;
 
-  constructor(executor: Executor, authenticator: Authenticator, services: Services, metrics: Metrics) {
+  constructor(executor: Executor, authenticator: Authenticator, services: Services, meter: OperationMeter) {
     this.executor = executor;
     this.authenticator = authenticator;
     this.#services = services;
-    this.#metrics = metrics;
+    this.#meter = meter;
   }
 
   get subscribers(): number {
@@ -88,7 +92,7 @@ export class Calls {
       this.#subscriptions.set(cancellation, credentials);
       cancellation.onAbort(() => this.#subscriptions.delete(cancellation));
     }
-    this.#metrics.operation(
+    this.#meter.operation(
       operation.field,
       performance.now() - startedAt,
       "errors" in results ? results.errors : undefined,

@@ -1,9 +1,10 @@
 import type { GraphQLError } from "graphql";
 import { Counter, exponentialBuckets, Gauge, Histogram, Registry } from "prom-client";
 import type { Meter } from "../model/meter.ts";
+import type { OperationMeter } from "./calls.ts";
 
 /** What one replica counts as it works. metrics-route.ts adds what is read when scraped. */
-export class Metrics implements Meter {
+export class Metrics implements Meter, OperationMeter {
   readonly registry = new Registry();
   readonly #durations = new Histogram({
     name: "ticketq_operation_duration_seconds",

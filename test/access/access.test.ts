@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { createClient } from "graphql-ws";
 import { describe, expect, onTestFinished, test } from "vitest";
 import WebSocket from "ws";
-import { createServer } from "../../src/server/index.ts";
+import { createServer } from "../../src/index.ts";
 import { apiAt } from "../support/api.ts";
 import { createFolder } from "../support/databases.ts";
 import { useReplicas } from "../support/servers.ts";

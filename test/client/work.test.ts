@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, inject, test } from "vitest";
 import { newQueue } from "../support/api.ts";
 import { clientOf, proxyTo, range } from "../support/clients.ts";
 import { spawnNode } from "../support/processes.ts";
@@ -128,7 +128,8 @@ test.each([
   "after one shared promise",
 ])("handlers that block the process %s, for longer than a lease in all, each run once", async (when) => {
   const { queue, client, ids } = await backlog(5);
-  const { output } = spawnNode(["test/fixtures/blocking-worker.ts", replicas.b.url, queue, when]);
+  const url = (inject("inProcess") && replicas.databaseUrl) || replicas.b.url;
+  const { output } = spawnNode(["test/fixtures/blocking-worker.ts", url, queue, when]);
   for (const id of ids)
     expect(await client.ticket(id, { waitMs: 30_000 })).toMatchObject({ state: "COMPLETED", attempt: 1 });
   expect(output.stderr).toBe("");

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { createServer } from "../../src/server/index.ts";
+import { createServer } from "../../src/index.ts";
 import { newQueue } from "../support/api.ts";
 import { describeInChromium, press, rowNames, see } from "../support/browser.ts";
 import { range } from "../support/clients.ts";

@@ -1,13 +1,13 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { connect, type Database } from "../../src/db/database.ts";
 import { withInstalledNames } from "../../src/db/installed-functions.ts";
+import { createServer } from "../../src/index.ts";
 import type { TicketState } from "../../src/model/states.ts";
 import { changeTickets } from "../../src/queue/bulk/change-tickets.ts";
 import { cancel, purge } from "../../src/queue/bulk/changes.ts";
 import type { Store } from "../../src/queue/dispatch/store.ts";
 import { listTickets } from "../../src/queue/tickets/list-tickets.ts";
 import { ticketReader } from "../../src/queue/tickets/read-tickets.ts";
-import { createServer } from "../../src/server/index.ts";
 import { createDatabase, describeOnPostgres } from "../support/databases.ts";
 
 const rows = 50_000;

@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { createServer } from "../../src/server/index.ts";
+import { createServer } from "../../src/index.ts";
 import { type Api, apiAt, type Data } from "../support/api.ts";
 import { range } from "../support/clients.ts";
 import { createDatabase, createFolder, describeOnPostgres } from "../support/databases.ts";

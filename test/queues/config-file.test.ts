@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { createServer } from "../../src/server/index.ts";
+import { createServer } from "../../src/index.ts";
 import { names, newQueue } from "../support/api.ts";
 import { createFolder, describeOnPostgres } from "../support/databases.ts";
 import { configure, configureGroup, readGroup, readQueue } from "../support/policies.ts";

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { createServer, type ServerOptions } from "../../src/server/index.ts";
+import { createServer, type ServerOptions } from "../../src/index.ts";
 import { apiAt } from "../support/api.ts";
 import { createFolder, describeOnPostgres, query } from "../support/databases.ts";
 import { newDatabaseEnv } from "../support/replica-processes.ts";

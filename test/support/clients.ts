@@ -2,10 +2,16 @@ import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { onTestFinished } from "vitest";
 import { type Client, type ClientOptions, createClient } from "../../src/client/node.ts";
+import type { LocalReplica } from "../../src/in-process/connect.ts";
 
-/** A client that is closed when the test ends. */
+/** When the client's tests run in process, the replica that stands in for the server at each URL. */
+export const localReplicas = new Map<unknown, LocalReplica & { adminKey: string | undefined }>();
+
+/** A client that is closed when the test ends. One that goes through a proxy, or has a lesser key, needs a socket. */
 export function clientOf(url: string | string[], options: Partial<ClientOptions> = {}): Client {
-  const client = createClient({ url, ...options });
+  const local = localReplicas.get(url);
+  const client =
+    local && local.adminKey === options.key ? local.createClient(options) : createClient({ url, ...options });
   onTestFinished(() => client.close());
   return client;
 }

@@ -4,6 +4,7 @@ import { postgresBindir, startPostgres } from "./postgres-cluster.ts";
 declare module "vitest" {
   interface ProvidedContext {
     postgresUrl: string | undefined;
+    inProcess?: boolean;
   }
 }
 

@@ -1,6 +1,9 @@
-import { afterAll, beforeAll } from "vitest";
-import { createServer, type ServerOptions } from "../../src/server/index.ts";
+import { afterAll, beforeAll, inject } from "vitest";
+import { startLocalReplica } from "../../src/in-process/connect.ts";
+import { replicaSettings } from "../../src/in-process/options.ts";
+import { createServer, type ServerOptions } from "../../src/index.ts";
 import { type Api, apiAt } from "./api.ts";
+import { localReplicas } from "./clients.ts";
 import { createDatabase, createFolder, postgresUrl, query } from "./databases.ts";
 
 /**
@@ -19,6 +22,11 @@ export function useReplicas(options: ServerOptions = {}) {
   async function start(storage: ServerOptions): Promise<Api> {
     const server = await createServer({ port: 0, logLevel: "error", ...storage, ...options });
     stops.push(server.close);
+    if (inject("inProcess") && storage.databaseUrl) {
+      const local = await startLocalReplica(replicaSettings({ ...storage, logLevel: "error" }));
+      stops.push(() => local.shutdown.run());
+      localReplicas.set(server.url, { ...local, adminKey: options.adminKey });
+    }
     return apiAt(server.url, options.adminKey);
   }
 

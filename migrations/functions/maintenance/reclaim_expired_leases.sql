@@ -1,6 +1,6 @@
 -- Fails the attempts of up to `batch` tickets whose lease has lapsed, and gives how many. One that reached its time
--- limit backs off like any failure. One whose worker went silent is tried again at once.
-create or replace function ticketq.reclaim_expired_leases(queue text, batch integer) returns integer
+-- limit backs off like any failure. One whose worker went silent is tried again at once, unless its lease is spared.
+create or replace function ticketq.reclaim_expired_leases(queue text, batch integer, spared_nonces bigint[] default null) returns integer
 language plpgsql
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
 as $$
@@ -9,6 +9,7 @@ declare
   now timestamptz := ticketq.clock();
   lapsed bigint[] := array(select id from unnest(array(
     select ticket_id from ticketq.leases where queue_id = q.id and expires_at > '-infinity' and expires_at <= now
+      and (nonce = any(spared_nonces) is not true or expires_at >= timeout_at)
     order by expires_at limit batch for update skip locked)) id order by id);
   endings record;
 begin

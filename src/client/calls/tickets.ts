@@ -1,4 +1,5 @@
 import { errorFor, hasReason } from "../../model/errors.ts";
+import { recognizeCopies } from "../../model/recognize-copies.ts";
 import { isFinished } from "../../model/states.ts";
 import { checkOptions, refuseEmpty } from "../check-options.ts";
 import {
@@ -23,6 +24,10 @@ import type { Place } from "./stats.ts";
 
 /** The ticket that `result` awaited has finished without one. */
 export class NotCompletedError extends Error {
+  static {
+    recognizeCopies(NotCompletedError, "NotCompletedError");
+  }
+
   override readonly name = "NotCompletedError";
   readonly ticket: Ticket;
 
@@ -35,6 +40,10 @@ export class NotCompletedError extends Error {
 
 /** The ticket that `result` awaited was completed, but what its handler returned could not be stored. */
 export class ResultNotStoredError extends Error {
+  static {
+    recognizeCopies(ResultNotStoredError, "ResultNotStoredError");
+  }
+
   override readonly name = "ResultNotStoredError";
   readonly ticket: Ticket;
 

@@ -9,19 +9,28 @@ const slotBytes = 40 + limits.identifierLength;
 /** A process that stays blocked for this many lease lengths is taken for hung, and its leases may lapse. */
 const hungAfterLeases = 10;
 
+/** The thread calls replicas over HTTP, or else the function `renewLeases(databaseUrl, leases)` of a module. */
+type Route = { urls: string[]; key: string | undefined } | { module: string; databaseUrl: string };
+
 /**
  * The thread's program. It is text, so that it survives any bundler. It looks at each pool's shared memory six times
- * in a lease. When the pool's own last renewal is half a lease old, it renews the leases there over HTTP.
+ * in a lease. When the pool's own last renewal is half a lease old, it renews the leases there by the pool's route.
  */
 const program = `
   const { parentPort } = require("node:worker_threads");
   const timers = new Map();
 
-  async function renew({ urls, key, leaseMs, slots }) {
-    const leases = Buffer.from(slots).toString("latin1").match(/[^\\0]+/g) ?? [];
+  async function renew({ route, leaseMs, slots }) {
+    const leases = Buffer.from(slots).toString("latin1").match(/[^\\0]+/g);
+    if (!leases) return;
+    if (route.module) await (await import(route.module)).renewLeases(route.databaseUrl, leases);
+    else await renewOverHttp(route, leases, leaseMs);
+  }
+
+  async function renewOverHttp({ urls, key }, leases, leaseMs) {
     const body = JSON.stringify({ query: ${JSON.stringify(ExtendLeasesDocument)}, variables: { inputs: leases.map((lease) => ({ lease })) } });
     const headers = { "content-type": "application/json", ...(key && { authorization: "Bearer " + key }) };
-    for (const url of leases.length > 0 ? urls : []) {
+    for (const url of urls) {
       const signal = AbortSignal.timeout(Math.ceil(leaseMs / 6));
       const answer = await fetch(url, { method: "POST", headers, body, signal, redirect: "error" })
         .then((response) => response.json())
@@ -34,6 +43,8 @@ const program = `
     clearInterval(timers.get(id));
     timers.delete(id);
     if (!pool) return;
+    // A short lease would lapse while the module loads.
+    if (pool.route.module && pool.leaseMs < 10000) import(pool.route.module);
     const look = () => {
       const ageMs = Number(process.hrtime.bigint() - Atomics.load(pool.renewedAt, 0)) / 1e6;
       if (ageMs > pool.leaseMs / 2 && ageMs <= pool.leaseMs * ${hungAfterLeases}) renew(pool);
@@ -48,13 +59,10 @@ let pools = 0;
 let lastId = 0;
 
 /** Handlers that block one after another, each after an `await`, give the main thread no turn in between. */
-export function startRenewalThread({
-  urls,
-  currentKey,
-  leaseMs,
-  capacity,
-  onError,
-}: StallGuardSettings): StallGuard {
+export function startRenewalThread(
+  { leaseMs, capacity, onError }: StallGuardSettings,
+  currentRoute: () => Route,
+): StallGuard {
   const slotCount = Math.min(capacity, limits.listItems);
   const memory = new SharedArrayBuffer(slotCount * slotBytes);
   const slots = Buffer.from(memory);
@@ -67,24 +75,22 @@ export function startRenewalThread({
   thread ??= new Worker(program, { eval: true, execArgv: [] });
   const worker = thread.setMaxListeners(0).on("error", onError);
   worker.unref();
-  const httpUrls = urls.map((url) => url.replace(/^ws/, "http"));
-  let key = currentKey();
+  let route = currentRoute();
   const describePool = (): void =>
-    worker.postMessage({ id, pool: { urls: httpUrls, key, leaseMs, slots: memory, renewedAt } });
+    worker.postMessage({ id, pool: { route, leaseMs, slots: memory, renewedAt } });
   describePool();
   pools++;
 
   /** A token is replaced from time to time. */
-  function followKey(): void {
-    const latest = currentKey() ?? key;
-    if (latest === key) return;
-    key = latest;
+  function followRoute(): void {
+    if (currentRoute() === route) return;
+    route = currentRoute();
     describePool();
   }
 
   return {
     add(lease) {
-      followKey();
+      followRoute();
       const offset = freeOffsets.pop();
       if (offset === undefined) return;
       offsets.set(lease, offset);
@@ -98,7 +104,7 @@ export function startRenewalThread({
       slots.fill(0, offset, offset + slotBytes);
     },
     renewed(sentAt) {
-      followKey();
+      followRoute();
       const ageNs = BigInt(Math.round((performance.now() - sentAt) * 1e6));
       Atomics.store(renewedAt, 0, process.hrtime.bigint() - ageNs);
     },

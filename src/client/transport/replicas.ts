@@ -1,12 +1,13 @@
 import { badInput, errorFor, hasReason } from "../../model/errors.ts";
-import { Connection, type ConnectionOptions } from "./connection.ts";
+import { type ConnectionOptions, SocketConnection } from "./socket-connection.ts";
+import type { Connection, Transport } from "./transport.ts";
 
 /** Keeps to one replica, so that calls can merge there, until it fails. */
-export class Replicas {
+export class Replicas implements Transport {
   readonly #urls: string[];
   readonly #options: ConnectionOptions;
-  readonly #connections: (Connection | undefined)[] = [];
-  #retired: Connection[] = [];
+  readonly #connections: (SocketConnection | undefined)[] = [];
+  #retired: SocketConnection[] = [];
   readonly #closing = new AbortController();
   #current = 0;
 
@@ -29,7 +30,7 @@ export class Replicas {
     const known = this.#connections[this.#current];
     if (known && !known.dead && !known.retired) return known;
     this.#retired = [...this.#retired, ...(known ? [known] : [])].filter(({ dead }) => !dead);
-    const connection = new Connection(this.#urls[this.#current] ?? "", this.#options);
+    const connection = new SocketConnection(this.#urls[this.#current] ?? "", this.#options);
     this.#connections[this.#current] = connection;
     return connection;
   }
@@ -47,7 +48,6 @@ export class Replicas {
     return this.#connections[this.#current]?.key;
   }
 
-  /** Whether a call failed only because its token had expired, and the client can ask for another. */
   canRenewKey(error: unknown): boolean {
     return (
       typeof this.#options.key === "function" && hasReason(error, "TOKEN_EXPIRED") && error.applied === false

@@ -3,10 +3,9 @@ import { changedNothing, errorFor, hasCode, type TicketqError } from "../../mode
 import { limits } from "../../model/limits.ts";
 import { backoffMs, retry } from "../../model/retry.ts";
 import { checkOperation } from "./check-operation.ts";
-import type { Connection } from "./connection.ts";
 import type { Answer, Document, Operation } from "./document.ts";
 import { afterLostAnswer, errorIn, isTransient, present } from "./errors.ts";
-import type { Replicas } from "./replicas.ts";
+import type { Connection, Transport } from "./transport.ts";
 
 export interface Abortable {
   signal?: AbortSignal;
@@ -36,7 +35,7 @@ export type Request = <Data, Variables extends Operation["variables"]>(
 ) => Promise<Data>;
 
 /** Sends queries and mutations, trying one replica after another until the deadline. */
-export function requester(replicas: Replicas, timeoutMs: number): Request {
+export function requester(transport: Transport, timeoutMs: number): Request {
   return async <Data>(query: string, variables: Operation["variables"], policy: Policy): Promise<Data> => {
     let operation = policy.checked ? { query, variables } : checkOperation(query, variables);
     const waitMs = Math.max(0, Math.min(policy.waitMs ?? 0, limits.waitMs));
@@ -48,7 +47,7 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
     async function tryOnce(): Promise<Data> {
       policy.signal?.throwIfAborted();
       if (tries++ > 0 && waitMs > 0) operation = waitingUntil(operation, sentAt + waitMs);
-      const connection = replicas.connection();
+      const connection = transport.connection();
       try {
         const answer = await attempt(connection, operation, sentAt + allowedMs - performance.now(), policy);
         const error = errorIn(answer);
@@ -56,8 +55,8 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
         if (error) throw error;
         return present(answer.data) as Data;
       } catch (error) {
-        if (isTransient(error)) replicas.avoid(connection);
-        if (replicas.canRenewKey(error)) connection.retired = true;
+        if (isTransient(error)) transport.avoid(connection);
+        if (transport.canRenewKey(error)) connection.retired = true;
         mayHaveApplied ||= isTransient(error) && error.applied !== false;
         throw error;
       }
@@ -66,11 +65,11 @@ export function requester(replicas: Replicas, timeoutMs: number): Request {
     try {
       return await retry(tryOnce, {
         when: (error) =>
-          (isTransient(error) || replicas.canRenewKey(error)) && (policy.repeatable || !mayHaveApplied),
+          (isTransient(error) || transport.canRenewKey(error)) && (policy.repeatable || !mayHaveApplied),
         // Each replica is tried once before the first pause.
-        pauseMs: (failures) => (failures + 1 < replicas.count ? 0 : backoffMs(failures)),
+        pauseMs: (failures) => (failures + 1 < transport.count ? 0 : backoffMs(failures)),
         deadline: (policy.since ?? sentAt) + allowedMs,
-        signals: [policy.signal, replicas.closed],
+        signals: [policy.signal, transport.closed],
       });
     } catch (error) {
       throw mayHaveApplied && changedNothing(error) && !goesForEveryTry(error, operation)

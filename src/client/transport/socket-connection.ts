@@ -1,8 +1,9 @@
 import { type Client, createClient } from "graphql-ws/client";
 import { errorFor, type TicketqError } from "../../model/errors.ts";
 import { InFlightMap } from "../../model/in-flight-map.ts";
-import type { Answer, Operation } from "./document.ts";
+import type { Operation } from "./document.ts";
 import { socketError } from "./errors.ts";
+import type { Connection, Sink } from "./transport.ts";
 
 interface Wire {
   readonly bytesRead: number;
@@ -27,20 +28,12 @@ export interface ConnectionOptions {
   webSocket: SocketClass;
 }
 
-export interface Sink {
-  next(answer: Answer): void;
-  /** Called once at most, and not after `forget`. */
-  end(error?: TicketqError): void;
-}
-
 const silentBeatsAllowed = 2;
 
 /** One socket to one replica. It never reconnects: only its callers know what is safe to send again. */
-export class Connection {
-  /** False while nothing can have reached the replica. */
+export class SocketConnection implements Connection {
   connected = false;
   dead = false;
-  /** Set it to have the connection close once nothing is open on it. */
   retired = false;
   /** The key that it has presented. */
   key: string | undefined;
@@ -98,7 +91,6 @@ export class Connection {
     this.#heartbeat = setInterval(() => this.#beat(), heartbeatMs);
   }
 
-  /** Starts an operation, and gives its id. */
   open(operation: Operation, sink: Sink): number {
     const id = ++this.#lastId;
     const dispose = this.#client.subscribe(operation, {
@@ -119,15 +111,11 @@ export class Connection {
     this.#open.delete(id);
   }
 
-  /** Lets go of an operation whose answer has come, without telling the replica what it already knows. */
   answered(id: number): void {
     this.#open.delete(id);
   }
 
-  /**
-   * Stops an operation, but still delivers an answer that is already on its way. It sends a ping after the stop, and
-   * once the pong has come, no answer can follow.
-   */
+  /** It sends a ping after the stop, and once the pong has come, no answer can follow. */
   withdraw(id: number): void {
     if (!this.connected) {
       this.#end(id);

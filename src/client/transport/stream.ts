@@ -5,8 +5,8 @@ import { harmless } from "../harmless.ts";
 import { checkOperation } from "./check-operation.ts";
 import type { Document, Operation } from "./document.ts";
 import { errorIn, isTransient } from "./errors.ts";
-import type { Replicas } from "./replicas.ts";
 import type { Abortable } from "./request.ts";
+import type { Transport } from "./transport.ts";
 
 export interface StreamOptions extends Abortable {
   /** Told once when the stream has failed to reconnect for the client's `timeoutMs`. It goes on trying. `console.error` by default. */
@@ -31,12 +31,12 @@ export type Stream = <Data, Variables extends Operation["variables"], Item>(
   plan: StreamPlan<Data, Variables, Item>,
 ) => AsyncIterableIterator<Item>;
 
-export function streamer(replicas: Replicas, timeoutMs: number): Stream {
+export function streamer(transport: Transport, timeoutMs: number): Stream {
   return <Data, Variables extends Operation["variables"], Item>(plan: StreamPlan<Data, Variables, Item>) => {
     const leaving = new AbortController();
     const signal = plan.signal ? AbortSignal.any([plan.signal, leaving.signal]) : leaving.signal;
 
-    const isOver = (): boolean => signal.aborted || replicas.closed.aborted;
+    const isOver = (): boolean => signal.aborted || transport.closed.aborted;
     let query: string = plan.query;
     let last: Item | undefined;
     let results: AsyncGenerator<unknown> | undefined;
@@ -45,7 +45,7 @@ export function streamer(replicas: Replicas, timeoutMs: number): Stream {
     async function nextResult(): Promise<IteratorResult<unknown>> {
       try {
         results ??= subscribeOnce(
-          replicas,
+          transport,
           checkOperation(query, await plan.variables(last, signal)),
           plan.capacity,
           signal,
@@ -66,7 +66,8 @@ export function streamer(replicas: Replicas, timeoutMs: number): Stream {
     function nextResultInTheEnd(): Promise<IteratorResult<unknown>> {
       let [failedAt, reportAt] = [Number.NEGATIVE_INFINITY, 0];
       function when(error: unknown): boolean {
-        if (!plan.resumable || !(isTransient(error) || replicas.canRenewKey(error)) || isOver()) return false;
+        if (!plan.resumable || !(isTransient(error) || transport.canRenewKey(error)) || isOver())
+          return false;
         const now = performance.now();
         // A subscription with nothing to deliver sends no confirmation, so it counts as working once it has stayed
         // open for a while.
@@ -78,7 +79,7 @@ export function streamer(replicas: Replicas, timeoutMs: number): Stream {
         }
         return true;
       }
-      return retry(nextResult, { when, pauseMs: backoffMs, signals: [signal, replicas.closed] });
+      return retry(nextResult, { when, pauseMs: backoffMs, signals: [signal, transport.closed] });
     }
 
     async function* follow(): AsyncGenerator<Item, undefined> {
@@ -112,21 +113,21 @@ export function streamer(replicas: Replicas, timeoutMs: number): Stream {
 
 /** The protocol has no backpressure, so a full buffer ends the subscription, after what it holds is read. */
 async function* subscribeOnce(
-  replicas: Replicas,
+  transport: Transport,
   operation: Operation,
   capacity: number,
   signal: AbortSignal,
 ): AsyncGenerator<unknown> {
   if (signal.aborted) return;
-  const connection = replicas.connection();
+  const connection = transport.connection();
   const buffer: unknown[] = [];
   let ending: { error?: TicketqError } | undefined;
   const wakeup = new Wakeup();
   const end = (error?: TicketqError): void => {
     ending ??= { error };
     connection.forget(id);
-    if (hasCode(error, "UNAVAILABLE")) replicas.avoid(connection);
-    if (replicas.canRenewKey(error)) connection.retired = true;
+    if (hasCode(error, "UNAVAILABLE")) transport.avoid(connection);
+    if (transport.canRenewKey(error)) connection.retired = true;
     wakeup.wake();
   };
   const id = connection.open(operation, {

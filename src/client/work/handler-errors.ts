@@ -1,17 +1,26 @@
 import { badInput } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
 import type { PauseScope } from "../../model/queue.ts";
+import { recognizeCopies } from "../../model/recognize-copies.ts";
 import { checkOptions } from "../check-options.ts";
 
 // What a handler throws to say what should become of its ticket.
 
 /** Makes the ticket a dead letter at once. */
 export class PermanentError extends Error {
+  static {
+    recognizeCopies(PermanentError, "PermanentError");
+  }
+
   override readonly name: string = "PermanentError";
 }
 
 /** Fails the attempt as any error does, but the next one comes after this delay in place of the queue's backoff. */
 export class RetryError extends Error {
+  static {
+    recognizeCopies(RetryError, "RetryError");
+  }
+
   override readonly name = "RetryError";
   readonly retryInMs: number;
 
@@ -26,6 +35,10 @@ export class RetryError extends Error {
  * ticket of its group or queue is handed out for that long either.
  */
 export class RetryLater extends Error {
+  static {
+    recognizeCopies(RetryLater, "RetryLater");
+  }
+
   override readonly name = "RetryLater";
   readonly delayMs: number;
   readonly pause: PauseScope | undefined;

@@ -8,8 +8,6 @@ export interface StallGuard {
 }
 
 export interface StallGuardSettings {
-  urls: string[];
-  currentKey(): string | undefined;
   leaseMs: number;
   /** The most leases held at once. */
   capacity: number;

@@ -1,3 +1,4 @@
+import { recognizeCopies } from "../../model/recognize-copies.ts";
 import { PermanentError } from "../work/handler-errors.ts";
 import type { ThrownFailure } from "./failures.ts";
 import type { TicketOutcome } from "./types.ts";
@@ -8,6 +9,10 @@ const childrenNamed = 10;
 
 /** Some children of a step did not complete. */
 export class ChildrenError extends PermanentError {
+  static {
+    recognizeCopies(ChildrenError, "ChildrenError");
+  }
+
   override readonly name = "ChildrenError";
   /** Those of all the step's children, in input order. */
   readonly outcomes: TicketOutcome[];
@@ -30,6 +35,10 @@ export class ChildrenError extends PermanentError {
 }
 
 export class SignalTimeoutError extends PermanentError {
+  static {
+    recognizeCopies(SignalTimeoutError, "SignalTimeoutError");
+  }
+
   override readonly name = "SignalTimeoutError";
 
   constructor(signal: string, timeoutMs: number) {
@@ -39,6 +48,10 @@ export class SignalTimeoutError extends PermanentError {
 
 /** Stands for what a step threw in an earlier run, whose handler caught that and went on. It has the same name, message and code. */
 export class StepError extends PermanentError {
+  static {
+    recognizeCopies(StepError, "StepError");
+  }
+
   override readonly name: string;
   readonly code: string | number | undefined;
 

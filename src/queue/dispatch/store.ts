@@ -20,4 +20,6 @@ export interface Store {
   prepareForGroups: PrepareForGroups;
   /** The groups for which a create has lately been refused as full. */
   fullGroups: LRUCache<string, true>;
+  /** These leases are not taken back when they lapse, since their workers are in this process and so alive. */
+  sparedLeases: Set<string>;
 }

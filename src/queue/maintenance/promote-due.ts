@@ -1,7 +1,8 @@
 import type { Backoffs } from "../../db/backoffs.ts";
 import { onlyRow } from "../../db/database.ts";
 import { column, defineFunction } from "../../db/define-function.ts";
-import { integer, text } from "../../db/sql-types.ts";
+import { hexArray, integer, text } from "../../db/sql-types.ts";
+import { parseLease } from "../../model/lease.ts";
 import type { Store } from "../dispatch/store.ts";
 
 /** Large enough to outrun any producer, and small enough to hold its locks for only tens of milliseconds. */
@@ -25,18 +26,22 @@ const findDueQueues = {
     where next < now() + interval '1 second'`,
 };
 
+const [takes, gives] = [{ queue: text, batch: integer }, { value: column<number>() }];
 const sweeps = [
-  "expire_tickets",
-  "promote_due",
-  "wake_suspended",
-  "reclaim_expired_leases",
-  "end_lapsed_cancelled_leases",
-].map((name) => defineFunction(name, { queue: text, batch: integer }, { value: column<number>() }));
+  defineFunction("expire_tickets", takes, gives),
+  defineFunction("promote_due", takes, gives),
+  defineFunction("wake_suspended", takes, gives),
+  defineFunction("reclaim_expired_leases", { ...takes, sparedNonces: hexArray }, gives),
+  defineFunction("end_lapsed_cancelled_leases", takes, gives),
+];
 
 /** Cancels expired tickets, and puts those in line that are due, have slept enough or have lost their lease. Gives the time until it next has work, if that is soon. */
-export async function promoteDue({ db, notifier }: Store, backoffs: Backoffs): Promise<number> {
+export async function promoteDue({ db, notifier, sparedLeases }: Store, backoffs: Backoffs): Promise<number> {
   async function sweep(queue: string): Promise<number> {
-    const results = await db.callAll(sweeps.map((call) => call({ queue, batch: maintenanceBatch })));
+    const sparedNonces = Array.from(sparedLeases, (lease) => parseLease("lease", lease).nonce);
+    const results = await db.callAll(
+      sweeps.map((call) => call({ queue, batch: maintenanceBatch, sparedNonces })),
+    );
     return results.reduce((sum, rows) => sum + onlyRow(rows).value, 0);
   }
 
