@@ -6,12 +6,19 @@ import { silentLog } from "../model/log.ts";
 import { checkExtension, extension } from "../queue/leases/extend-leases.ts";
 import { partsOf } from "../queue/leases/settle.ts";
 
-/** A renewal that fails is not reported, since the thread tries again in a moment. */
-export async function renewLeases(databaseUrl: string, leases: string[]): Promise<void> {
+/** Gives whether it could. A failure is not reported, since the thread tries again in a moment. */
+export async function renewLeases(databaseUrl: string, leases: string[]): Promise<boolean> {
   const db = connect({ ...connectionTo(databaseUrl), max: 1 }, silentLog);
   // The main thread may have been halfway through writing one of them.
   const items = leases.filter(queueOfLease).map((lease) => checkExtension({ lease }));
-  for (const { queue, input } of partsOf(extension, items))
-    await db.callAll(extension.prepare(queue, [input], false).calls).catch(() => {});
-  await db.close();
+  const calls = partsOf(extension, items).flatMap(
+    ({ queue, input }) => extension.prepare(queue, [input], false).calls,
+  );
+  return db
+    .callAll(calls)
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => db.close());
 }

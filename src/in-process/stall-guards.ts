@@ -24,6 +24,7 @@ export function spareLeases(spared: Set<string>): StartStallGuard {
         spared.delete(lease);
       },
       renewed() {},
+      sinceOwnRenewalMs: () => 0,
       close() {
         for (const lease of own) spared.delete(lease);
       },

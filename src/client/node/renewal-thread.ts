@@ -9,6 +9,9 @@ const slotBytes = 40 + limits.identifierLength;
 /** A process that stays blocked for this many lease lengths is taken for hung, and its leases may lapse. */
 const hungAfterLeases = 10;
 
+/** The places in a pool's `times` of its last renewals. They are by process.hrtime, whose clock all threads share. */
+const [byPool, byThread] = [0, 1];
+
 /** The thread calls replicas over HTTP, or else the function `renewLeases(databaseUrl, leases)` of a module. */
 type Route = { urls: string[]; key: string | undefined } | { module: string; databaseUrl: string };
 
@@ -20,11 +23,14 @@ const program = `
   const { parentPort } = require("node:worker_threads");
   const timers = new Map();
 
-  async function renew({ route, leaseMs, slots }) {
+  async function renew({ route, leaseMs, slots, times }) {
     const leases = Buffer.from(slots).toString("latin1").match(/[^\\0]+/g);
     if (!leases) return;
-    if (route.module) await (await import(route.module)).renewLeases(route.databaseUrl, leases);
-    else await renewOverHttp(route, leases, leaseMs);
+    const sentAt = process.hrtime.bigint();
+    const renewed = route.module
+      ? await (await import(route.module)).renewLeases(route.databaseUrl, leases)
+      : await renewOverHttp(route, leases, leaseMs);
+    if (renewed) Atomics.store(times, ${byThread}, sentAt);
   }
 
   async function renewOverHttp({ urls, key }, leases, leaseMs) {
@@ -35,7 +41,7 @@ const program = `
       const answer = await fetch(url, { method: "POST", headers, body, signal, redirect: "error" })
         .then((response) => response.json())
         .catch(() => undefined);
-      if (answer?.data?.extendLeases) return;
+      if (answer?.data?.extendLeases) return true;
     }
   }
 
@@ -46,7 +52,7 @@ const program = `
     // A short lease would lapse while the module loads.
     if (pool.route.module && pool.leaseMs < 10000) import(pool.route.module);
     const look = () => {
-      const ageMs = Number(process.hrtime.bigint() - Atomics.load(pool.renewedAt, 0)) / 1e6;
+      const ageMs = Number(process.hrtime.bigint() - Atomics.load(pool.times, ${byPool})) / 1e6;
       if (ageMs > pool.leaseMs / 2 && ageMs <= pool.leaseMs * ${hungAfterLeases}) renew(pool);
     };
     timers.set(id, setInterval(look, pool.leaseMs / 6));
@@ -66,8 +72,7 @@ export function startRenewalThread(
   const slotCount = Math.min(capacity, limits.listItems);
   const memory = new SharedArrayBuffer(slotCount * slotBytes);
   const slots = Buffer.from(memory);
-  // This is on the clock of process.hrtime, which all threads share.
-  const renewedAt = new BigInt64Array(new SharedArrayBuffer(8)).fill(process.hrtime.bigint());
+  const times = new BigInt64Array(new SharedArrayBuffer(16)).fill(process.hrtime.bigint());
   const freeOffsets = Array.from({ length: slotCount }, (_, index) => index * slotBytes);
   const offsets = new Map<string, number>();
   const id = ++lastId;
@@ -76,8 +81,7 @@ export function startRenewalThread(
   const worker = thread.setMaxListeners(0).on("error", onError);
   worker.unref();
   let route = currentRoute();
-  const describePool = (): void =>
-    worker.postMessage({ id, pool: { route, leaseMs, slots: memory, renewedAt } });
+  const describePool = (): void => worker.postMessage({ id, pool: { route, leaseMs, slots: memory, times } });
   describePool();
   pools++;
 
@@ -106,8 +110,9 @@ export function startRenewalThread(
     renewed(sentAt) {
       followRoute();
       const ageNs = BigInt(Math.round((performance.now() - sentAt) * 1e6));
-      Atomics.store(renewedAt, 0, process.hrtime.bigint() - ageNs);
+      Atomics.store(times, byPool, process.hrtime.bigint() - ageNs);
     },
+    sinceOwnRenewalMs: () => Number(process.hrtime.bigint() - Atomics.load(times, byThread)) / 1e6,
     close() {
       worker.off("error", onError).postMessage({ id });
       if (--pools > 0) return;

@@ -228,9 +228,10 @@ export class LeaseKeeper implements JobOwner {
     const now = performance.now();
     if (this.#isLate(now)) this.#stallEndedAt = now;
     this.#tickedAt = now;
+    const isGuarded = this.#guard !== undefined && this.#guard.sinceOwnRenewalMs() < this.#leaseMs;
     for (const job of this.jobs) {
       // Ticks count as well as time: after a stall of this process, the answers may be waiting to be read.
-      if (++job.ticksUnrenewed >= 3 && now - job.renewedAt >= this.#leaseMs)
+      if (++job.ticksUnrenewed >= 3 && now - job.renewedAt >= this.#leaseMs && !isGuarded)
         this.#lose(job, new Error("The lease could not be renewed."), true);
     }
     // A renewal counts only once it is answered: it may still be waiting to be sent when a handler blocks the process.

@@ -4,6 +4,8 @@ export interface StallGuard {
   delete(lease: string): void;
   /** Tells it that the pool has finished a round of renewals, which began at this time of `performance.now`. */
   renewed(sentAt: number): void;
+  /** How long ago the guard itself last kept the leases alive. */
+  sinceOwnRenewalMs(): number;
   close(): void;
 }
 
