@@ -1,6 +1,6 @@
 import pg from "pg";
 import type { Cancellation } from "../model/caller.ts";
-import { errorFor, hasCode, isErrorCode, TicketqError } from "../model/errors.ts";
+import { errorFor, hasCode, raisedIn, TicketqError } from "../model/errors.ts";
 import { type RetryPolicy, retry } from "../model/retry.ts";
 
 /**
@@ -82,10 +82,7 @@ export function statementError(cause: unknown): unknown {
     const message = "The database is unavailable. A write may or may not have been applied.";
     return errorFor("DATABASE_UNAVAILABLE", message, { applied: null, cause });
   }
-  // This is how ticketq.raise_error raises an error.
-  if (cause.code === "TQ000" && isErrorCode(cause.hint))
-    return new TicketqError(cause.hint, cause.message, { ...JSON.parse(cause.detail ?? "{}"), cause });
-  return cause;
+  return raisedIn(cause) ?? cause;
 }
 
 /** What a log may say of an error. Postgres quotes users' values in `detail` and `where`, so they stay out. */

@@ -151,3 +151,10 @@ export function aboutOneInput(error: unknown): unknown {
   if (!(error instanceof TicketqError) || error.inputPath?.[0] !== "inputs") return error;
   return error.at(["input", ...error.inputPath.slice(2)]);
 }
+
+/** Gives the error that ticketq.raise_error raised, if that is what this error of Postgres's is. */
+export function raisedIn(cause: unknown): TicketqError | undefined {
+  const { code, hint, message, detail = "{}" }: Record<string, unknown> = Object(cause);
+  if (code !== "TQ000" || !isErrorCode(hint)) return undefined;
+  return new TicketqError(hint, String(message), { ...JSON.parse(String(detail)), cause });
+}

@@ -7,7 +7,8 @@ create or replace function ticketq.create_ticket(
   key text default null, group_name text default null, delay_ms integer default null,
   run_at timestamptz default null, deadline timestamptz default null, max_attempts integer default null,
   timeout_ms integer default null, expires_at timestamptz default null, ttl_ms integer default null,
-  on_duplicate text default null, max_delay_ms integer default null, tags text[] default null, metadata json default null
+  on_duplicate text default null, max_delay_ms integer default null, tags text[] default null, metadata json default null,
+  depends_on uuid[] default null, run_if_failed boolean default null
 ) returns uuid
 language plpgsql security definer set search_path = pg_catalog, pg_temp
 set enable_seqscan = off set enable_bitmapscan = off set jit = off set plan_cache_mode = force_generic_plan
@@ -55,13 +56,19 @@ begin
     perform ticketq.check_json('metadata', metadata, 8192);
   end if;
 
+  depends_on := nullif(depends_on, '{}');
+  if depends_on is not null then perform ticketq.check_depends_on(depends_on); end if;
+
   -- Once this transaction has replaced a key's holder, its later creates with that key must also wait for the commit.
   on_duplicate := nullif(on_duplicate, 'KEEP');
   if key is not null and on_duplicate is null then
     select 'KEEP' into on_duplicate from ticketq.arrivals a where a.queue = queue and a.key = key and a.on_duplicate is not null;
   end if;
 
-  if key is not null and on_duplicate is null then
+  -- A ticket with dependencies needs a free key, and the commit refuses it otherwise.
+  if depends_on is not null then
+    on_duplicate := null;
+  elsif key is not null and on_duplicate is null then
     select t.id, t.secret, t.name, t.key, t.group_name, t.payload,
       t.priority > priority or t.first_due_at > ticketq.due_at(ticketq.clock(), run_at, delay_ms) as may_change
     into ticket from ticketq.tickets t
@@ -87,14 +94,15 @@ begin
 
   insert into ticketq.arrivals as a (
     id, secret, queue, name, priority, payload, key, group_name, delay_ms, run_at, deadline, max_attempts, holder_id,
-    timeout_ms, expires_at, ttl_ms, on_duplicate, max_delay_ms, tags, metadata
+    timeout_ms, expires_at, ttl_ms, on_duplicate, max_delay_ms, tags, metadata, depends_on, run_if_failed
   ) values (
     nextval('ticketq.ticket_ids'),
     -- The first half of a random UUID, with its version digit turned from 4 to 8.
     ('x' || overlay(left(replace(gen_random_uuid()::text, '-', ''), 16) placing '8' from 13))::bit(64)::bigint,
     queue, name, priority, payload, key, group_name, delay_ms,
     date_bin('1 millisecond', run_at, 'epoch'), date_bin('1 millisecond', deadline, 'epoch'), max_attempts, holder_id,
-    timeout_ms, date_bin('1 millisecond', expires_at, 'epoch'), ttl_ms, on_duplicate, max_delay_ms, nullif(tags, '{}'), metadata)
+    timeout_ms, date_bin('1 millisecond', expires_at, 'epoch'), ttl_ms, on_duplicate, max_delay_ms, nullif(tags, '{}'), metadata,
+    depends_on, run_if_failed)
   returning a.id, a.secret into ticket;
   if on_duplicate is not null then return null; end if;
   return coalesce(holder_uuid, ticketq.ticket_uuid(ticket.id, ticket.secret));

@@ -4,7 +4,7 @@
 create or replace function ticketq.create_linked_tickets(
   queue text, secrets bigint[], names text[], given_priorities smallint[], payloads json[], options json[],
   digests text[], fingerprints text[], given_edges json, run_if_failed boolean[], allowed_queues text[], allowed_groups text[],
-  parent_queue text, parent bigint, parent_nonce bigint, step text
+  parent_queue text, parent bigint, parent_nonce bigint, step text, given_ids bigint[] default null
 ) returns table (ids json, holders json, holder_details json, created_at timestamptz, max_attempts integer, bands json,
   default_timeout_ms integer, priorities json, parent_group text, linked_queues json, earlier_ids json)
 language plpgsql
@@ -75,7 +75,7 @@ begin
   end if;
   priorities := to_json(urgencies);
 
-  new_ids := array(select nextval('ticketq.ticket_ids') from generate_series(1, size));
+  new_ids := coalesce(given_ids, array(select nextval('ticketq.ticket_ids') from generate_series(1, size)));
   if parent is not null then perform ticketq.link_children(parent, step, new_ids, secrets); end if;
   if edges <> '{}' then unmet := ticketq.link_dependencies(new_ids, edges, run_if_failed); end if;
   if size = 0 then

@@ -1,0 +1,26 @@
+-- Admits a transaction's arrivals from this id on. Neighbours that can share a statement do, and the order of the calls
+-- is kept, so a ticket's dependencies exist before it does.
+create or replace function ticketq.admit_in_order(first_id bigint) returns void
+language plpgsql as $$
+declare
+  run record;
+begin
+  for run in
+    with mine as (
+      delete from ticketq.arrivals a where id >= first_id
+      returning id, a as arrival,
+        case when depends_on is not null or parent_lease is not null then array[queue, parent_lease, parent_step] end as links
+    ), marked as (
+      select *, links is distinct from lag(links) over (order by id) as starts_run from mine
+    ), numbered as (
+      select *, count(*) filter (where starts_run) over (order by id) as number from marked
+    )
+    select array_agg(arrival order by id) as arrivals, count(links) > 0 as is_linked from numbered group by number order by number
+  loop
+    if run.is_linked then
+      perform ticketq.admit_linked(run.arrivals);
+    else
+      perform ticketq.admit_plain(run.arrivals);
+    end if;
+  end loop;
+end $$;
