@@ -91,6 +91,7 @@ test("the client gives a WATCHER key what it may see", async () => {
     ticketsAhead: 0,
     estimatedWaitMs: null,
     progress: null,
+    childCounts: expect.objectContaining({ waiting: 0 }),
   };
   expect(await client.ticket(id)).toEqual(visible);
   const updates = client.ticketUpdates(id);
