@@ -1,14 +1,16 @@
 import { once } from "node:events";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ClaimedTicket, Client, Job } from "../client/index.ts";
 import { hasCode, hasReason } from "../model/errors.ts";
 import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts";
 import { integer, positive, queueOption } from "./common/flags.ts";
 import { interruption } from "./common/interruption.ts";
 import { messageOf, note, print, printJson } from "./common/output.ts";
+import { postTicket } from "./work/post-ticket.ts";
 import { resultOf } from "./work/result-of.ts";
 import { retryLaterOf } from "./work/retry-later.ts";
 import { CannotStartError, ExitError, runProgram } from "./work/run-program.ts";
+import { signingKeys } from "./work/webhook-signature.ts";
 
 interface WorkFlags extends ClientFlags {
   queue: string;
@@ -19,12 +21,20 @@ interface WorkFlags extends ClientFlags {
   worker?: string;
   text?: boolean;
   retryLater?: number;
+  post?: string;
 }
+
+/** Does one ticket's work, and gives its output. */
+type Run = (ticket: ClaimedTicket, job: Job) => Promise<Buffer>;
 
 const contract = `
 The program gets the payload as JSON on standard input, and TICKET_ID, TICKET_NAME, TICKET_GROUP and
 TICKET_ATTEMPT in its environment. Its output is the result, and its standard error goes to the ticket's
-logs. A non-zero exit fails the attempt. No shell comes between.`;
+logs. A non-zero exit fails the attempt. No shell comes between.
+
+With --post, each ticket is sent as a Standard Webhook, signed with TICKETQ_WEBHOOK_SECRET. The body of a
+2xx answer is the result. 429 and 503 honour Retry-After, other 4xx but 408 make a dead letter, and all
+else fails the attempt.`;
 
 function exitCode(text: string): number {
   if (positive(text) > 255) throw new InvalidArgumentError("It must be from 1 to 255.");
@@ -32,13 +42,18 @@ function exitCode(text: string): number {
 }
 
 export function workCommand(): Command {
-  return clientCommand("work", "run a program for each ticket")
-    .usage("[options] -- <program> [args...]")
-    .argument("<program>")
+  return clientCommand("work", "run a program, or call a URL, for each ticket")
+    .usage("[options] (-- <program> [args...] | --post <url>)")
+    .argument("[program]")
     .argument("[args...]")
     .addOption(queueOption())
+    .addOption(
+      new Option("--post <url>", "send each ticket to this URL, in place of a program").conflicts(
+        "retryLater",
+      ),
+    )
     .option("--band <band>", "only this band")
-    .option("-c, --concurrency <count>", "the most programs at once", positive, 1)
+    .option("-c, --concurrency <count>", "the most tickets at once", positive, 1)
     .option("--lease-ms <ms>", "how long a crashed worker's tickets stay away", positive, 30_000)
     .option("--grace-ms <ms>", "how long programs may go on after SIGINT or SIGTERM", integer, 30_000)
     .option("--worker <name>", "shown on its tickets (default: host:pid)")
@@ -49,12 +64,26 @@ export function workCommand(): Command {
       exitCode,
     )
     .addHelpText("after", contract)
-    .action((program: string, args: string[], flags: WorkFlags) =>
-      withClient(flags, (client) => work(client, program, args, flags)),
-    );
+    .action((program: string | undefined, args: string[], flags: WorkFlags) => {
+      const run = chooseRun(program, args, flags);
+      return withClient(flags, (client) => work(client, run, flags));
+    });
 }
 
-async function work(client: Client, program: string, args: string[], flags: WorkFlags): Promise<void> {
+function chooseRun(program: string | undefined, args: string[], { post }: WorkFlags): Run {
+  if (program !== undefined && post === undefined)
+    return (ticket, job) => runProgram(program, args, ticket, job);
+  if (program !== undefined || post === undefined)
+    throw new Error("Give either a program after --, or --post <url>.");
+  const url = URL.parse(post);
+  // The URL is not quoted, since it may hold a token.
+  if (!url || !["http:", "https:"].includes(url.protocol))
+    throw new Error("--post must be an http or https URL.");
+  const keys = signingKeys(process.env);
+  return (ticket, job) => postTicket(url, keys, ticket, job);
+}
+
+async function work(client: Client, run: Run, flags: WorkFlags): Promise<void> {
   const { queue, band, concurrency, leaseMs, graceMs, worker } = flags;
   const fatal = new AbortController();
   const stopping = AbortSignal.any([interruption(), fatal.signal]);
@@ -62,7 +91,7 @@ async function work(client: Client, program: string, args: string[], flags: Work
   async function handle(ticket: ClaimedTicket, job: Job): Promise<unknown> {
     const { signal } = job;
     try {
-      const result = resultOf(await runProgram(program, args, ticket, job), flags.text ?? false);
+      const result = resultOf(await run(ticket, job), flags.text ?? false);
       signal.throwIfAborted();
       report(ticket, null);
       return result;

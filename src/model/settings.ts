@@ -41,4 +41,4 @@ export const settingsCatalog = {
 export type SettingName = keyof typeof settingsCatalog;
 
 /** The commands that call a server read these, so they are not reported as unknown settings. */
-export const clientVariables = ["TICKETQ_URL", "TICKETQ_KEY"];
+export const clientVariables = ["TICKETQ_URL", "TICKETQ_KEY", "TICKETQ_WEBHOOK_SECRET"];

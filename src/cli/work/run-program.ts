@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import type { ClaimedTicket, Job } from "../../client/index.ts";
 import { limits } from "../../model/limits.ts";
 import { note } from "../common/output.ts";
+import { traceparentOf } from "./traceparent.ts";
 
 /** The program never ran, which is no fault of the ticket's. */
 export class CannotStartError extends Error {}
@@ -42,6 +43,8 @@ export async function runProgram(
     // The program runs on others' input, and has no need of the worker's key.
     TICKETQ_KEY: undefined,
     TICKETQ_ADMIN_KEY: undefined,
+    TICKETQ_WEBHOOK_SECRET: undefined,
+    TRACEPARENT: traceparentOf(ticket),
     TICKET_ID: ticket.id,
     TICKET_NAME: ticket.name,
     TICKET_GROUP: ticket.group ?? "",
