@@ -34,7 +34,13 @@ function commonJs(
     minify: false,
     lib: { entry, formats: ["cjs"] },
     license: { fileName: `${name}.licenses.md` },
-    rolldownOptions: { input: entry, transform, output: { entryFileNames: `${name}.cjs`, strict: true } },
+    // An SDK takes spans only from a copy of the OpenTelemetry API that is no newer than its own.
+    rolldownOptions: {
+      input: entry,
+      external: ["@opentelemetry/api"],
+      transform,
+      output: { entryFileNames: `${name}.cjs`, strict: true },
+    },
   };
 }
 

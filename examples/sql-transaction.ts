@@ -1,32 +1,48 @@
-// Enqueues inside a SQL transaction: the ticket exists only if the order does. Needs DATABASE_URL.
+// An order and its ticket commit together, and so do a receipt and that ticket's completion. Needs DATABASE_URL.
 import pg from "pg";
-import { createServer } from "ticketq";
-import { createClient } from "ticketq/client";
+import { connect } from "ticketq";
 
 const databaseUrl = process.env.DATABASE_URL;
-if (!databaseUrl) throw new Error("Set DATABASE_URL to a Postgres database.");
-const server = await createServer({ port: 0, logLevel: "error", databaseUrl });
-const client = createClient({ url: server.url });
-client.work<{ item: string }, string>("receipts", ({ payload }) => `Sent a receipt for the ${payload.item}.`);
+const client = await connect({ databaseUrl });
+const pool = new pg.Pool({ connectionString: databaseUrl });
+await pool.query("create table example_orders (item text, has_receipt boolean default false)");
 
-const db = new pg.Client(databaseUrl);
-await db.connect();
-await db.query("create temporary table orders (item text)");
-
-async function order(item: string, ending: "commit" | "rollback"): Promise<string> {
-  await db.query("begin");
-  await db.query("insert into orders values ($1)", [item]);
-  const { rows } = await db.query(
-    "select ticketq.create_ticket(name => 'receipt', queue => 'receipts', payload => $1) as id",
-    [JSON.stringify({ item })],
-  );
-  await db.query(ending);
-  return rows[0].id;
+async function inTransaction<T>(work: (transaction: pg.PoolClient) => Promise<T>): Promise<T> {
+  const connection = await pool.connect();
+  try {
+    await connection.query("begin");
+    const result = await work(connection);
+    await connection.query("commit");
+    return result;
+  } catch (error) {
+    await connection.query("rollback");
+    throw error;
+  } finally {
+    connection.release();
+  }
 }
 
-console.log("Rolled back:", await client.ticket(await order("piano", "rollback")));
-console.log("Committed:", await client.result<string>(await order("kettle", "commit")));
+client.work<string, string>("receipts", ({ payload: item }, job) =>
+  inTransaction(async (transaction) => {
+    await transaction.query("update example_orders set has_receipt = true where item = $1", [item]);
+    return job.completeIn(transaction, `Wrote a receipt for the ${item}.`);
+  }),
+);
 
-await db.end();
+const order = (item: string) =>
+  inTransaction(async (transaction) => {
+    await transaction.query("insert into example_orders values ($1)", [item]);
+    const { id } = await client.createTicket(
+      { name: "receipt", payload: item },
+      { queue: "receipts", transaction },
+    );
+    if (item === "piano") throw new Error("The piano is out of stock.");
+    return id;
+  });
+
+await order("piano").catch((error: Error) => console.log("Rolled back:", error.message));
+console.log("Committed:", await client.result<string>(await order("kettle")));
+
 await client.close();
-await server.close();
+await pool.query("drop table example_orders");
+await pool.end();

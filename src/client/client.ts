@@ -16,6 +16,9 @@ import { type StatsCalls, statsCalls } from "./calls/stats.ts";
 import { type TicketCalls, ticketCalls } from "./calls/tickets.ts";
 import { type WorkflowCalls, workflowCalls } from "./calls/workflows.ts";
 import { checkWhole } from "./check-options.ts";
+import { queueOfTasks, routeByName } from "./tasks/router.ts";
+import type { Task, TaskHandler } from "./tasks/task.ts";
+import { type CallsOfTask, taskCalls } from "./tasks/task-calls.ts";
 import { requester } from "./transport/request.ts";
 import { streamer } from "./transport/stream.ts";
 import type { Transport } from "./transport/transport.ts";
@@ -71,6 +74,10 @@ export interface Client
     handler: BatchHandler<Payload, Result>,
     options: BatchOptions,
   ): WorkerPool;
+  /** Gives the calls that create a task's tickets and await their results. */
+  task: CallsOfTask;
+  /** Works on the queue of these tasks, and gives each ticket to the handler of its name. */
+  workTasks(handlers: readonly TaskHandler[], options?: WorkOptions): WorkerPool;
   /** Stops the pools, then ends the iterators and rejects the calls still unanswered. */
   close(): Promise<void>;
 }
@@ -107,7 +114,7 @@ export function clientOver(
     return pool;
   }
 
-  return {
+  const client: Client = {
     ...creates,
     ...claimCalls(request),
     ...leases,
@@ -133,6 +140,14 @@ export function clientOver(
         2,
         (parts) => new TicketPool(parts, handler as Handler<unknown, unknown>),
       ),
+    task: ((task: Task) => taskCalls(client, task)) as CallsOfTask,
+    workTasks: (handlers, workOptions = {}) =>
+      startPool(
+        queueOfTasks(handlers),
+        workOptions,
+        2,
+        (parts) => new TicketPool(parts, routeByName(handlers, parts.settings.onError)),
+      ),
     workInBatches(queue, handler, batchOptions) {
       const [terms, workOptions] = batchSettings(batchOptions);
       const create = (parts: PoolParts): Pool =>
@@ -144,4 +159,5 @@ export function clientOver(
       transport.close();
     },
   };
+  return client;
 }

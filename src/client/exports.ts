@@ -5,7 +5,7 @@ export type { BulkResult, Selection } from "./calls/bulk.ts";
 export type { CacheEntry } from "./calls/cache.ts";
 export type { ClaimOptions } from "./calls/claim.ts";
 export type { Cluster } from "./calls/cluster.ts";
-export type { Created, CreateOptions } from "./calls/create.ts";
+export type { Created, CreateOptions, TransactionOptions } from "./calls/create.ts";
 export type { EventOptions } from "./calls/events.ts";
 export type { Group } from "./calls/groups.ts";
 export type { Schedule, ScheduleInput } from "./calls/schedules.ts";
@@ -33,6 +33,15 @@ export type {
   TicketFilter,
   TicketState,
 } from "./generated.ts";
+export {
+  defineTask,
+  type Task,
+  type TaskDefinition,
+  type TaskFields,
+  type TaskHandler,
+} from "./tasks/task.ts";
+export type { TaskCalls } from "./tasks/task-calls.ts";
+export type { CreatedInTransaction, Transaction } from "./transactions.ts";
 export type * from "./types.ts";
 export type { Batch, BatchHandler, Outcome } from "./work/batch.ts";
 export { PermanentError, RetryError, RetryLater } from "./work/handler-errors.ts";

@@ -22,7 +22,15 @@ test("submit and await with three workers", async () => {
   expect(new Set(printed.match(/says \w+/g)).size).toBe(3);
 });
 
-test("the same with curl", async () => {
+test("typed tasks in one program", async () => {
+  const printed = await run(
+    "typed-tasks.ts",
+    replicas.databaseUrl ? { DATABASE_URL: replicas.databaseUrl } : {},
+  );
+  expect(printed).toMatch(/^Counted 3 words.\nRefused: payload.text: /);
+});
+
+test("submit and await with curl", async () => {
   const env = { PATH: process.env.PATH, TICKETQ_URL: replicas.a.url };
   const { stdout } = await promisify(execFile)("sh", ["examples/submit-and-await.sh"], { env });
   expect(stdout).toBe("1 squared is 1\n2 squared is 4\n3 squared is 9\n");
@@ -31,7 +39,7 @@ test("the same with curl", async () => {
 describeOnPostgres("from SQL", () => {
   test("a ticket commits or rolls back with its transaction", async () => {
     expect(await run("sql-transaction.ts", { DATABASE_URL: replicas.databaseUrl })).toBe(
-      "Rolled back: null\nCommitted: Sent a receipt for the kettle.\n",
+      "Rolled back: The piano is out of stock.\nCommitted: Wrote a receipt for the kettle.\n",
     );
   });
 });

@@ -1,8 +1,10 @@
 import { checkIdentifier } from "../../model/checks.ts";
-import { aboutOneInput, hasReason } from "../../model/errors.ts";
+import { aboutOneInput, badInput, hasReason } from "../../model/errors.ts";
 import { hasDependencies } from "../../model/ticket.ts";
 import { checkOptions } from "../check-options.ts";
 import { CreateTicketDocument, CreateTicketsDocument, type ParentInput } from "../generated.ts";
+import { traceCreate } from "../tracing.ts";
+import { type CreatedInTransaction, createIn, type Transaction } from "../transactions.ts";
 import { present } from "../transport/errors.ts";
 import { merger } from "../transport/merger.ts";
 import type { Request } from "../transport/request.ts";
@@ -26,17 +28,36 @@ export interface Created {
   duplicate: boolean;
 }
 
-export interface CreateCalls {
-  /** Merges with concurrent creates, unless it has a requestId, waitMs, a parent or dependencies. */
-  createTicket<Payload>(input: TicketInput<Payload>, options?: CreateOptions): Promise<Created>;
-  /** All or none, in input order. */
-  createTickets<Payload>(
-    inputs: readonly TicketInput<Payload>[],
-    options?: CreateOptions,
-  ): Promise<Created[]>;
+export interface TransactionOptions extends CreateOptions {
+  /** The tickets then exist exactly if this transaction commits. It cannot be given with `waitMs`. */
+  transaction?: Transaction | undefined;
 }
 
-const createOptions = ["queue", "waitMs", "requestId", "parent"] as const;
+/** Options that create nothing in a transaction, or inputs that have an id even there. */
+export type Direct = CreateOptions & { transaction?: undefined };
+export type Keeping = { onDuplicate?: "KEEP" | null | undefined };
+
+export interface CreateCalls {
+  /** Merges with concurrent creates, unless it has a requestId, waitMs, a parent, dependencies or a transaction. */
+  createTicket<Payload>(input: TicketInput<Payload>, options?: Direct): Promise<Created>;
+  createTicket<Payload>(input: TicketInput<Payload> & Keeping, options: TransactionOptions): Promise<Created>;
+  createTicket<Payload>(
+    input: TicketInput<Payload>,
+    options: TransactionOptions,
+  ): Promise<CreatedInTransaction>;
+  /** All or none, in input order. */
+  createTickets<Payload>(inputs: readonly TicketInput<Payload>[], options?: Direct): Promise<Created[]>;
+  createTickets<Payload>(
+    inputs: readonly (TicketInput<Payload> & Keeping)[],
+    options: TransactionOptions,
+  ): Promise<Created[]>;
+  createTickets<Payload>(
+    inputs: readonly TicketInput<Payload>[],
+    options: TransactionOptions,
+  ): Promise<CreatedInTransaction[]>;
+}
+
+const createOptions = ["queue", "waitMs", "requestId", "parent", "transaction"] as const;
 
 export function createCalls(request: Request): CreateCalls {
   async function send(inputs: TicketInput[], options: CreateOptions, since?: number): Promise<Created[]> {
@@ -59,28 +80,58 @@ export function createCalls(request: Request): CreateCalls {
     }
   });
 
+  async function createOne(taken: Snapshot<TicketInput>, options: Checked): Promise<CreatedInTransaction> {
+    const { queue, waitMs, requestId, parent, transaction } = options;
+    const input = present(taken.values[0]);
+    if (transaction !== undefined) {
+      const [created] = await createIn(transaction, taken.values, options).catch((error: unknown) => {
+        throw aboutOneInput(error);
+      });
+      return present(created);
+    }
+    if (isPlain(options) && !hasDependencies(input)) return merge(queue, taken);
+    const variables = {
+      queue,
+      waitMs,
+      parent,
+      input,
+      requestId: requestId ?? newRequestId(),
+    };
+    return present(
+      (await request(CreateTicketDocument, variables, { repeatable: true, waitMs })).createTicket,
+    );
+  }
+
+  function createMany({ values }: Snapshot<TicketInput>, options: Checked): Promise<CreatedInTransaction[]> {
+    return options.transaction === undefined
+      ? send(values, options)
+      : createIn(options.transaction, values, options);
+  }
+
+  // The overloads say when an id cannot be null.
   return {
-    async createTicket(input, options = {}) {
-      const { queue = "default", waitMs, requestId, parent } = checkOptions(options, createOptions);
-      checkIdentifier("queue", queue);
-      const taken = snapshot([input]);
-      if (isPlain(options) && !hasDependencies(input)) return await merge(queue, taken);
-      const variables = {
-        queue,
-        waitMs,
-        parent,
-        input: present(taken.values[0]),
-        requestId: requestId ?? newRequestId(),
-      };
-      return present(
-        (await request(CreateTicketDocument, variables, { repeatable: true, waitMs })).createTicket,
+    async createTicket(input: TicketInput, given: TransactionOptions = {}) {
+      const options = checked(given);
+      return traceCreate(options.queue, snapshot([input]), (taken) => createOne(taken, options));
+    },
+
+    async createTickets(inputs: readonly TicketInput[], given: TransactionOptions = {}) {
+      const options = checked(given);
+      return traceCreate(options.queue, snapshot(inputs, { listed: true }), (taken) =>
+        createMany(taken, options),
       );
     },
-    async createTickets(inputs, options = {}) {
-      checkIdentifier("queue", checkOptions(options, createOptions).queue);
-      return send(snapshot(inputs, { listed: true }).values, options);
-    },
-  };
+  } as CreateCalls;
+}
+
+type Checked = TransactionOptions & { queue: string };
+
+function checked(given: TransactionOptions): Checked {
+  const { queue = "default", ...options } = checkOptions(given, createOptions);
+  checkIdentifier("queue", queue);
+  // The commit would wait with the transaction's own locks held.
+  if (options.transaction && options.waitMs) throw badInput("waitMs", "and transaction cannot both be given");
+  return { queue, ...options };
 }
 
 function isPlain({ requestId, waitMs, parent }: CreateOptions): boolean {

@@ -1,3 +1,4 @@
+import { completeIn, type Transaction } from "../transactions.ts";
 import type { ClaimedTicket } from "../types.ts";
 import type { Steps, Waits } from "../workflows/types.ts";
 import type { Workflow } from "../workflows/workflow.ts";
@@ -5,14 +6,22 @@ import { describeThrown } from "./describe-thrown.ts";
 import { type Report, Reporter } from "./reporter.ts";
 import { storable } from "./storable.ts";
 
-export interface Job extends Steps, Waits {
+export interface Job<Result = unknown> extends Steps, Waits {
   /** Aborts when the lease is lost, the ticket is cancelled, its time is up, it is suspended, or the grace period of a stopping pool ends. */
   readonly signal: AbortSignal;
   /** Stores progress on the ticket; of quick reports the latest wins. It need not be awaited, and never throws or rejects. */
   readonly progress: (value: unknown) => Promise<void>;
   /** Adds a line to the ticket's logs. Lines are sent in batches, and all of them before the ticket is settled. */
   readonly log: (line: string) => void;
+  /**
+   * Completes the ticket when this transaction commits, and gives the result back. If the lease is lost, the transaction
+   * fails. From then on what the handler returns is ignored, and the attempt fails unless the transaction has committed.
+   */
+  readonly completeIn: <Given extends Result>(transaction: Transaction, result?: Given) => Promise<Given>;
 }
+
+/** The reason of a job's signal when its ticket is suspended. */
+export class Suspended extends Error {}
 
 export type Handler<Payload, Result> = (ticket: ClaimedTicket<Payload>, job: Job) => Result | Promise<Result>;
 
@@ -42,6 +51,10 @@ export class HeldJob implements Job {
   handled = false;
   /** Made when the handler first uses a step or a wait. */
   workflow: Workflow | undefined;
+  /** Whether the handler has left the completion to a transaction of its own. */
+  completesInTransaction = false;
+  /** Throws unless `completeIn` may store this. */
+  checkResult: ((result: unknown) => Promise<unknown>) | undefined;
   readonly #owner: JobOwner;
   #controller: AbortController | undefined;
   #reporter: Reporter | undefined;
@@ -80,6 +93,19 @@ export class HeldJob implements Job {
       const leftMs = this.claimedAt + (this.ticket.timeoutMs ?? Number.POSITIVE_INFINITY) - performance.now();
       this.#reports.log(typeof line === "string" ? line : describeThrown(line).message, leftMs);
     };
+  }
+
+  get completeIn(): Job["completeIn"] {
+    return (async (transaction, result) => {
+      this.completesInTransaction = true;
+      const stored = storable("result", { result }).values[0]?.result;
+      await this.checkResult?.(stored);
+      // The server takes no line once the ticket has finished.
+      await this.flush();
+      if (this.lost) throw this.lost;
+      await completeIn(transaction, this.lease, stored);
+      return result;
+    }) as Job["completeIn"];
   }
 
   get step(): Job["step"] {

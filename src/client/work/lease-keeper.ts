@@ -115,14 +115,23 @@ export class LeaseKeeper implements JobOwner {
    * LEASE_LOST is not reported here, since a failure that was stored, and sent again after a lost answer, gets it
    * too.
    */
-  async fail({ lease }: HeldJob, thrown: unknown): Promise<void> {
+  async fail({ lease }: HeldJob, thrown: unknown): Promise<LeaseResult | undefined> {
     const input = {
       lease,
       ...describeThrown(thrown),
       retry: !(thrown instanceof PermanentError),
       retryInMs: thrown instanceof RetryError ? thrown.retryInMs : undefined,
     };
-    await this.#pool.persist(() => this.#calls.failTickets([input])).catch(this.onError);
+    return (await this.#pool.persist(() => this.#calls.failTickets([input])).catch(this.onError))?.[0];
+  }
+
+  /** If the handler's transaction has committed, the lease has ended and this failure is refused. */
+  async failUnlessCommitted(job: HeldJob): Promise<void> {
+    const error = new Error(
+      "The handler returned, but the transaction given to job.completeIn had not committed.",
+    );
+    const result = await this.fail(job, error);
+    if (result?.outcome === "OK") this.#onFailure(error, job.ticket);
   }
 
   async putOff({ lease }: HeldJob, { delayMs, pause }: RetryLater): Promise<void> {
@@ -206,6 +215,7 @@ export class LeaseKeeper implements JobOwner {
 
   #heed(job: HeldJob, result: LeaseResult | undefined): void {
     if (result?.outcome === "OK" || !this.#jobs.has(job)) return;
+    if (job.completesInTransaction && result?.state === "COMPLETED") return;
     job.refused = true;
     if (result?.state === "CANCELLED") this.#lose(job, new Error("The ticket was cancelled."), false);
     else this.#lose(job, new Error("The lease was lost."), true);

@@ -11,7 +11,7 @@ import type { Wait } from "../workflows/run.ts";
 import { type StepCalls, StepStore } from "../workflows/step-store.ts";
 import { type StepContext, Workflow } from "../workflows/workflow.ts";
 import { RetryLater } from "./handler-errors.ts";
-import type { HeldJob } from "./job.ts";
+import { type HeldJob, Suspended } from "./job.ts";
 import { LeaseKeeper } from "./lease-keeper.ts";
 import type { PoolSettings } from "./options.ts";
 import type { StallGuard } from "./stall-guard.ts";
@@ -148,6 +148,7 @@ export abstract class Pool implements WorkerPool {
     if (flushing) await flushing;
     if (job.lost) await this.leases.letGo(job);
     else if (failure) await this.#settleThrown(job, failure.thrown);
+    else if (job.completesInTransaction) await this.leases.failUnlessCommitted(job);
     else return this.complete(job, result);
     this.free(job);
   }
@@ -185,14 +186,14 @@ export abstract class Pool implements WorkerPool {
   }
 
   async #suspend(job: HeldJob, wait: Wait): Promise<void> {
-    const wasHeld = job.lose(new Error("The ticket is suspended."));
+    const wasHeld = job.lose(new Suspended("The ticket is suspended."));
     job.handled = true;
     await job.flush();
     await (wasHeld ? this.leases.suspend(job, wait) : this.leases.letGo(job));
     this.free(job);
   }
 
-  #settleThrown(job: HeldJob, thrown: unknown): Promise<void> {
+  #settleThrown(job: HeldJob, thrown: unknown): Promise<unknown> {
     if (thrown instanceof RetryLater) return this.leases.putOff(job, thrown);
     this.settings.onFailure(thrown, job.ticket);
     return this.leases.fail(job, thrown);

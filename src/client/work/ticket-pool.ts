@@ -1,10 +1,14 @@
 import { Batcher } from "../../model/batcher.ts";
 import { TimeSlices } from "../../model/time-slices.ts";
 import { type CompleteInput, type ExchangeClaimsData, ExchangeClaimsDocument } from "../generated.ts";
+import { traceHandler } from "../tracing.ts";
 import { present } from "../transport/errors.ts";
 import { weightInMessage } from "../transport/merger.ts";
-import type { Handler, HeldJob } from "./job.ts";
+import type { ClaimedTicket } from "../types.ts";
+import type { HeldJob } from "./job.ts";
 import { newClaimCall, Pool, type PoolParts } from "./pool.ts";
+
+type TicketHandler = (ticket: ClaimedTicket, job: HeldJob) => unknown;
 
 interface Completion {
   job: HeldJob;
@@ -14,7 +18,7 @@ interface Completion {
 /** Runs up to `concurrency` handlers, each for one ticket. A completion claims the next ticket for its place. */
 export class TicketPool extends Pool {
   protected readonly maySuspend = true;
-  readonly #handler: Handler<unknown, unknown>;
+  readonly #handler: TicketHandler;
   /** Nobody waits for a completion's answer, since `#exchange` deals with every outcome itself. */
   readonly #completions = new Batcher<Completion, never>({
     send: (batch) => this.#exchange(batch),
@@ -25,7 +29,7 @@ export class TicketPool extends Pool {
   /** Starts the handlers one by one, so that results and renewals get out between those that block. */
   readonly #starts = new TimeSlices();
 
-  constructor(parts: PoolParts, handler: Handler<unknown, unknown>) {
+  constructor(parts: PoolParts, handler: TicketHandler) {
     super(parts);
     this.#handler = handler;
   }
@@ -51,7 +55,9 @@ export class TicketPool extends Pool {
 
   #start(jobs: HeldJob[]): void {
     for (const job of jobs)
-      this.#starts.run(() => void this.run(job, () => job.lost ?? this.#handler(job.ticket, job)));
+      this.#starts.run(
+        () => void this.run(job, () => job.lost ?? traceHandler([job], () => this.#handler(job.ticket, job))),
+      );
   }
 
   /** Completes tickets, and claims for their places in the same commit. */
