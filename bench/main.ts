@@ -28,7 +28,7 @@ async function benchmark(
       // A peer may be too slow to finish; ticketq may not.
       const faulty = standings.some(
         ({ contender, dropout }) =>
-          dropout && (dropout.status === "failed" || contender.backend === "replica"),
+          dropout && (dropout.status === "failed" || contender.backend.endsWith("replica")),
       );
       if (faulty) process.exitCode = 1;
     }

@@ -37,8 +37,8 @@ export interface Driver {
   close(): Promise<void>;
 }
 
-/** What a driver talks to: a ticketq replica, or the store of a peer. */
-export type Backend = "replica" | "postgres" | "redis";
+/** What a driver talks to: a ticketq replica in another process or in its own, or the store of a peer. */
+export type Backend = "replica" | "own replica" | "postgres" | "redis";
 
 export interface Contender {
   name: string;

@@ -5,6 +5,7 @@ import { inputs } from "./inputs.ts";
 import { investigation } from "./investigation.ts";
 import { neighbours } from "./neighbours.ts";
 import { policies } from "./policies.ts";
+import { program } from "./program.ts";
 import type { Finding, Setup } from "./site.ts";
 import { steady } from "./steady.ts";
 import { tools } from "./tools.ts";
@@ -18,6 +19,7 @@ export const studies: Record<string, (setup: Setup) => Promise<Finding[]>> = {
   groups,
   investigation,
   workflows,
+  program,
   watchers,
   neighbours,
   inputs,

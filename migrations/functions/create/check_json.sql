@@ -10,6 +10,8 @@ begin
   if octet_length(value::text) > max_bytes then
     perform ticketq.raise_error('BAD_USER_INPUT', 'TOO_LARGE', format('%s may be at most %s bytes of JSON.', field, max_bytes), path);
   end if;
+  -- Most values are too short to be deep, and have no long number.
+  if octet_length(value::text) <= 200 and value::text !~ '[\d.]{15}|[eE][+-]?\d{3}' then return; end if;
   bare := regexp_replace(regexp_replace(value::text, '\\.', '', 'g'), '"[^"]*"', '', 'g');
 
   if length(bare) > 200 and 100 < (
