@@ -169,9 +169,11 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     const api = await spawnReplica(env);
     await sql("select ticketq.create_ticket('direct'), public.bound()");
     expect(await api.list("default")).toMatchObject([{ name: "direct" }, { name: "bound" }]);
-    const may = (suffix: string) =>
-      `has_function_privilege('${role}_${suffix}', 'ticketq.create_ticket'::regproc, 'execute') as "${suffix}"`;
-    expect(await sql(`select ${may("in")}, ${may("out")}`)).toEqual([{ in: true, out: false }]);
+    for (const name of ["create_ticket", "create_ticket_batch", "complete_ticket"]) {
+      const may = (suffix: string) =>
+        `has_function_privilege('${role}_${suffix}', 'ticketq.${name}'::regproc, 'execute') as "${suffix}"`;
+      expect(await sql(`select ${may("in")}, ${may("out")}`), name).toEqual([{ in: true, out: false }]);
+    }
   });
 
   test("a rate limit holds across the upgrade, and over both releases together", async () => {
@@ -338,7 +340,9 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     expect((await query(env.DATABASE_URL, plainNames)).map(({ name }) => name)).toEqual([
       "admit_arrivals",
       "check_replica",
+      "complete_ticket",
       "create_ticket",
+      "create_ticket_batch",
       "ticket_details",
     ]);
     await useEverything(current, "q");

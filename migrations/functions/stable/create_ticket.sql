@@ -76,7 +76,9 @@ begin
       select k.ticket_id from ticketq.keys k
       where k.queue_id = (select q.id from ticketq.queues q where q.name = queue collate "C") and k.key = key collate "C")
       -- A holder that has expired gives its key up at the commit, unless it is running.
-      and (t.expires_at > ticketq.clock() is not false or exists (select from ticketq.leases l where l.ticket_id = t.id));
+      and (t.expires_at > ticketq.clock() is not false or exists (select from ticketq.leases l where l.ticket_id = t.id))
+      -- So does one that this transaction has completed.
+      and not exists (select from ticketq.pending_completions c where c.ticket_id = t.id);
     if not found then
       select a.id, a.secret, a.name, a.key, a.group_name, a.payload, true as may_change into ticket from ticketq.arrivals a
       where a.queue = queue and a.key = key;

@@ -30,6 +30,8 @@ begin
     ids := '{}';
     -- The children are linked below, and must not be admitted before that.
     set constraints ticketq.admit deferred;
+  elsif length(request_id) not between 1 and 255 then
+    perform ticketq.raise_error('BAD_USER_INPUT', 'INVALID_VALUE', 'request_id must have 1 to 255 characters.', '["request_id"]');
   elsif request_id is not null then
     digest := 'sql ' || encode(sha256(convert_to(queue || ' ' || request_id, 'UTF8')), 'base64');
     select encode(sha256(convert_to(jsonb_agg(item::jsonb - 'metadata' - 'metadataText')::text, 'UTF8')), 'base64')

@@ -7,9 +7,7 @@ declare
 begin
   loop
     begin
-      -- Children come first, since they need their parent's lease.
-      perform ticketq.admit_in_order(first_id);
-      perform ticketq.apply_completions(first_id);
+      perform ticketq.apply_calls(first_id);
       return;
     exception when lock_not_available or deadlock_detected then
       if clock_timestamp() > deadline then raise; end if;

@@ -1,13 +1,13 @@
--- Admits a transaction's arrivals from this id on. Neighbours that can share a statement do, and the order of the calls
+-- Admits a transaction's arrivals that have these ids. Neighbours that can share a statement do, and the order of the calls
 -- is kept, so a ticket's dependencies exist before it does.
-create or replace function ticketq.admit_in_order(first_id bigint) returns void
+create or replace function ticketq.admit_in_order(first_id bigint, last_id bigint default 9223372036854775807) returns void
 language plpgsql as $$
 declare
   run record;
 begin
   for run in
     with mine as (
-      delete from ticketq.arrivals a where id >= first_id
+      delete from ticketq.arrivals a where id between first_id and last_id
       returning id, a as arrival,
         case when depends_on is not null or parent_lease is not null then array[queue, parent_lease, parent_step] end as links
     ), marked as (

@@ -1,11 +1,11 @@
--- Completes the tickets that a transaction gave to complete_ticket, from this id on. It fails unless every lease is current.
-create or replace function ticketq.apply_completions(first_id bigint) returns void
+-- Completes the tickets that a transaction gave to complete_ticket, in calls with these ids. It fails unless every lease is current.
+create or replace function ticketq.apply_completions(first_id bigint, last_id bigint) returns void
 language plpgsql as $$
 declare
   batch record;
 begin
   for batch in
-    with mine as (delete from ticketq.pending_completions where id >= first_id returning *)
+    with mine as (delete from ticketq.pending_completions where id between first_id and last_id returning *)
     select queue, array_agg(ticket_id order by ticket_id) as ids, array_agg(nonce order by ticket_id) as nonces,
       array_agg(result order by ticket_id) as results
     from mine group by queue order by queue
