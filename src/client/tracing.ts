@@ -86,13 +86,20 @@ function withContext(input: TicketInput, carrier: object): TicketInput {
 const contextOf = ({ metadata }: ClaimedTicket): Context =>
   propagation.extract(ROOT_CONTEXT, Object(metadata));
 
-/** Runs a handler in a span. That of one ticket continues its trace, and that of a batch is linked to each ticket's. */
-export function traceHandler(jobs: HeldJob[], handle: () => unknown): unknown {
-  const [job] = jobs;
-  if (!job || !isTracing()) return handle();
+/** Runs the handler of one ticket in a span. */
+export function traceHandler(job: HeldJob, handle: () => unknown): unknown {
+  return isTracing() ? traceBatch([job], () => [(async () => handle())()])[0] : handle();
+}
+
+/**
+ * Runs a handler in a span that lasts until each job has its outcome. That of one ticket continues its trace, and that
+ * of several is only linked to theirs.
+ */
+export function traceBatch(jobs: HeldJob[], handle: () => Promise<unknown>[]): Promise<unknown>[] {
   const tickets = jobs.map(({ ticket }) => ticket);
-  const { id, queue, attempt } = job.ticket;
-  const isAlone = jobs.length === 1;
+  if (!tickets[0] || !isTracing()) return handle();
+  const { id, queue, attempt } = tickets[0];
+  const isAlone = tickets.length === 1;
   const options = {
     kind: SpanKind.CONSUMER,
     attributes: {
@@ -103,23 +110,18 @@ export function traceHandler(jobs: HeldJob[], handle: () => unknown): unknown {
       .flatMap((ticket) => trace.getSpanContext(contextOf(ticket)) ?? [])
       .map((created) => ({ context: created })),
   };
-  const parent = isAlone ? contextOf(job.ticket) : ROOT_CONTEXT;
-  return trace.getTracer("ticketq").startActiveSpan(`process ${queue}`, options, parent, async (span) => {
-    const end = (): void => void (span.isRecording() && span.end());
+  const parent = isAlone ? contextOf(tickets[0]) : ROOT_CONTEXT;
+  return trace.getTracer("ticketq").startActiveSpan(`process ${queue}`, options, parent, (span) => {
     // A handler that is suspended never returns, and one that has timed out may not.
-    if (isAlone) {
-      job.signal.addEventListener("abort", () => {
-        recordFailure(span, job.signal.reason);
-        end();
-      });
-    }
-    try {
-      return await handle();
-    } catch (thrown) {
-      recordFailure(span, thrown);
-      throw thrown;
-    } finally {
-      end();
-    }
+    const aborts = jobs.map(
+      ({ signal }) =>
+        new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason))),
+    );
+    const outcomes = handle();
+    const endings = outcomes.map((outcome, index) =>
+      Promise.race([outcome, aborts[index]]).catch((thrown: unknown) => recordFailure(span, thrown)),
+    );
+    void Promise.all(endings).then(() => span.end());
+    return outcomes;
   });
 }

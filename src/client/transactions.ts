@@ -59,6 +59,8 @@ async function run(transaction: Transaction, text: string, value: object): Promi
     );
   try {
     const { rows } = await transaction.query(text, [JSON.stringify(value)]);
+    if (!Array.isArray(rows))
+      throw badInput("transaction", "must have a method query that resolves to { rows }");
     return (rows[0] as { answer: string | null }).answer;
   } catch (error) {
     // Drizzle wraps Postgres's error in one of its own.

@@ -105,6 +105,17 @@ test("a create's fields override the task's defaults", async () => {
   ]);
 });
 
+test.for<[Data, unknown, unknown]>([
+  [z.coerce.number().default(5), undefined, 5],
+  [z.number().nullable().default(5), undefined, 5],
+  [z.coerce.date().optional(), undefined, undefined],
+  [z.string().nullish(), null, null],
+])("a handler gets what the schema makes of an absent payload (%#)", async ([payload, given, expected]) => {
+  const [client, task] = [clientOf(replicas.a.url), defineTask({ name: "n", queue: newQueue(), payload })];
+  client.workTasks([task.handler(({ payload }) => String(payload))]);
+  expect(await client.result((await client.task(task).create(given)).id)).toBe(String(expected));
+});
+
 test("an unknown name waits for a worker that knows it, without using an attempt", async () => {
   const [client, queue, errors] = [clientOf(replicas.a.url), newQueue(), [] as Data[]];
   const [old, added] = [

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { context, propagation, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
 import { AsyncLocalStorageContextManager } from "@opentelemetry/context-async-hooks";
 import { W3CTraceContextPropagator } from "@opentelemetry/core";
@@ -108,6 +109,23 @@ test("a batch is linked to the trace of each ticket, also from the bundled clien
   const ids = spans().map((span) => span.spanContext().spanId);
   expect(spans()[3]!.links.map((link) => link.context.spanId)).toEqual(ids.slice(0, 3));
 });
+
+test.for<[string, () => Promise<never>]>([
+  ["late", () => sleep(100).then(() => Promise.reject(new Error("late")))],
+  ["timed out", () => new Promise(() => {})],
+])(
+  "a batch's span waits for outcomes that are promises, and tells of their failure: %s",
+  async ([message, outcome]) => {
+    const [{ spans }, queue, client] = [startSdk(), newQueue(), clientOf(replicas.a.url)];
+    await client.createTickets(
+      range(2).map(() => ({ name: "n", maxAttempts: 1, timeoutMs: 1000 })),
+      { queue },
+    );
+    const pool = client.workInBatches(queue, (tickets) => tickets.map(outcome), { size: 2, onFailure() {} });
+    await expect.poll(() => spans()[1]?.status.message).toContain(message);
+    await pool.stop({ graceMs: 0 });
+  },
+);
 
 test("a ticket's own metadata is kept, and a repeat in another trace is still a repeat", async () => {
   const [, queue, client] = [startSdk(), newQueue(), clientOf(replicas.a.url)];

@@ -134,6 +134,49 @@ describeOnPostgres("a user's transaction", () => {
     await expect(client.result(id)).rejects.toThrow("had not committed");
   });
 
+  test.each([{ payload: 1 }, { payload: 2 }])(
+    "frees its ticket's key for a later create of %j",
+    async ({ payload }) => {
+      const { client, queue, transact } = scene();
+      const input = { name: "sync", key: "k", payload: 1 };
+      await client.createTicket(input, { queue });
+      const [claim] = await client.claimTickets({ queue });
+      const next = await transact(async (transaction) => {
+        await client.createTickets([{ name: "child" }], {
+          queue,
+          transaction,
+          parent: { lease: claim!.lease, step: "s" },
+        });
+        await transaction.query("select ticketq.complete_ticket($1)", [claim!.lease]);
+        return client.createTicket({ ...input, payload }, { queue, transaction });
+      });
+      expect(next.duplicate).toBe(false);
+      expect(await replicas.a.list(queue)).toMatchObject([{ name: "child" }, { id: next.id }]);
+    },
+  );
+
+  test.each([{ retentionSeconds: 0 }, { timeoutMs: 700 }])(
+    "may be a step, and raises no alarm afterwards, with %j",
+    async (settings) => {
+      const { client, queue, transact } = scene();
+      await client.configureQueue(queue, settings);
+      await client.createTicket({ name: "n" }, { queue });
+      const heard: unknown[] = [];
+      const hear = (what: unknown) => heard.push(what);
+      client.work(
+        queue,
+        async (_, job) => {
+          const value = await job.step("book", () =>
+            transact((transaction) => job.completeIn(transaction, 7)),
+          );
+          hear(await sleep(2000, value));
+        },
+        { onError: hear, onFailure: hear },
+      );
+      await expect.poll(() => heard).toEqual([7]);
+    },
+  );
+
   test("is the only one of several with one lease that commits", async () => {
     const { client, queue, transact, note, notes } = scene();
     await client.createTicket({ name: "n" }, { queue });
@@ -323,6 +366,10 @@ describeOnPostgres("a user's transaction", () => {
     await expect(create({ transaction: null })).rejects.toThrow("transaction must be a pg client");
     await expect(transact((transaction) => create({ transaction, waitMs: 1 }))).rejects.toThrow(
       "waitMs and transaction",
+    );
+    await expect(create({ transaction: { query: async () => [] } })).rejects.toThrow("resolves to { rows }");
+    await expect(transact((transaction) => create({ transaction, requestId: "" }))).rejects.toThrow(
+      "must have 1 to 255",
     );
     const { id } = await create({});
     const serializable = transact(async (transaction) => {

@@ -5,7 +5,7 @@ import type pg from "pg";
 import type { Transaction } from "../../src/client/node.ts";
 
 // These two are the lines that docs/transactions.md gives.
-const fromKysely = (trx: Kysely<unknown>): Transaction => ({
+const fromKysely = (trx: Pick<Kysely<unknown>, "executeQuery">): Transaction => ({
   query: (text, values) => trx.executeQuery(CompiledQuery.raw(text, values)),
 });
 

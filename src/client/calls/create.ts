@@ -35,7 +35,7 @@ export interface TransactionOptions extends CreateOptions {
 
 /** Options that create nothing in a transaction, or inputs that have an id even there. */
 export type Direct = CreateOptions & { transaction?: undefined };
-export type Keeping = { onDuplicate?: "KEEP" | null | undefined };
+type Keeping = { onDuplicate?: "KEEP" | null | undefined };
 
 export interface CreateCalls {
   /** Merges with concurrent creates, unless it has a requestId, waitMs, a parent, dependencies or a transaction. */

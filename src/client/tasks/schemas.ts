@@ -17,12 +17,13 @@ export async function parse(
 ): Promise<unknown> {
   if (!schema) return value;
   const parsed = await schema["~standard"].validate(value);
-  if (!parsed.issues) return parsed.value;
+  // No value at all is stored as null. A schema with a default, or one that coerces, must be asked about it as undefined.
   if (value === null) {
-    // No value at all is stored as null.
     const absent = await schema["~standard"].validate(undefined);
-    if (!absent.issues) return absent.value;
+    const keepsNull = !parsed.issues && parsed.value === null;
+    if (!absent.issues && !(keepsNull && absent.value === undefined)) return absent.value;
   }
+  if (!parsed.issues) return parsed.value;
 
   const { issues } = parsed;
   const problems = issues

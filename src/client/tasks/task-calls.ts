@@ -1,7 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { prefixed } from "../../model/checks.ts";
 import { badInput } from "../../model/errors.ts";
-import type { CreateCalls, Created, Direct, Keeping, TransactionOptions } from "../calls/create.ts";
+import type { CreateCalls, Created, Direct, TransactionOptions } from "../calls/create.ts";
 import type { TicketCalls } from "../calls/tickets.ts";
 import { checkOptions } from "../check-options.ts";
 import type { CreatedInTransaction } from "../transactions.ts";
@@ -16,14 +16,9 @@ type Item<Payload> = TaskFields & { payload: Payload };
 /** The calls of a client for one task. They check payloads and results against its schemas. */
 export interface TaskCalls<Payload, Result> {
   create(payload: Payload, options?: TaskFields & Within<Direct>): Promise<Created>;
-  create(payload: Payload, options: TaskFields & Keeping & Within<TransactionOptions>): Promise<Created>;
   create(payload: Payload, options: TaskFields & Within<TransactionOptions>): Promise<CreatedInTransaction>;
   /** All or none, in order. */
   createMany(items: readonly Item<Payload>[], options?: Within<Direct>): Promise<Created[]>;
-  createMany(
-    items: readonly (Item<Payload> & Keeping)[],
-    options: Within<TransactionOptions>,
-  ): Promise<Created[]>;
   createMany(
     items: readonly Item<Payload>[],
     options: Within<TransactionOptions>,
@@ -41,7 +36,7 @@ const callOptions = ["waitMs", "requestId", "parent", "transaction"] as const;
 export function taskCalls(client: CreateCalls & TicketCalls, task: Task): TaskCalls<unknown, unknown> {
   if (typeof task?.input !== "function") throw badInput("task", "must be what defineTask gave");
   const { queue } = task;
-  // The overloads say when an id cannot be null.
+  // The overloads say that an id can be null only in a transaction.
   return {
     async create(payload: unknown, options: TaskFields & Within<TransactionOptions> = {}) {
       const { waitMs, requestId, parent, transaction, ...fields } = checkOptions(options, [

@@ -1,4 +1,5 @@
 import { limits } from "../../model/limits.ts";
+import { traceBatch } from "../tracing.ts";
 import { present } from "../transport/errors.ts";
 import { type BatchHandler, handleBatch } from "./batch.ts";
 import type { HeldJob } from "./job.ts";
@@ -65,7 +66,7 @@ export class BatchPool extends Pool {
     const batch = new Set(jobs);
     for (const job of jobs) this.#batchOf.set(job, batch);
     this.#running++;
-    const outcomes = handleBatch(this.#handler, jobs);
+    const outcomes = traceBatch(jobs, () => handleBatch(this.#handler, jobs));
     for (const [index, job] of jobs.entries()) void this.run(job, () => outcomes[index]);
   }
 }

@@ -1,4 +1,3 @@
-import { traceHandler } from "../tracing.ts";
 import type { ClaimedTicket } from "../types.ts";
 import type { Waits } from "../workflows/types.ts";
 import type { HeldJob, Job } from "./job.ts";
@@ -23,11 +22,9 @@ export type BatchHandler<Payload, Result> = (
 /** Calls a handler once, and gives a promise for each job that resolves to its result or rejects with its error. */
 export function handleBatch(handler: BatchHandler<unknown, unknown>, jobs: HeldJob[]): Promise<unknown>[] {
   const outcomes = (async () => {
-    const returned = await traceHandler(jobs, () =>
-      handler(
-        jobs.map((job) => job.ticket),
-        batchOf(jobs),
-      ),
+    const returned = await handler(
+      jobs.map((job) => job.ticket),
+      batchOf(jobs),
     );
     if (!Array.isArray(returned)) return [];
     if (returned.length === jobs.length) return returned;

@@ -215,7 +215,8 @@ export class LeaseKeeper implements JobOwner {
 
   #heed(job: HeldJob, result: LeaseResult | undefined): void {
     if (result?.outcome === "OK" || !this.#jobs.has(job)) return;
-    if (job.completesInTransaction && result?.state === "COMPLETED") return;
+    // A queue that keeps no finished tickets has none to give a state for.
+    if (job.completesInTransaction && (result?.state ?? "COMPLETED") === "COMPLETED") return;
     job.refused = true;
     if (result?.state === "CANCELLED") this.#lose(job, new Error("The ticket was cancelled."), false);
     else this.#lose(job, new Error("The lease was lost."), true);
@@ -227,7 +228,7 @@ export class LeaseKeeper implements JobOwner {
       `The attempt timed out after ${job.ticket.timeoutMs} ms.`,
       "TimeoutError",
     );
-    if (this.#lose(job, reason, false)) this.#onFailure(reason, job.ticket);
+    if (this.#lose(job, reason, false) && !job.completesInTransaction) this.#onFailure(reason, job.ticket);
   }
 
   #isLate(now: number): boolean {

@@ -56,7 +56,7 @@ export class TicketPool extends Pool {
   #start(jobs: HeldJob[]): void {
     for (const job of jobs)
       this.#starts.run(
-        () => void this.run(job, () => job.lost ?? traceHandler([job], () => this.#handler(job.ticket, job))),
+        () => void this.run(job, () => job.lost ?? traceHandler(job, () => this.#handler(job.ticket, job))),
       );
   }
 

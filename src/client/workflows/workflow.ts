@@ -4,6 +4,7 @@ import { isFinished } from "../../model/states.ts";
 import { checkOptions } from "../check-options.ts";
 import type { ClaimedTicket, TicketInput } from "../types.ts";
 import { PermanentError, RetryLater } from "../work/handler-errors.ts";
+import { storable } from "../work/storable.ts";
 import { ChildrenError, SignalTimeoutError, StepError } from "./errors.ts";
 import {
   type ChildFailure,
@@ -25,7 +26,7 @@ export interface StepContext {
 }
 
 export interface WorkflowParts {
-  job: { ticket: ClaimedTicket; claimedAt: number; lost: Error | undefined };
+  job: { ticket: ClaimedTicket; claimedAt: number; lost: Error | undefined; completesInTransaction: boolean };
   store: StepStore;
   context: StepContext | undefined;
   /** Absent if the ticket cannot be suspended, as in a batch. */
@@ -65,7 +66,11 @@ export class Workflow {
       if (saved.steps.has(name)) return saved.steps.get(name);
       const failure = this.#failures.earlier<ThrownFailure>(saved, name);
       if (failure) throw new StepError(failure);
-      return this.#parts.store.save(name, await this.#runStep(name, work));
+      const value = await this.#runStep(name, work);
+      // Either the ticket has finished, or the transaction can still be undone, and the step's work with it.
+      if (this.#parts.job.completesInTransaction)
+        return storable("value", { value: value ?? null }).values[0]?.value;
+      return this.#parts.store.save(name, value);
     });
   }
 

@@ -20,7 +20,7 @@ export function lockFolder(folder: string): () => void {
     if (!tryLock(fd)) {
       throw new Error(
         `The embedded database in ${folder} is already in use. Only one ticketq can open it at a time: ` +
-          "stop the other one, or set DATABASE_URL to share a Postgres server.",
+          "stop the other one, or share a Postgres server through DATABASE_URL (databaseUrl).",
       );
     }
   } catch (error) {
