@@ -12,6 +12,8 @@ const filterFields = Object.keys({
   priority: true,
   createdBefore: true,
   createdAfter: true,
+  finishedBefore: true,
+  keyword: true,
   tag: true,
   payload: true,
   text: true,

@@ -258,9 +258,13 @@ export type TicketFilter = {
   createdBefore?: Date | string | null | undefined;
   /** It is a dead letter in the FailureGroup with this reason. */
   failureReason?: string | null | undefined;
+  /** Give it `now` in a series of requeues, to leave alone the tickets that fail again meanwhile. */
+  finishedBefore?: Date | string | null | undefined;
   group?: string | null | undefined;
   ids?: Array<string> | null | undefined;
   key?: string | null | undefined;
+  /** Its key, its group or one of its tags is this; or its id starts with these eight or more characters; or its name, its payload's JSON or its last failure has this in it in any letter case. */
+  keyword?: string | null | undefined;
   name?: string | null | undefined;
   /** The payload contains this, as with Postgres's @> operator. At most 8 KiB. */
   payload?: unknown;
@@ -467,6 +471,11 @@ export type ViewerVariables = Exact<{ [key: string]: never; }>;
 
 export type ViewerData = { viewer: { roles: Array<Role>, queues: Array<string> | null, groups: Array<string> | null } };
 
+export type NowVariables = Exact<{ [key: string]: never; }>;
+
+
+export type NowData = { now: string };
+
 export type CreateTicketVariables = Exact<{
   queue?: string | null | undefined;
   input: TicketInput;
@@ -526,6 +535,14 @@ export type ConfigureGroupVariables = Exact<{
 
 
 export type ConfigureGroupData = { configureGroup: { name: string, waiting: number, claimed: number, weight: number, concurrency: number | null, maxSize: number | null, paused: boolean, pausedUntil: string | null, rateLimit: { count: number, perMs: number } | null, blockedBy: { id: string, name: string, state: TicketState } | null } | null };
+
+export type ReadGroupsVariables = Exact<{
+  queue: string;
+  first?: number | null | undefined;
+}>;
+
+
+export type ReadGroupsData = { queue: { groups: Array<{ oldestWaitMs: number | null, name: string, waiting: number, claimed: number, weight: number, concurrency: number | null, maxSize: number | null, paused: boolean, pausedUntil: string | null, rateLimit: { count: number, perMs: number } | null, blockedBy: { id: string, name: string, state: TicketState } | null }> } | null };
 
 export type LeaseResultFields = { outcome: LeaseOutcome, state: TicketState | null, expiresAt: string | null };
 
@@ -674,15 +691,16 @@ export type CountListedVariables = Exact<{
 
 export type CountListedData = { tickets: { totalCount: number | null } };
 
-export type LogLineFields = { at: string, attempt: number, message: string };
+export type LogLineFields = { number: number, at: string, attempt: number, message: string };
 
 export type TicketLogsVariables = Exact<{
   id: string;
   last?: number | null | undefined;
+  after?: number | null | undefined;
 }>;
 
 
-export type TicketLogsData = { ticket: { logs: Array<{ at: string, attempt: number, message: string }> } | null };
+export type TicketLogsData = { ticket: { logs: Array<{ number: number, at: string, attempt: number, message: string }> } | null };
 
 export type FailureGroupFields = { reason: string, count: number, lastAt: string };
 
@@ -744,7 +762,7 @@ export type DeleteQueueData = { deleteQueue: boolean | null };
 
 export type StatsFields = { oldestWaitMs: number | null, name: string, paused: boolean, pausedUntil: string | null, bands: Array<{ name: string, maxPriority: number, weight: number, slaMs: number | null, waiting: number, oldestWaitMs: number | null, breachingSla: boolean }>, topGroups: Array<{ group: string, waiting: number }>, counts: { blocked: number, scheduled: number, waiting: number, claimed: number, completed: number, drained: number, failed: number, cancelled: number } };
 
-export type MinuteFields = { at: string, created: number, served: number, completed: number, failed: number, meanWaitMs: number | null };
+export type MinuteFields = { at: string, created: number, served: number, completed: number, failed: number, retried: number, drained: number, meanWaitMs: number | null };
 
 export type QueueStatsVariables = Exact<{
   name?: string | null | undefined;
@@ -764,7 +782,7 @@ export type QueueHistoryVariables = Exact<{
 }>;
 
 
-export type QueueHistoryData = { queue: { history: Array<{ at: string, created: number, served: number, completed: number, failed: number, meanWaitMs: number | null }> } | null };
+export type QueueHistoryData = { queue: { history: Array<{ at: string, created: number, served: number, completed: number, failed: number, retried: number, drained: number, meanWaitMs: number | null }> } | null };
 
 export type TicketFields = { id: string, queue: string, name: string, priority: number, payload: unknown, state: TicketState, key: string | null, group: string | null, attempt: number, maxAttempts: number, createdAt: string, runAt: string, deadline: string | null, timeoutMs: number | null, expiresAt: string | null, tags: Array<string>, metadata: unknown, startedAt: string | null, worker: string | null, leaseExpiresAt: string | null, finishedAt: string | null, result: unknown, progress: unknown };
 
@@ -977,6 +995,8 @@ export const ClusterDocument: Document<ClusterData, ClusterVariables> = "query C
 
 export const ViewerDocument: Document<ViewerData, ViewerVariables> = "query Viewer{viewer{roles queues groups}}";
 
+export const NowDocument: Document<NowData, NowVariables> = "query Now{now}";
+
 export const CreateTicketDocument: Document<CreateTicketData, CreateTicketVariables> = "mutation CreateTicket($queue:String$input:TicketInput!$requestId:ID$waitMs:Int$parent:ParentInput){createTicket(queue:$queue input:$input requestId:$requestId waitMs:$waitMs parent:$parent){id duplicate}}";
 
 export const CreateTicketsDocument: Document<CreateTicketsData, CreateTicketsVariables> = "mutation CreateTickets($queue:String$inputs:[TicketInput!]!$requestId:ID$waitMs:Int$parent:ParentInput){createTickets(queue:$queue inputs:$inputs requestId:$requestId waitMs:$waitMs parent:$parent){id duplicate}}";
@@ -988,6 +1008,8 @@ export const TicketEventsDocument: Document<TicketEventsData, TicketEventsVariab
 export const ReadGroupDocument: Document<ReadGroupData, ReadGroupVariables> = "fragment GroupFields on Group{name waiting claimed weight concurrency rateLimit{count perMs}maxSize paused pausedUntil blockedBy{id name state}}query ReadGroup($queue:String!$group:String!){queue(name:$queue){group(name:$group){...GroupFields oldestWaitMs}}}";
 
 export const ConfigureGroupDocument: Document<ConfigureGroupData, ConfigureGroupVariables> = "fragment GroupFields on Group{name waiting claimed weight concurrency rateLimit{count perMs}maxSize paused pausedUntil blockedBy{id name state}}mutation ConfigureGroup($queue:String!$group:String!$settings:GroupSettingsInput$reset:[GroupSetting!]){configureGroup(queue:$queue group:$group settings:$settings reset:$reset){...GroupFields}}";
+
+export const ReadGroupsDocument: Document<ReadGroupsData, ReadGroupsVariables> = "fragment GroupFields on Group{name waiting claimed weight concurrency rateLimit{count perMs}maxSize paused pausedUntil blockedBy{id name state}}query ReadGroups($queue:String!$first:Int){queue(name:$queue){groups(first:$first){...GroupFields oldestWaitMs}}}";
 
 export const ClaimTicketsDocument: Document<ClaimTicketsData, ClaimTicketsVariables> = "mutation ClaimTickets($queue:String$band:String$limit:Int$waitMs:Int$leaseMs:Int$worker:String$requestId:ID){claimTickets(queue:$queue band:$band limit:$limit waitMs:$waitMs leaseMs:$leaseMs worker:$worker requestId:$requestId){lease expiresAt ticket{...WorkTicket}}}fragment WorkTicket on Ticket{id name priority payload queue key group band attempt maxAttempts createdAt runAt startedAt deadline timeoutMs expiresAt tags metadata}";
 
@@ -1023,7 +1045,7 @@ export const CountFoundDocument: Document<CountFoundData, CountFoundVariables> =
 
 export const CountListedDocument: Document<CountListedData, CountListedVariables> = "query CountListed($queue:String$state:TicketState$where:TicketFilter){tickets(queue:$queue state:$state where:$where first:0){totalCount}}";
 
-export const TicketLogsDocument: Document<TicketLogsData, TicketLogsVariables> = "fragment LogLineFields on LogLine{at attempt message}query TicketLogs($id:ID!$last:Int){ticket(id:$id){logs(last:$last){...LogLineFields}}}";
+export const TicketLogsDocument: Document<TicketLogsData, TicketLogsVariables> = "fragment LogLineFields on LogLine{number at attempt message}query TicketLogs($id:ID!$last:Int$after:Int){ticket(id:$id){logs(last:$last after:$after){...LogLineFields}}}";
 
 export const FailureGroupsDocument: Document<FailureGroupsData, FailureGroupsVariables> = "fragment FailureGroupFields on FailureGroup{reason count lastAt}query FailureGroups($name:String$first:Int){queue(name:$name){failureGroups(first:$first){...FailureGroupFields}}}";
 
@@ -1043,7 +1065,7 @@ export const QueueStatsDocument: Document<QueueStatsData, QueueStatsVariables> =
 
 export const AllQueueStatsDocument: Document<AllQueueStatsData, AllQueueStatsVariables> = "fragment CountFields on TicketCounts{blocked scheduled waiting claimed completed drained failed cancelled}fragment QueueFields on Queue{name paused pausedUntil counts{...CountFields}}fragment StatsFields on Queue{...QueueFields oldestWaitMs bands{name maxPriority weight slaMs waiting oldestWaitMs breachingSla}topGroups{group waiting}}query AllQueueStats{queues{...StatsFields}}";
 
-export const QueueHistoryDocument: Document<QueueHistoryData, QueueHistoryVariables> = "fragment MinuteFields on QueueMinute{at created served completed failed meanWaitMs}query QueueHistory($name:String$minutes:Int){queue(name:$name){history(minutes:$minutes){...MinuteFields}}}";
+export const QueueHistoryDocument: Document<QueueHistoryData, QueueHistoryVariables> = "fragment MinuteFields on QueueMinute{at created served completed failed retried drained meanWaitMs}query QueueHistory($name:String$minutes:Int){queue(name:$name){history(minutes:$minutes){...MinuteFields}}}";
 
 export const TicketDocument: Document<TicketData, TicketVariables> = "fragment TicketFields on Ticket{id queue name priority payload state key group attempt maxAttempts createdAt runAt deadline timeoutMs expiresAt tags metadata startedAt worker leaseExpiresAt finishedAt result progress}fragment TicketDetails on Ticket{...TicketFields resultError cancelReason failures{attempt at message detail worker}}query Ticket($id:ID!$waitMs:Int){ticket(id:$id waitMs:$waitMs){...TicketDetails}}";
 

@@ -18,10 +18,10 @@ export interface Tables {
   groupSettings: { queueId: number; groupName: string; concurrency: number | null };
   requests: { digest: string; fingerprint: string; ticketIds: number[]; duplicates: boolean[] | null };
   groupTotals: { queueId: number; groupName: string; waiting: number };
-  failures: Failure & { ticketId: number; id: number };
+  failures: Omit<Failure, "summary"> & { ticketId: number; id: number };
   waiting: { ticketId: number; queueId: number; groupName: string | null; runAt: Instant };
   groupChanges: { queueId: number };
-  logLines: LogLine & { ticketId: number; line: number };
+  logLines: Omit<LogLine, "number"> & { ticketId: number; line: number };
   leases: { ticketId: number; queueId: number };
   schedules: {
     name: string;

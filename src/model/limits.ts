@@ -25,6 +25,7 @@ export const limits = {
   failureLength: 8192,
   detailBytes: 16 * KiB,
   groupWeight: 1000,
+  groupsListed: 1000,
   tokenLength: 16 * KiB,
   waitMs: 5 * 60_000,
   minPriority: -32_768,

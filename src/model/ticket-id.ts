@@ -12,7 +12,9 @@ export function insertionIdOf(ticketId: string): number {
 
 const uuid = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
+export const isTicketId = (text: string): boolean => uuid.test(text);
+
 export function parseTicketId(field: string, text: string): string {
-  if (!uuid.test(text)) throw badInput(field, "must be a UUID");
+  if (!isTicketId(text)) throw badInput(field, "must be a UUID");
   return text.toLowerCase();
 }

@@ -74,6 +74,8 @@ export interface Failure {
   attempt: number;
   at: Instant;
   message: string;
+  /** The line of the message that tells most. */
+  summary: string;
   detail: string | null;
   worker: string | null;
 }
@@ -86,6 +88,7 @@ export interface Step {
 }
 
 export interface LogLine {
+  number: number;
   at: Instant;
   attempt: number;
   message: string;

@@ -1,9 +1,10 @@
 import { LRUCache } from "lru-cache";
+import { clockReader } from "../db/clock.ts";
 import type { Database } from "../db/database.ts";
 import type { Log } from "../model/log.ts";
 import type { Meter } from "../model/meter.ts";
 import type { Queue } from "../model/queue.ts";
-import type { Failure, Ticket } from "../model/ticket.ts";
+import type { Failure, Instant, Ticket } from "../model/ticket.ts";
 import { type Claimer, ticketClaimer } from "./dequeue/claim-tickets.ts";
 import { type DrainTickets, ticketDrainer } from "./dequeue/drain-tickets.ts";
 import { Dispatcher } from "./dispatch/dispatcher.ts";
@@ -30,6 +31,7 @@ import { type Suspension, suspensionReader } from "./workflows/read-suspensions.
 export interface Engine extends Store, Claimer {
   drainTickets: DrainTickets;
   readQueue(name: string): Promise<Queue | undefined>;
+  readNow(): Promise<Instant>;
   readTicket: TicketReader;
   readLeased(lease: string): Promise<Ticket | null>;
   readFailures(insertionId: number): Promise<Failure[]>;
@@ -64,6 +66,7 @@ export function createEngine(db: Database, notifier: Notifier, meter: Meter, log
     ...ticketClaimer(store),
     drainTickets: ticketDrainer(store),
     readQueue: queueReader(db),
+    readNow: clockReader(db),
     readTicket,
     readLeased: leasedReader(db, readTicket),
     readFailures: failureReader(db),

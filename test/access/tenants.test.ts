@@ -80,6 +80,7 @@ test("no field that a tenant can reach changes with what other tenants have, but
       "bands",
       "counts",
       "failureGroups",
+      "groups",
       "history",
       "oldestWaitMs",
       "settings",

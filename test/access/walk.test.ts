@@ -25,6 +25,7 @@ const expectations = (id: string, lease: string, cursor: string): Expectation[] 
   ["query { schedules { name } }", "VIEWER", "filtered"],
   ["query { cluster { replicas { id } } }", "VIEWER", "no list"],
   ['query { cacheEntry(key: "k") { value } }', "CACHE", "no list"],
+  ["query { now }", "WATCHER PRODUCER WORKER VIEWER CACHE", "filtered"],
   ["query { viewer { roles } }", "WATCHER PRODUCER WORKER VIEWER CACHE", "filtered"],
   ["query { apiKeys { id } }", "", "no list"],
 
@@ -147,6 +148,6 @@ test("a key that is limited to groups may call only the fields that keep to them
   }
   // tenants.test.ts shows that each of these keeps to the key's groups.
   expect([...allowed].sort().join(" ")).toBe(
-    "cancelTickets createTicket createTickets queue queues searchTickets signalTicket ticket ticketUpdates tickets viewer",
+    "cancelTickets createTicket createTickets now queue queues searchTickets signalTicket ticket ticketUpdates tickets viewer",
   );
 });

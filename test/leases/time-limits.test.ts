@@ -137,7 +137,7 @@ test("a cancel reaches a running handler long before its lease would be renewed"
 test("the command line sets a limit, and stops a program that passes it", async () => {
   const [cli, client, queue] = [cliAt(replicas.a.url), clientOf(replicas.a.url), newQueue()];
   expect(
-    (await cli.run("configure", "-q", queue, "--ticket-timeout-ms", "200", "--timeout-ms", "9999")).stdout,
+    (await cli.run("queue", queue, "--ticket-timeout-ms", "200", "--timeout-ms", "9999")).stdout,
   ).toMatch(/^ticket-timeout-ms +200$/m);
   const create = async (...args: string[]) =>
     (await cli.run("create", "t", "-q", queue, "--max-attempts", "1", ...args)).stdout.trim();

@@ -48,14 +48,19 @@ test("history adds up what happened through either replica", async () => {
   await createIn(b, queue, "FAILED", numbered(2));
   await createIn(a, queue, "DRAINED", numbered(1));
   await createIn(b, queue, "SCHEDULED", numbered(1));
+  await a.create(queue, numbered(4));
+  const claims = await workOn(a).claim(queue, { limit: 4 });
+  await workOn(b).fail(claims.map(({ lease }) => ({ lease, message: "again", retryInMs: hourMs })));
   for (const api of [a, b]) {
     const { history, oldestWaitMs } = await readQueue(
       api,
       queue,
-      "oldestWaitMs history(minutes: 5) { created served completed failed meanWaitMs }",
+      "oldestWaitMs history(minutes: 5) { created served completed failed retried drained meanWaitMs }",
     );
     const sum = (field: string) => history.reduce((total: number, minute: Data) => total + minute[field], 0);
-    expect(["created", "served", "completed", "failed"].map(sum)).toEqual([7, 6, 3, 2]);
+    expect(["created", "served", "completed", "failed", "retried", "drained"].map(sum)).toEqual([
+      11, 10, 3, 2, 4, 1,
+    ]);
     expect([history.length, history[0].meanWaitMs, oldestWaitMs]).toEqual([5, null, null]);
   }
   await expect(readQueue(a, queue, "history(minutes: 1441) { at }")).rejects.toMatchObject({

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { checkTiming, nextTick } from "../../src/queue/schedules/cron.ts";
+import { nextTick } from "../../src/model/next-tick.ts";
+import { checkTiming } from "../../src/queue/schedules/cron.ts";
 
 const hourMs = 3_600_000;
 

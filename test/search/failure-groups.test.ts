@@ -58,5 +58,7 @@ test.each([
   const [client, queue] = [clientOf(replicas.b.url), await deadLetters([message])];
 
   expect(await client.failureGroups(queue)).toMatchObject([{ reason }]);
+  const [{ failures }] = await replicas.a.list(queue, "FAILED", "failures { summary }");
+  expect(failures[0].summary.replace("cus_9Zx81", "#").slice(0, 400)).toBe(reason);
   expect(await client.countTickets({ queue, state: "FAILED", where: { failureReason: reason } })).toBe(1);
 });

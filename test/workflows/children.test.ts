@@ -38,11 +38,12 @@ test("children take their parent's priority and group, and wake it when the last
   expect(again.ticket).toMatchObject({ id, attempt: 1 });
   expect(
     await replicas.a.call(
-      `{ leasedTicket(lease: "${again.lease}") { all: children { nodes { result } } more: children(step: "more") { nodes { name } } } }`,
+      `{ leasedTicket(lease: "${again.lease}") { all: children { nodes { result } } more: children(step: "more") { nodes { name } } failed: children(state: FAILED) { totalCount nodes { name } } } }`,
     ),
   ).toEqual({
     all: { nodes: [{ result: 1 }, { result: null }, { result: 3 }] },
     more: { nodes: [{ name: "three" }] },
+    failed: { totalCount: 1, nodes: [{ name: "two" }] },
   });
   expect(await replicas.a.call(`{ leasedTicket(lease: "${lease}") { id } }`)).toBeNull();
 });

@@ -37,12 +37,14 @@ begin
     on conflict (queue_id, state, band) do update
     set tickets = t.tickets + excluded.tickets, floor_rank = excluded.floor_rank, floor_id = excluded.floor_id
   ), charted as (
-    insert into ticketq.minutes as m (queue_id, at, band, created, served, completed, failed, waited_ms)
+    insert into ticketq.minutes as m (queue_id, at, band, created, served, completed, failed, retried, drained, waited_ms)
     select queue, date_bin('1 minute', at, 'epoch'), coalesce(part.band, 0),
       coalesce(sum(part.tickets) filter (where kind = 'CREATED'), 0),
       coalesce(sum(part.tickets) filter (where kind in ('CLAIMED', 'DRAINED')), 0),
       coalesce(sum(part.tickets) filter (where kind = 'COMPLETED'), 0),
       coalesce(sum(part.tickets) filter (where kind = 'FAILED'), 0),
+      coalesce(sum(part.tickets) filter (where kind = 'RETRIED'), 0),
+      coalesce(sum(part.tickets) filter (where kind = 'DRAINED'), 0),
       coalesce(sum(waited_ms * part.tickets / size), 0)
     from taken cross join lateral (
       select null, size where bands is null union all select b, count(*) from unnest(bands) b group by b
@@ -51,6 +53,7 @@ begin
     on conflict (queue_id, at, band) do update set
       created = m.created + excluded.created, served = m.served + excluded.served,
       completed = m.completed + excluded.completed, failed = m.failed + excluded.failed,
+      retried = m.retried + excluded.retried, drained = m.drained + excluded.drained,
       waited_ms = m.waited_ms + excluded.waited_ms
   ), counted as (
     -- The views here and below share this statement's snapshot, so they still show exactly the rows taken.

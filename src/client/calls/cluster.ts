@@ -1,10 +1,18 @@
-import { type ClusterData, ClusterDocument, type ViewerData, ViewerDocument } from "../generated.ts";
+import {
+  type ClusterData,
+  ClusterDocument,
+  NowDocument,
+  type ViewerData,
+  ViewerDocument,
+} from "../generated.ts";
 import type { Request } from "../transport/request.ts";
 
 export type Cluster = ClusterData["cluster"];
 
 export interface ClusterCalls {
   cluster(): Promise<Cluster>;
+  /** The time by the database's clock. */
+  now(): Promise<string>;
   /** What this client's key may do. */
   viewer(): Promise<ViewerData["viewer"]>;
 }
@@ -12,6 +20,7 @@ export interface ClusterCalls {
 export function clusterCalls(request: Request): ClusterCalls {
   return {
     cluster: async () => (await request(ClusterDocument, {}, { repeatable: true })).cluster,
+    now: async () => (await request(NowDocument, {}, { repeatable: true })).now,
     viewer: async () => (await request(ViewerDocument, {}, { repeatable: true })).viewer,
   };
 }

@@ -5,6 +5,7 @@ import {
   type GroupSetting,
   type GroupSettingsInput,
   ReadGroupDocument,
+  ReadGroupsDocument,
 } from "../generated.ts";
 import { present } from "../transport/errors.ts";
 import type { Request } from "../transport/request.ts";
@@ -14,6 +15,8 @@ export type Group = GroupFields;
 export interface GroupCalls {
   /** A group's counts and the settings in force for it. Null when there is no such queue. */
   group(queue: string, group: string): Promise<(Group & { oldestWaitMs: number | null }) | null>;
+  /** The `first` (50) of the groups that have waiting tickets or settings: paused ones, and then the largest. */
+  groups(queue: string, first?: number): Promise<(Group & { oldestWaitMs: number | null })[] | null>;
   /** Settings that are not given stay as they are; those in `reset` go back to the queue's. */
   configureGroup(
     queue: string,
@@ -29,6 +32,8 @@ export function groupCalls(request: Request): GroupCalls {
   return {
     group: async (queue, group) =>
       (await request(ReadGroupDocument, { queue, group }, again)).queue?.group ?? null,
+    groups: async (queue, first) =>
+      (await request(ReadGroupsDocument, { queue, first }, again)).queue?.groups ?? null,
     async configureGroup(queue, group, settings, options = {}) {
       const variables = { queue, group, settings, ...checkOptions(options, ["reset"]) };
       return present((await request(ConfigureGroupDocument, variables, again)).configureGroup);

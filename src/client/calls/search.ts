@@ -27,8 +27,8 @@ export interface SearchCalls {
   ): Promise<TicketPage<Payload, Result>>;
   /** How many `tickets` would list if a state is given, and otherwise how many a search would find. Null if that takes too long. */
   countTickets(options: CountListedVariables): Promise<number | null>;
-  /** The `last` (100) lines that were logged for a ticket, oldest first. */
-  ticketLogs(id: string, last?: number): Promise<LogLine[] | null>;
+  /** The `last` (100) lines that were logged for a ticket, oldest first. With `after`, only those past that `number`. */
+  ticketLogs(id: string, last?: number, after?: number): Promise<LogLine[] | null>;
   /** The `first` (10) largest groups of a queue's dead letters. */
   failureGroups(queue?: string, first?: number): Promise<FailureGroup[] | null>;
   workers(queue?: string): Promise<Worker[] | null>;
@@ -52,8 +52,8 @@ export function searchCalls(request: Request): SearchCalls {
       return (await request(CountFoundDocument, { queue, where: where ?? {} }, again)).searchTickets
         .totalCount;
     },
-    ticketLogs: async (id, last) =>
-      (await request(TicketLogsDocument, { id, last }, again)).ticket?.logs ?? null,
+    ticketLogs: async (id, last, after) =>
+      (await request(TicketLogsDocument, { id, last, after }, again)).ticket?.logs ?? null,
     failureGroups: async (name, first) =>
       (await request(FailureGroupsDocument, { name, first }, again)).queue?.failureGroups ?? null,
     workers: async (name) => (await request(WorkersDocument, { name }, again)).queue?.workers ?? null,

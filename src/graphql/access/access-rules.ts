@@ -49,6 +49,7 @@ const manageKeys: Rule = { roles: [], scope: "everything" };
 export const rules: Record<string, Rule> = {
   viewer: { roles: [...roles], scope: "filtered", withinGroups: true },
 
+  now: { roles: [...roles], scope: "filtered", withinGroups: true },
   tickets: { ...viewQueue, withinGroups: true },
   searchTickets: { roles: ["VIEWER"], scope: "filtered", withinGroups: true },
   eventCursor: viewQueue,

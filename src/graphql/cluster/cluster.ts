@@ -35,3 +35,11 @@ const Cluster = builder.objectRef<Registry>("Cluster").implement({
 builder.queryField("cluster", (t) =>
   t.field({ type: Cluster, resolve: (_, _args, { services }) => services.registry }),
 );
+
+builder.queryField("now", (t) =>
+  t.field({
+    description: "The time by the database's clock, which decides every delay, lease and expiry.",
+    type: "DateTime",
+    resolve: (_, _args, { services }) => services.engine.readNow(),
+  }),
+);

@@ -2,11 +2,12 @@ import { coversGroup } from "../../model/access.ts";
 import { errorFor } from "../../model/errors.ts";
 import { configureGroup } from "../../queue/groups/configure-group.ts";
 import { groupSettingNames } from "../../queue/groups/group-settings.ts";
-import { type Group, readGroup, readOldestWait } from "../../queue/groups/read-group.ts";
+import { type Group, readGroup, readGroups, readOldestWait } from "../../queue/groups/read-group.ts";
 import { builder } from "../builder.ts";
 import { inTurn } from "../context.ts";
 import { QueueType } from "../queues/queue.ts";
 import { RateLimitInput, RateLimitType, settingValues } from "../queues/queue-settings.ts";
+import { readRows } from "../queues/queue-stats.ts";
 import { TicketType } from "../tickets/ticket.ts";
 
 const GroupType = builder.objectRef<Group>("Group").implement({
@@ -53,6 +54,17 @@ builder.objectField(QueueType, "group", (t) =>
         throw errorFor("GROUP_NOT_ALLOWED", "This key may not see that group.");
       return inTurn(context, (db) => readGroup(db.kysely, queue, name));
     },
+  }),
+);
+
+builder.objectField(QueueType, "groups", (t) =>
+  t.field({
+    description:
+      "The groups that have WAITING tickets or settings of their own: paused ones first, and then the largest. 1,000 at most.",
+    type: [GroupType],
+    args: { first: t.arg.int({ required: true, defaultValue: 50 }) },
+    resolve: (queue, { first }, context) =>
+      readRows(context, () => readGroups(context.services.engine.db, queue, first)),
   }),
 );
 

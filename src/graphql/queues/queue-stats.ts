@@ -38,6 +38,10 @@ const QueueMinuteType = builder.objectRef<QueueMinute>("QueueMinute").implement(
     served: t.exposeInt("served", { description: "Claimed or drained." }),
     completed: t.exposeInt("completed"),
     failed: t.exposeInt("failed", { description: "Became dead letters." }),
+    retried: t.exposeInt("retried", {
+      description: "Attempts that failed or lapsed, and were followed by another.",
+    }),
+    drained: t.exposeInt("drained"),
     meanWaitMs: t.exposeFloat("meanWaitMs", { nullable: true }),
   }),
 });
@@ -68,10 +72,10 @@ const WorkerType = builder.objectRef<Worker>("Worker").implement({
 });
 
 /** Under `queues` these fields multiply, and writing out an answer holds up every other call. */
-function readRows<Row>(context: Context, read: () => Promise<Row[]>): Promise<Row[]> {
+export function readRows<Row>(context: Context, read: () => Promise<Row[]>): Promise<Row[]> {
   return inTurn(context, async () => {
     if (context.statisticsRows >= limits.statisticsRows) {
-      const message = `The answer would hold over ${limits.statisticsRows} rows of history, topGroups, failureGroups and workers. Ask for fewer queues or minutes.`;
+      const message = `The answer would hold over ${limits.statisticsRows} rows of history, groups, topGroups, failureGroups and workers. Ask for fewer queues or minutes.`;
       throw errorFor("TOO_LARGE", message);
     }
     const rows = await read();

@@ -52,6 +52,15 @@ export const TicketFilter = builder.inputType("TicketFilter", {
     priority: t.int(),
     createdBefore: t.field({ type: "DateTime" }),
     createdAfter: t.field({ type: "DateTime" }),
+    finishedBefore: t.field({
+      type: "DateTime",
+      description:
+        "Give it `now` in a series of requeues, to leave alone the tickets that fail again meanwhile.",
+    }),
+    keyword: t.string({
+      description:
+        "Its key, its group or one of its tags is this; or its id starts with these eight or more characters; or its name, its payload's JSON or its last failure has this in it in any letter case.",
+    }),
     tag: t.string(),
     payload: t.field({
       type: "JSON",

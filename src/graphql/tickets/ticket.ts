@@ -34,6 +34,10 @@ const FailureType = builder.objectRef<Failure>("Failure").implement({
     attempt: t.exposeInt("attempt"),
     at: t.expose("at", { type: "DateTime" }),
     message: t.exposeString("message"),
+    summary: t.exposeString("summary", {
+      description:
+        "The line of the message that tells most, such as the last of a Python traceback, without colour codes.",
+    }),
     detail: t.exposeString("detail", {
       nullable: true,
       description: "The stack and causes, if the worker sent them.",

@@ -9,7 +9,7 @@ import { selectedUnder } from "../access/selected-fields.ts";
 import { builder } from "../builder.ts";
 import { type Context, inTurn } from "../context.ts";
 import { TicketCountsType } from "../queues/queue.ts";
-import { findTicket, TicketType } from "../tickets/ticket.ts";
+import { findTicket, TicketStateType, TicketType } from "../tickets/ticket.ts";
 import { TicketConnection } from "../tickets/ticket-list.ts";
 import { addToAnswer } from "./answer-size.ts";
 
@@ -58,6 +58,7 @@ function listResolver(
 const pageArgs = builder.args((t) => ({
   first: t.int({ required: true, defaultValue: 100 }),
   after: t.string(),
+  state: t.field({ type: TicketStateType }),
 }));
 
 builder.objectFields(TicketType, (t) => ({

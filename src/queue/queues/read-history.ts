@@ -11,6 +11,8 @@ export interface QueueMinute {
   served: number;
   completed: number;
   failed: number;
+  retried: number;
+  drained: number;
   meanWaitMs: number | null;
 }
 
@@ -19,6 +21,7 @@ const history = {
   text: `
     select minute as at, coalesce(sum(created), 0) as created, coalesce(sum(served), 0) as served,
       coalesce(sum(completed), 0) as completed, coalesce(sum(failed), 0) as failed,
+      coalesce(sum(retried), 0) as retried, coalesce(sum(drained), 0) as drained,
       sum(waited_ms) / nullif(sum(served), 0) as "meanWaitMs"
     from generate_series($2 - 1, 0, -1) ago
     cross join date_bin('1 minute', now() - ago * interval '1 minute', 'epoch') minute

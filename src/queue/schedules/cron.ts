@@ -1,28 +1,8 @@
-import { Cron } from "croner";
 import { LRUCache } from "lru-cache";
 import { checkText } from "../../model/checks.ts";
 import { badInput } from "../../model/errors.ts";
-import type { Instant } from "../../model/ticket.ts";
+import { nextTick, type Timing } from "../../model/next-tick.ts";
 import { checkTimeZone } from "./time-zones.ts";
-
-export interface Timing {
-  cron: string;
-  timezone: string;
-}
-
-/** In crontab(5), a day must match both day fields if either starts with a star, and otherwise just one of them. */
-function needsBothDays(cron: string): boolean {
-  const fields = cron.trim().split(/\s+/);
-  const [dayOfMonth, , dayOfWeek] = fields.slice(fields.length > 5 ? 3 : 2);
-  return [dayOfMonth, dayOfWeek].some((field) => field?.startsWith("*"));
-}
-
-/** The first tick after a moment, or null when there is none. */
-export function nextTick({ cron, timezone }: Timing, after: Instant): Date | null {
-  return new Cron(cron, { timezone, sloppyRanges: true, domAndDow: needsBothDays(cron) }).nextRun(
-    new Date(after),
-  );
-}
 
 /** Whether a step follows something other than a range or a star, as in `0/15`. Release 0.1 cannot read that. */
 export function hasStepWithoutRange(cron: string): boolean {

@@ -7,9 +7,10 @@ import type { Grant } from "../../model/access.ts";
 import { checkIdentifier, within } from "../../model/checks.ts";
 import { errorFor } from "../../model/errors.ts";
 import { jsonText } from "../../model/json-text.ts";
+import { nextTick, type Timing } from "../../model/next-tick.ts";
 import type { Instant, TicketInput } from "../../model/ticket.ts";
 import { type CheckedInput, checkInput } from "../create/check-input.ts";
-import { checkTiming, hasStepWithoutRange, nextTick, type Timing } from "./cron.ts";
+import { checkTiming, hasStepWithoutRange } from "./cron.ts";
 
 export type TicketTemplate = Pick<
   TicketInput,

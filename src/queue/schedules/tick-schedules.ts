@@ -4,10 +4,10 @@ import { onlyRow } from "../../db/database.ts";
 import { column, defineFunction } from "../../db/define-function.ts";
 import { hex, instant, text } from "../../db/sql-types.ts";
 import type { Log } from "../../model/log.ts";
+import { nextTick, type Timing } from "../../model/next-tick.ts";
 import type { Instant } from "../../model/ticket.ts";
 import { randomSecret } from "../dispatch/random-hex.ts";
 import type { Store } from "../dispatch/store.ts";
-import { nextTick, type Timing } from "./cron.ts";
 
 /**
  * If a queue has no room for one schedule's tick, it has none for its other schedules' either, unless those may

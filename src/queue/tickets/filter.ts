@@ -19,6 +19,8 @@ export interface TicketFilter {
   priority?: Maybe<number>;
   createdBefore?: Maybe<Instant>;
   createdAfter?: Maybe<Instant>;
+  finishedBefore?: Maybe<Instant>;
+  keyword?: Maybe<string>;
   tag?: Maybe<string>;
   payload?: unknown;
   text?: Maybe<string>;
@@ -33,7 +35,7 @@ export function checkFilter(where: TicketFilter): void {
   checkText("where.group", where.group);
   checkIdentifier("where.band", where.band);
   checkPriority("where.priority", where.priority);
-  for (const field of ["tag", "text", "failureReason", "worker"] as const)
+  for (const field of ["tag", "text", "keyword", "failureReason", "worker"] as const)
     checkText(`where.${field}`, where[field]);
   jsonText("where.payload", where.payload, limits.metadataBytes);
 }
@@ -79,10 +81,22 @@ function hasText(wanted: string): RawBuilder<SqlBool> {
     or (select message from ticketq.failures where ticket_id = t.id order by id desc limit 1) ~ ${pattern})`;
 }
 
+/** Lists show the first eight digits of an id. Fewer would match too many tickets by chance. */
+const startOfId = /^[0-9a-f]{8}[-0-9a-f]*$/i;
+
+function hasKeyword(keyword: string): RawBuilder<SqlBool> {
+  const hasId = startOfId.test(keyword)
+    ? sql`starts_with(${uuidOfBody}::text, ${keyword.toLowerCase()})`
+    : sql`false`;
+  const asInJson = JSON.stringify(keyword).slice(1, -1);
+  return sql`(${hasId} or ${keyword} in (t.key, t.group_name) or ${keyword} = any(t.tags)
+    or t.payload::text ~ ${inAnyCase(asInJson)} or ${hasText(keyword)})`;
+}
+
 /** Conditions on the ticket's body (as `t`), the cheapest first. */
 export function bodyConditions(where: TicketFilter): RawBuilder<SqlBool>[] {
   const { ids, name, key, group, groups, band, priority, createdBefore, createdAfter } = where;
-  const { tag, worker, failureReason, text, payload } = where;
+  const { tag, worker, failureReason, finishedBefore, text, keyword, payload } = where;
   const conditions: (RawBuilder<SqlBool> | false)[] = [
     ids != null && sql`t.id = any(${ids.map(insertionIdOf)}) and ${uuidOfBody} = any(${ids})`,
     name != null && sql`t.name = ${name}`,
@@ -101,7 +115,10 @@ export function bodyConditions(where: TicketFilter): RawBuilder<SqlBool>[] {
         (select worker from ticketq.leases where ticket_id = t.id)) = ${worker}`,
     failureReason != null &&
       sql`(select ${reasonOfOutcome} from ticketq.outcomes o where ticket_id = t.id and state = 'FAILED') = ${failureReason}`,
+    finishedBefore != null &&
+      sql`(select finished_at from ticketq.outcomes where ticket_id = t.id) < ${new Date(finishedBefore)}`,
     text != null && hasText(text),
+    keyword != null && hasKeyword(keyword),
     payload != null && sql`${asJsonb(sql`t.payload`)} @> (select ${asJsonb(JSON.stringify(payload))})`,
   ];
   return conditions.filter((condition) => condition !== false);

@@ -1,7 +1,7 @@
 import { type RawBuilder, type SqlBool, sql } from "kysely";
 import { installed } from "../../db/installed-functions.ts";
 import type { Queue } from "../../model/queue.ts";
-import { states, type TicketState } from "../../model/states.ts";
+import { isFinished, states, type TicketState } from "../../model/states.ts";
 import type { Instant } from "../../model/ticket.ts";
 import { isWhole } from "./cursors.ts";
 import { bandOf, bodyConditions, type TicketFilter } from "./filter.ts";
@@ -77,7 +77,9 @@ export function listingOf(state: TicketState, where: TicketFilter): Listing {
       };
     case "outcomes": {
       const finished = byTime(table, "finished_at", "desc", (ticket) => ticket.finishedAt);
-      return { ...finished, scope: sql`s.state = ${state} and ${finished.scope}` };
+      const before =
+        where.finishedBefore == null ? sql`` : sql`and s.finished_at < ${new Date(where.finishedBefore)}`;
+      return { ...finished, scope: sql`s.state = ${state} and ${finished.scope} ${before}` };
     }
   }
 }
@@ -107,7 +109,8 @@ export function findTickets(
   if (inLine && where.band != null)
     conditions.push(sql`s.band = ${queue.bands.findIndex(({ name }) => name === where.band)}`);
 
-  const body = bodyConditions(inLine ? { ...where, group: null, groups: null, band: null } : where);
+  const rest = isFinished(state) ? { ...where, finishedBefore: null } : where;
+  const body = bodyConditions(inLine ? { ...rest, group: null, groups: null, band: null } : rest);
   if (only) body.push(only);
   if (where.tag != null)
     body.push(sql`t.id in (select ticket_id from ticketq.ticket_tags where tag = ${where.tag})`);

@@ -1,6 +1,11 @@
+import { sql } from "kysely";
 import type { Database } from "../../db/database.ts";
+import { defineFunction } from "../../db/define-function.ts";
 import { loader } from "../../db/loader.ts";
+import { text } from "../../db/sql-types.ts";
 import type { Failure } from "../../model/ticket.ts";
+
+const tellingLine = defineFunction("telling_line", { message: text }, {});
 
 /** Reads a ticket's failures, oldest first. All the tickets of a page share a statement. */
 export function failureReader(db: Database): (insertionId: number) => Promise<Failure[]> {
@@ -8,6 +13,7 @@ export function failureReader(db: Database): (insertionId: number) => Promise<Fa
     const failures = await db.kysely
       .selectFrom("failures")
       .selectAll()
+      .select(sql<string>`${tellingLine.expression({ message: sql`message` })}`.as("summary"))
       .where((eb) => eb("ticketId", "=", eb.fn.any(eb.val(ids))))
       .orderBy("ticketId")
       .orderBy("id")

@@ -5,6 +5,7 @@ import { loader } from "../../db/loader.ts";
 import type { Grant } from "../../model/access.ts";
 import { checkRange, checkText, type Maybe } from "../../model/checks.ts";
 import { limits } from "../../model/limits.ts";
+import { isFinished, states, type TicketState } from "../../model/states.ts";
 import { decodeCursor, encodeCursor, isWhole } from "../tickets/cursors.ts";
 import { pageOf, type TicketPage } from "../tickets/page.ts";
 import { readTickets } from "../tickets/read-tickets.ts";
@@ -16,6 +17,7 @@ export interface LinkedOptions {
   after?: Maybe<string>;
   /** Only the children that this step created. */
   step?: Maybe<string>;
+  state?: Maybe<TicketState>;
 }
 
 /** A query for the `id` of each linked ticket, and the `key` by which they are listed. `+ 0` is how the indexes have it. */
@@ -30,6 +32,12 @@ function linksOf(insertionId: number, relation: Relation, step: Maybe<string>): 
   return sql`${all} and ticket_id + 0 between (select first_child_id ${ofStep}) and (select last_child_id ${ofStep})`;
 }
 
+/** Whether the ticket `t` is in this state. */
+function isIn(state: TicketState): RawBuilder<unknown> {
+  const outcome = isFinished(state) ? sql`and state = ${state}` : sql``;
+  return sql`exists (select from ${sql.id("ticketq", states[state].table)} where ticket_id = t.id ${outcome} offset 0)`;
+}
+
 /** Lists the tickets that are linked to one, within these queues and groups. Deleted ones are left out. */
 export async function listLinked(
   db: Database,
@@ -38,7 +46,7 @@ export async function listLinked(
   { queues, groups }: Pick<Grant, "queues" | "groups">,
   options: LinkedOptions,
 ): Promise<TicketPage> {
-  const { first, after, step } = options;
+  const { first, after, step, state } = options;
   checkRange("first", first, 0, limits.listItems);
   checkText("step", step);
   const kind = `${relation} ${insertionId}`;
@@ -48,6 +56,7 @@ export async function listLinked(
       select from ticketq.tickets t where t.id = l.id
         ${queues ? sql`and (select name from ticketq.queues where id = queue_id) = any(${queues})` : sql``}
         ${groups ? sql`and group_name = any(${groups})` : sql``}
+        ${state ? sql`and ${isIn(state)}` : sql``}
       offset 0)`;
 
   const { rows } = await sql<{ id: number; key: number }>`

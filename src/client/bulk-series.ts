@@ -1,0 +1,50 @@
+import { isFinished } from "../model/states.ts";
+import type { BulkResult, Selection } from "./calls/bulk.ts";
+
+// What the command line and the dashboard share to change any number of tickets.
+
+/** Narrows a selection to the tickets that were there at this time. One that names ids needs no narrowing. */
+export function asOf(selection: Selection, now: string): Selection {
+  const { state, where } = selection;
+  if (!state || where?.ids) return selection;
+  const field = isFinished(state) ? "finishedBefore" : "createdBefore";
+  // Times are stored to the millisecond, and the present one counts as before.
+  const end = new Date(Date.parse(now) + 1);
+  const given = where?.[field];
+  // A time that cannot be read is left for the server to refuse.
+  return given != null && !(new Date(given) > end)
+    ? selection
+    : { ...selection, where: { ...where, [field]: end } };
+}
+
+/**
+ * Changes one batch after another, and gives the totals so far after each. Narrow the selection with `asOf` first, or
+ * tickets that arrive or fail again meanwhile can keep the series going for ever.
+ */
+export async function* inBatches(changeBatch: () => Promise<BulkResult>): AsyncGenerator<BulkResult> {
+  for (let count = 0, more = true; more; ) {
+    const batch = await changeBatch();
+    count += batch.count;
+    more = batch.more;
+    yield { ...batch, count };
+  }
+}
+
+export function whySkipped({ reason, state }: BulkResult["skipped"][number], queue: string): string {
+  switch (reason) {
+    case "NOT_FOUND":
+      return `the queue "${queue}" has no matching ticket with this id.`;
+    case "WRONG_STATE":
+      return `it is ${state?.toLowerCase()}.`;
+    case "KEY_IN_USE":
+      return "an unfinished ticket has its key.";
+    case "EXPIRED":
+      return "it has expired, or would have before it ran.";
+    case "DEPENDENCY_FAILED":
+      return "a ticket that it depends on did not complete. Requeueing that one revives it.";
+    case "STILL_NEEDED":
+      return "a workflow still needs its result.";
+    case "UNCHANGED":
+      return "it is so already.";
+  }
+}
