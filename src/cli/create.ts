@@ -21,6 +21,7 @@ const examples = `
 Examples:
   ticketq create resize -q images -p 1 --payload '{"width": 200}'
   echo '{"name": "resize", "payload": {"width": 200}}' | ticketq create -q images -f -
+  ticketq drain -q old | ticketq create -q new -f -
 
 A line has "name", and any of priority, payload, key, group, delayMs, runAt, deadline, maxAttempts,
 timeoutMs, expiresAt, ttlMs, onDuplicate, maxDelayMs, tags, metadata, dependsOn and runIfFailed.

@@ -2,7 +2,6 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { cancelCommand } from "./cancel.ts";
 import { messageOf, note } from "./common/output.ts";
-import { configureCommand } from "./configure.ts";
 import { createCommand } from "./create.ts";
 import { drainCommand } from "./drain.ts";
 import { failuresCommand } from "./failures.ts";
@@ -13,6 +12,9 @@ import { listCommand } from "./list.ts";
 import { logsCommand } from "./logs.ts";
 import { migrateCommand } from "./migrate.ts";
 import { pauseCommand, resumeCommand } from "./pause.ts";
+import { purgeCommand } from "./purge.ts";
+import { queueCommand } from "./queue.ts";
+import { reprioritizeCommand } from "./reprioritize.ts";
 import { requeueCommand } from "./requeue.ts";
 import { rescheduleCommand } from "./reschedule.ts";
 import { schedulesCommand } from "./schedules.ts";
@@ -48,13 +50,15 @@ for (const command of [
   workersCommand,
   cancelCommand,
   requeueCommand,
+  purgeCommand,
+  reprioritizeCommand,
   rescheduleCommand,
   frontCommand,
   updateCommand,
   signalCommand,
   pauseCommand,
   resumeCommand,
-  configureCommand,
+  queueCommand,
   groupCommand,
   schedulesCommand,
   keysCommand,

@@ -11,13 +11,15 @@ interface SearchFlags extends ClientFlags, FilterFlags, PageFlags {
 }
 
 export function searchCommand(): Command {
-  const command = clientCommand("search", "find tickets in any state and queue, the newest first").option(
-    "-q, --queue <name>",
-    "only this queue",
-  );
-  return withFilter(withLimit(command)).action(async (flags: SearchFlags) => {
+  const command = clientCommand("search", "find tickets in any state and queue, the newest first")
+    .argument(
+      "[keyword]",
+      "the start of an id; a key, group or tag; or text in the name, payload or last failure",
+    )
+    .option("-q, --queue <name>", "only this queue");
+  return withFilter(withLimit(command)).action(async (keyword: string | undefined, flags: SearchFlags) => {
     await refuseStrayKey(flags);
-    await withClient(flags, (client) => search(client, flags));
+    await withClient(flags, (client) => search(client, { ...flags, keyword: keyword?.trim() }));
   });
 }
 

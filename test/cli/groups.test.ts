@@ -11,10 +11,10 @@ const replicas = useReplicas({ adminKey: "owner" });
 const run = (line: string, key = "owner") => cliAt(replicas.a.url, key).run(...line.split(" "));
 const json = async (line: string) => jsonLines((await run(`${line} --json`)).stdout)[0];
 
-test("configure and group set the defaults, a group's own settings, and the way back", async () => {
+test("queue and group set the defaults, a group's own settings, and the way back", async () => {
   const queue = newQueue();
   expect(
-    await json(`configure -q ${queue} --ordering fair --group-rate-limit 10/1000 --group-max-size 50`),
+    await json(`queue ${queue} --ordering fair --group-rate-limit 10/1000 --group-max-size 50`),
   ).toMatchObject({
     settings: { ordering: "FAIR", groupRateLimit: { count: 10, perMs: 1000 }, groupMaxSize: 50 },
   });
@@ -27,7 +27,7 @@ test("configure and group set the defaults, a group's own settings, and the way 
   expect((await run(`group acme -q ${queue}`)).stdout).toMatch(
     /^weight +5\nconcurrency +none\nrate-limit +10\/1000\nmax-size +50$/m,
   );
-  expect((await run(`configure -q ${queue}`)).stdout).toMatch(/^ordering +FAIR$/m);
+  expect((await run(`queue ${queue}`)).stdout).toMatch(/^ordering +FAIR$/m);
 });
 
 test("pause and resume take a group, which the metrics count as held", async () => {
@@ -46,7 +46,11 @@ test.each([
   ["group x --rate-limit 10", 2, "such as 100/60000"],
   ["work --retry-later 300 -- true", 2, "from 1 to 255"],
   ["group x --reset paused", 2, "some of weight, concurrency, rate-limit, max-size"],
-  ["configure --strict-groups true --group-concurrency 2", 1, "--strict-groups contradicts groupConcurrency"],
+  [
+    "queue default --strict-groups true --group-concurrency 2",
+    1,
+    "--strict-groups contradicts groupConcurrency",
+  ],
   ["group x --weight 2 -q misspelt", 1, 'no queue named "misspelt"'],
 ])("%s is refused", async (line, code, message) => {
   await replicas.a.create("default", grouped("x1"));

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { asOf, inBatches, whySkipped } from "../../client/bulk-series.ts";
 import type { BulkResult, Client, Selection, TicketState } from "../../client/index.ts";
 import { type ClientFlags, clientCommand, refuseStrayKey, withClient } from "./connect.ts";
 import { type FilterFlags, filterOf, withFilter } from "./filter.ts";
@@ -50,42 +51,24 @@ async function changeAll<Flags>(
   const where = { ...filterOf(flags), ...(ids.length > 0 && { ids }) };
   if (ids.length === 0) await requireQueue(client, queue);
   const signal = interruption();
-  let count = 0;
-  let last: BulkResult | undefined;
+  const selection = asOf({ queue, state, where }, await client.now());
+  let total: BulkResult = { count: 0, more: true, skippedCount: 0, skipped: [] };
+  const printTotal = (json: object): Promise<void> =>
+    flags.json ? printJson(json) : print(`${change.done} ${counted(total.count)}.`);
+  function changeBatch(): Promise<BulkResult> {
+    signal.throwIfAborted();
+    return change.apply(client, selection, flags);
+  }
   try {
-    do {
-      signal.throwIfAborted();
-      last = await change.apply(client, { queue, state, where }, flags);
-      count += last.count;
-    } while (last.more);
+    for await (const soFar of inBatches(changeBatch)) total = soFar;
   } catch (error) {
-    if (count > 0) await (flags.json ? printJson({ count }) : print(`${change.done} ${counted(count)}.`));
+    if (total.count > 0) await printTotal({ count: total.count });
     throw error;
   }
-  const { skippedCount, skipped } = last;
-  await (flags.json
-    ? printJson({ count, skippedCount, skipped })
-    : print(`${change.done} ${counted(count)}.`));
+
+  const { count, skippedCount, skipped } = total;
+  await printTotal({ count, skippedCount, skipped });
   if (skippedCount === 0) return;
   for (const ticket of skipped) note(`${ticket.id}: ${whySkipped(ticket, queue)}`);
   throw new Error(`${counted(skippedCount)} did not change.`);
-}
-
-function whySkipped({ reason, state }: BulkResult["skipped"][number], queue: string): string {
-  switch (reason) {
-    case "NOT_FOUND":
-      return `the queue "${queue}" has no matching ticket with this id.`;
-    case "WRONG_STATE":
-      return `it is ${state?.toLowerCase()}.`;
-    case "KEY_IN_USE":
-      return "an unfinished ticket has its key.";
-    case "EXPIRED":
-      return "it has expired, or would have before it ran.";
-    case "DEPENDENCY_FAILED":
-      return "a ticket that it depends on did not complete. Requeueing that one revives it.";
-    case "STILL_NEEDED":
-      return "a workflow still needs its result.";
-    case "UNCHANGED":
-      return "it is so already.";
-  }
 }

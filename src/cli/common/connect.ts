@@ -51,13 +51,14 @@ export async function withClient(
 /** The server names an argument of the API, and the user typed a flag or an id. */
 function inTermsOfFlags(error: unknown, flags: object): unknown {
   if (!(error instanceof TicketqError) || !error.inputPath) return error;
-  const [field, index] = error.inputPath.filter(
+  const [field, ...rest] = error.inputPath.filter(
     (step) => step !== "input" && step !== "where" && step !== "settings",
   );
-  if (field === "ids") return error.at([`Ticket id number ${Number(index) + 1}`]);
+  if (field === "ids") return error.at([`Ticket id number ${Number(rest[0]) + 1}`]);
   const name = optionFor(String(field));
   if (!(name in flags)) return error;
-  const renamed = error.at([flagNamed(name)]);
+  // A flag that takes JSON has fields of its own.
+  const renamed = error.at([flagNamed(name), ...(rest.some((step) => typeof step === "string") ? rest : [])]);
   return renamed.with({}, renamed.message.replace(/\b(runAt|expiresAt|delayMs|onDuplicate)\b/, flagNamed));
 }
 

@@ -23,6 +23,7 @@ export function withFilter(command: Command): Command {
     .option("--worker <name>", "held, or finished, by this worker")
     .option("--created-before <time>", "older than an RFC 3339 time")
     .option("--created-after <time>", "newer than an RFC 3339 time")
+    .option("--finished-before <time>", "finished before an RFC 3339 time")
     .optionsGroup("Options:");
 }
 
@@ -40,6 +41,8 @@ export function filterOf(flags: FilterFlags): TicketFilter {
     worker,
     createdBefore,
     createdAfter,
+    finishedBefore: flags.finishedBefore,
+    keyword: flags.keyword,
   };
   const filters = { ...plain, key: flags.ticketKey, payload: jsonFlag("payload", flags.payload) };
   return Object.fromEntries(Object.entries(filters).filter(([, value]) => value !== undefined));

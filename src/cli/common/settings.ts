@@ -61,6 +61,7 @@ export function printValues(values: object): Promise<void> {
   const textOf = (value: unknown): string => {
     if (value === null) return "none";
     if (typeof value !== "object") return String(value);
+    if ("size" in value && "maxPriority" in value) return `${value.size}/${value.maxPriority}`;
     return "count" in value && "perMs" in value ? `${value.count}/${value.perMs}` : JSON.stringify(value);
   };
   return printTable(Object.entries(values).map(([name, value]) => [flagOf(name).slice(2), textOf(value)]));

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import type { TicketInput } from "../../client/index.ts";
+import type { DrainedTicket, TicketInput } from "../../client/index.ts";
 import { errorFor, type TicketqError } from "../../model/errors.ts";
 import { parseExactly } from "../../model/exact-json.ts";
 import { jsonText } from "../../model/json-text.ts";
@@ -7,6 +7,31 @@ import { messageOf } from "../common/output.ts";
 import { crAdvice, hasCrLineEnds } from "./read-lines.ts";
 
 const refusal = (message: string): TicketqError => errorFor("INVALID_VALUE", message);
+
+/** Whether `ticketq drain`, or a command with --json, printed it. */
+const isPrintedTicket = (value: object): value is DrainedTicket =>
+  ["id", "queue", "state", "createdAt"].every((field) => field in value);
+
+/** A new ticket keeps what the old one was created with, and a delay that is not over yet. */
+function copyOf(ticket: DrainedTicket): TicketInput {
+  const { name, priority, payload, key, group, deadline, maxAttempts, timeoutMs, expiresAt, tags, metadata } =
+    ticket;
+  const runAt = ticket.state === "SCHEDULED" ? ticket.runAt : undefined;
+  return {
+    name,
+    priority,
+    payload,
+    key,
+    group,
+    deadline,
+    maxAttempts,
+    timeoutMs,
+    expiresAt,
+    tags,
+    metadata,
+    runAt,
+  };
+}
 
 /** The ticket on a line, or undefined for a blank line. The server validates its fields. */
 export function parseLine(bytes: Buffer): TicketInput | undefined {
@@ -26,7 +51,7 @@ export function parseLine(bytes: Buffer): TicketInput | undefined {
   if (typeof value !== "object" || value === null) {
     throw refusal('It must be an object, such as {"name": "hello"}.');
   }
-  const input = value as TicketInput;
+  const input = isPrintedTicket(value) ? copyOf(value) : (value as TicketInput);
   if (input.dependsOnInputs != null)
     throw refusal(
       "dependsOnInputs cannot be used in a file, whose lines are sent in batches. Use dependsOn.",
