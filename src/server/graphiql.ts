@@ -1,23 +1,33 @@
 import type { GraphiQLOptions } from "graphql-yoga";
 
-const tour = `# Press the play button and pick an operation. Run Watch in a second tab to see the events.
-# On a server with keys, put {"authorization": "Bearer <key>"} under Headers.
+/** Its lines fit the editor in a window that is 1,280 pixels wide. */
+const tour = `# Press the play button and pick an operation.
+# With keys, put this under Headers:
+# {"authorization": "Bearer <key>"}
 
 mutation Create {
-  routine: createTicket(input: { name: "Renew the certificate", priority: 5 }) { id }
-  urgent: createTicket(input: { name: "Checkout is down", priority: 1, payload: { region: "eu" } }) { id }
+  routine: createTicket(
+    input: { name: "Tidy up", priority: 5 }
+  ) { id }
+  urgent: createTicket(
+    input: { name: "Site down", priority: 1 }
+  ) { id }
 }
 
 query Look {
-  tickets { nodes { id name priority payload } }
-  queue { counts { waiting drained } }
+  tickets { nodes { id name priority } }
 }
 
-mutation Drain {
-  drainTickets(limit: 10) { name priority }
-}
+mutation Drain { drainTickets { name } }
 
+# A subscription stops when you change tabs
+# here. Leave it running, and run Create or
+# Drain in a second browser window.
 subscription Watch {
+  queueUpdates { counts { waiting drained } }
+}
+
+subscription Events {
   ticketEvents { kind ticket { name state } }
 }
 `;
@@ -28,17 +38,20 @@ export const graphiql: GraphiQLOptions = {
   shouldPersistHeaders: false,
 };
 
-/** GraphiQL does not remove headers that it stored earlier, and they may hold a key. A tab's `hash` quotes them too. */
-const forgetStoredHeaders = `<script>
+/**
+ * Mends what GraphiQL has stored, before it starts. It does not remove headers that it stored earlier, which may hold a
+ * key, and a tab's `hash` quotes them too. It also opens a blank tab unless its stored query is that of a stored tab.
+ */
+const mendStorage = `<script>{
+  const withoutHeaders = (name, value) => (name === "headers" || name === "hash" ? null : value);
   localStorage.removeItem("graphiql:headers");
-  if (localStorage["graphiql:tabState"]) {
-    const withoutHeaders = (name, value) => (name === "headers" || name === "hash" ? null : value);
-    localStorage["graphiql:tabState"] = JSON.stringify(JSON.parse(localStorage["graphiql:tabState"], withoutHeaders));
-  }
-</script>`;
+  const state = JSON.parse(localStorage["graphiql:tabState"] ?? "null", withoutHeaders);
+  if (state) localStorage["graphiql:tabState"] = JSON.stringify(state);
+  localStorage["graphiql:query"] = state?.tabs[state.activeTabIndex]?.query || ${JSON.stringify(tour)};
+}</script>`;
 
 /** The page holds all of GraphiQL, several megabytes, so it is loaded when first asked for. */
 export async function renderGraphiQL(options?: GraphiQLOptions): Promise<string> {
   const page = (await import("@graphql-yoga/render-graphiql")).renderGraphiQL(options);
-  return page.replace("<head>", () => `<head>${forgetStoredHeaders}`);
+  return page.replace("<head>", () => `<head>${mendStorage}`);
 }

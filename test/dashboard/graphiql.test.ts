@@ -1,11 +1,46 @@
+import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { describeInChromium } from "../support/browser.ts";
 import { useReplicas } from "../support/servers.ts";
 
 const key = "a-secret-key";
-const replicas = useReplicas({ adminKey: key });
 
-describeInChromium("GraphiQL", (open) => {
+describeInChromium("GraphiQL's tour", (open) => {
+  const replicas = useReplicas();
+  const editor = (page: Page) => page.locator(".graphiql-query-editor .view-lines");
+  const shows = (page: Page, text: string) =>
+    page.locator(".result-window").getByText(text).first().waitFor();
+  async function run(page: Page, operation: string) {
+    await editor(page).getByText("Create").first().waitFor();
+    await page.locator(".graphiql-execute-button").click();
+    await page.getByRole("menuitem", { name: operation }).click();
+  }
+
+  test("fits its editor, survives a reload, and works across two windows as it says", async () => {
+    const page = await open(replicas.a.url, "graphql", { viewport: { width: 1280, height: 900 } });
+    await run(page, "Create");
+    await shows(page, "urgent");
+    await run(page, "Watch");
+    await shows(page, "waiting");
+    const pane = (await page.locator(".graphiql-query-editor .monaco-editor").boundingBox())!;
+    const rightEdges = await editor(page)
+      .locator(".view-line > span")
+      .evaluateAll((lines) => lines.map((line) => line.getBoundingClientRect().right));
+    expect(Math.max(...rightEdges)).toBeLessThan(pane.x + pane.width);
+
+    await page.reload();
+    await run(page, "Events");
+    const second = await page.context().newPage();
+    await second.goto(replicas.a.url);
+    await run(second, "Create");
+    await shows(page, "CREATED");
+    expect(await second.locator(".graphiql-tab").count()).toBe(1);
+  }, 60_000);
+});
+
+describeInChromium("GraphiQL on a locked server", (open) => {
+  const replicas = useReplicas({ adminKey: key });
+
   test("keeps no key in the browser's storage, and removes one that was kept before", async () => {
     const page = await open(replicas.a.url);
     const stored = () => page.evaluate(() => JSON.stringify(localStorage));
