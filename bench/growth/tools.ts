@@ -1,7 +1,9 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { readActivity, readOverview } from "../../src/dashboard/api/queues.ts";
+import { readActivity, readQueues } from "../../src/dashboard/api/queues.ts";
+import { readExactMatches, readFound } from "../../src/dashboard/api/search.ts";
 import { readPage, readTicket } from "../../src/dashboard/api/tickets.ts";
+import { readGraph } from "../../src/dashboard/workflow/read-graph.ts";
 import { median } from "../median.ts";
 import { CLI } from "../services/replica.ts";
 import { makeBusy, queue } from "./busy-site.ts";
@@ -29,24 +31,35 @@ function commands({ url }: Site, id: string): Actions {
     "ticketq list, 10,000 as a table": () => ticketq(`list -q ${queue} --limit 10000`),
     "ticketq list, 10,000 as JSON": () => ticketq(`list -q ${queue} --limit 10000 --json`),
     "ticketq group": () => ticketq(`group tenant-1 -q ${queue}`),
+    "ticketq group, 50 of 1,000": () => ticketq(`group -q ${queue}`),
+    "ticketq search --ticket-key": () => ticketq("search --ticket-key key-5"),
     "ticketq group --weight": () => ticketq(`group tenant-1 -q ${queue} --weight 2`),
-    "ticketq configure": () => ticketq("configure -q other --max-attempts 3"),
+    "ticketq queue": () => ticketq("queue other --max-attempts 3"),
     "ticketq stats, 1,000 queues": () => ticketq("stats"),
     "ticketq cancel, 24,000": () => ticketq(`cancel -q ${queue} --state waiting --priority 8`),
     "ticketq requeue, 24,000": () => ticketq(`requeue -q ${queue} --state cancelled --all`),
   };
 }
 
-function dashboard(site: Site, id: string): Actions {
+async function addParent({ client }: Site): Promise<string> {
+  const { id } = await client.createTicket({ name: "parent" }, { queue: "parents" });
+  const children = Array.from({ length: 10_000 }, (_, n) => ticketNumbered(n));
+  for (const { lease } of await client.claimTickets({ queue: "parents", leaseMs: 3_600_000 }))
+    await client.createTickets(children, { queue: "children", parent: { lease, step: "all" } });
+  return id;
+}
+
+async function dashboard(site: Site, id: string): Promise<Actions> {
+  const parent = { id: await addParent(site), name: "parent", state: "CLAIMED" } as const;
   // The dashboard names the client's source, and this is its build.
-  const client = site.client as unknown as Parameters<typeof readOverview>[0];
+  const client = site.client as unknown as Parameters<typeof readQueues>[0];
   const { signal } = new AbortController();
   const page =
     (state: "WAITING" | "CLAIMED" | "FAILED" | "COMPLETED", where = {}) =>
     () =>
       readPage(client, { queue, state, where }, undefined, signal);
   return {
-    "dashboard: 1,000 queues": () => readOverview(client, signal),
+    "dashboard: 1,000 queues": () => readQueues(client, signal),
     "dashboard: chart and groups": () => readActivity(client, queue, signal),
     "dashboard: waiting": page("WAITING"),
     "dashboard: claimed": page("CLAIMED"),
@@ -54,6 +67,13 @@ function dashboard(site: Site, id: string): Actions {
     "dashboard: a group's completed": page("COMPLETED", { group: "tenant-1" }),
     "dashboard: a name that no ticket has": page("WAITING", { name: "missing" }),
     "dashboard: the last ticket in line": () => readTicket(client, id, signal),
+    "dashboard: the count of a group's waiting": () =>
+      client.countTickets({ queue, state: "WAITING", where: { group: "tenant-1" } }),
+    "dashboard: causes": () => client.failureGroups(queue, 100),
+    "dashboard: 100 of 1,000 groups": () => client.groups(queue, 100),
+    "dashboard: a search for a key": () => readExactMatches(client, "key-5", signal),
+    "dashboard: a search for a common word": () => readFound(client, { keyword: "route" }, undefined, signal),
+    "dashboard: the graph of 10,000 children": () => readGraph(client, parent, signal),
     "/metrics": async () => (await fetch(new URL("/metrics", site.url))).text(),
   };
 }
@@ -93,7 +113,11 @@ async function subscriptions({ client, url }: Site, id: string): Promise<Actions
 async function study(site: Site, where: string): Promise<Finding[]> {
   await makeBusy(site);
   const { id } = await site.client.createTicket(ticketNumbered(9), { queue });
-  const actions = { ...dashboard(site, id), ...(await subscriptions(site, id)), ...commands(site, id) };
+  const actions = {
+    ...(await dashboard(site, id)),
+    ...(await subscriptions(site, id)),
+    ...commands(site, id),
+  };
   const timed = Object.entries(actions).map(([what, act]) => ({ what, act, samples: [] as number[] }));
   for (let round = 0; round < 3; round++) {
     for (const { act, samples } of timed) {

@@ -24,11 +24,34 @@ export function duration(ms: number | null): string {
   return `${Math.floor(hours / 24)}d${rest(hours % 24, "h")}`;
 }
 
-export function relative(instant: string): string {
-  const ms = Date.parse(instant) - Date.now();
+export function relative(instant: string, now: number): string {
+  const ms = Date.parse(instant) - now;
   if (Math.abs(ms) < 1000) return "now";
   const span = duration(Math.floor(Math.abs(ms) / 1000) * 1000);
   return ms > 0 ? `in ${span}` : `${span} ago`;
 }
+
+const clockTime = { hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle: "h23" } as const;
+const today = new Intl.DateTimeFormat("en", clockTime);
+const thisYear = new Intl.DateTimeFormat("en", { ...clockTime, month: "short", day: "numeric" });
+const anyYear = new Intl.DateTimeFormat("en", {
+  ...clockTime,
+  month: "short",
+  day: "numeric",
+  year: "numeric",
+});
+
+/** The time in this computer's zone, with as much of the date as it takes. */
+export function exactTime(instant: string, now: number): string {
+  const [date, present] = [new Date(instant), new Date(now)];
+  if (date.toDateString() === present.toDateString()) return today.format(date);
+  return (date.getFullYear() === present.getFullYear() ? thisYear : anyYear).format(date);
+}
+
+export const shortId = (id: string): string => id.slice(0, 8);
+
+/** Programs colour their output for a terminal. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one
+export const withoutColours = (text: string): string => text.replace(/\x1b\[[0-9;]*[A-Za-z]/g, "");
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

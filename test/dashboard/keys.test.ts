@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { describeInChromium, press, rowNames, see } from "../support/browser.ts";
+import { apiAt } from "../support/api.ts";
+import { cellsIn, describeInChromium, fill, follow, press, rowNames, see } from "../support/browser.ts";
 import { useReplicas } from "../support/servers.ts";
 
 describeInChromium("the dashboard of a locked server", (open) => {
@@ -36,7 +37,7 @@ describeInChromium("the dashboard of a locked server", (open) => {
     const buttons = () => page.getByRole("button").allTextContents();
     await see(page, "1 ticket waiting in 1 queue");
     expect(await buttons()).toEqual(["Sign out"]);
-    await page.getByRole("link", { name: "mail" }).click();
+    await page.getByRole("link", { name: "mail", exact: true }).click();
     await expect.poll(() => rowNames(page)).toEqual(["welcome"]);
     expect(await buttons()).toEqual(["Sign out", "Filter"]);
     await page.getByRole("link", { name: "welcome" }).click();
@@ -50,5 +51,36 @@ describeInChromium("the dashboard of a locked server", (open) => {
 
   test("tells a WORKER which role it lacks", async () => {
     await see(await signIn((await newKey("WORKER")).secret), "This key cannot read queues");
+  });
+});
+
+describeInChromium("the page of API keys", (open) => {
+  const replicas = useReplicas();
+
+  test("locks an open server without shutting itself out, and makes and revokes a limited key", async () => {
+    const page = await open(replicas.a.url);
+    await follow(page, "API keys");
+    await press(page, "New key");
+    await see(page, "Its first key locks it");
+    await fill(page, { Name: "owner" });
+    await press(page, "Create");
+    await see(page, "1 key");
+    await press(page, "Dismiss");
+
+    await press(page, "New key");
+    await fill(page, { Name: "mailer", Queues: "mail, sms", "Expires after": "30" });
+    await page.getByLabel("Worker").check();
+    await press(page, "Create");
+    const mailer = apiAt(replicas.b.url, (await page.locator(".secret").textContent())!);
+    const viewer = "{ viewer { roles queues } }";
+    expect(await mailer.call(viewer)).toEqual({ roles: ["WORKER"], queues: ["mail", "sms"] });
+    await expect.poll(async () => (await cellsIn(page, "All keys")).flat().join()).toMatch(/in (29|30)d/);
+
+    await press(page, "Revoke mailer");
+    await press(page, "Yes, revoke");
+    await expect.poll(() => mailer.call(viewer).catch(({ code }) => code)).toBe("UNAUTHENTICATED");
+    await press(page, "Sign out");
+    await see(page, "needs a key");
+    expect(await page.locator(".secret").count()).toBe(0);
   });
 });

@@ -1,36 +1,32 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { type Change, legalChanges, type Target } from "../api/changes.ts";
+import { legalChanges } from "../api/changes.ts";
 import { useSession } from "../api/session.ts";
-import { label } from "../format.ts";
+import type { Target } from "../api/tickets.ts";
+import { DialogButton } from "../forms/dialog-button.tsx";
 import { ChangeDialog } from "./change-dialog.tsx";
 
 interface ChangeButtonsProps {
   target: Target;
-  /** Ends each button's label, as in "Cancel all". */
-  suffix: string;
+  /** What each button's label says it applies to, as in "Cancel all". */
+  object?: string;
   disabled?: boolean;
   onDone?(): void;
 }
 
-export function ChangeButtons({ target, suffix, disabled, onDone }: ChangeButtonsProps): VNode {
+export function ChangeButtons({ target, object, disabled, onDone }: ChangeButtonsProps): VNode {
   const { viewer } = useSession();
-  // The target is kept as it was when asked for, so that what is confirmed is what was described.
-  const [asked, setAsked] = useState<{ change: Change; target: Target } | null>(null);
   return (
-    <div class="buttons">
-      {legalChanges(viewer, target).map((change) => (
-        <button
-          key={change}
-          type="button"
+    <>
+      {legalChanges(viewer, target.listing).map((change) => (
+        <DialogButton
+          key={change.verb}
           disabled={disabled}
-          class={change === "cancel" ? "danger" : undefined}
-          onClick={() => setAsked({ change, target })}
+          class={change.destroys ? "danger" : undefined}
+          dialog={(close) => <ChangeDialog change={change} target={target} onDone={onDone} onClose={close} />}
         >
-          {label(change)} {suffix}
-        </button>
+          {[change.verb, object, change.ending].filter(Boolean).join(" ")}
+        </DialogButton>
       ))}
-      {asked && <ChangeDialog {...asked} onDone={onDone} onClose={() => setAsked(null)} />}
-    </div>
+    </>
   );
 }

@@ -1,96 +1,103 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { changedNothing } from "../../model/errors.ts";
-import { type Change, changeBatch, type Target } from "../api/changes.ts";
+import { asOf, inBatches } from "../../client/bulk-series.ts";
+import type { BulkResult, ConfiguredQueue } from "../../client/index.ts";
+import { hasReason } from "../../model/errors.ts";
+import { type Change, reprioritize } from "../api/changes.ts";
 import { useSession } from "../api/session.ts";
-import { refreshAll } from "../api/use-poll.ts";
-import { label, messageOf, plural } from "../format.ts";
-import { Dialog } from "../parts/dialog.tsx";
-import { takeForm } from "../parts/form.ts";
-import { Problem } from "../parts/problem.tsx";
-import { announce } from "../shell/toast.tsx";
-import { PriorityField } from "./priority-field.tsx";
+import type { Target } from "../api/tickets.ts";
+import { usePoll } from "../api/use-poll.ts";
+import { count, plural } from "../format.ts";
+import type { Submission } from "../forms/action-form.tsx";
+import { describeFailure, reachServer } from "../forms/actions.ts";
+import { TextField } from "../forms/fields.tsx";
+import { FormDialog } from "../forms/form-dialog.tsx";
+import { missing } from "../forms/form-values.ts";
+import type { Notice } from "../shell/notices.tsx";
+import { filterLabels } from "../tickets/filters.tsx";
+import { changeNotice } from "./change-notice.tsx";
 
 interface ChangeDialogProps {
   change: Change;
   target: Target;
-  onDone?(): void;
+  onDone?: (() => void) | undefined;
   onClose(): void;
 }
 
-const words: Record<Change, { done: string; effect: string }> = {
-  cancel: {
-    done: "Cancelled",
-    effect: "A cancelled ticket is not served, and a worker that holds it loses its lease.",
-  },
-  requeue: {
-    done: "Requeued",
-    effect: "A requeued ticket runs again from its old place, with fresh attempts.",
-  },
-  reprioritize: { done: "Reprioritized", effect: "The old priority is not kept." },
-};
+function describe(
+  { listing: { queue, state, where }, tickets }: Target,
+  matching: number | null | undefined,
+): string {
+  const noun = `${state.toLowerCase()} ticket`;
+  if (tickets) return `${plural(tickets.length, noun)} in ${queue}`;
+  const labels: Record<string, string> = filterLabels;
+  const filters = Object.entries(where).map(([name, value]) => `${labels[name]?.toLowerCase()} “${value}”`);
+  const which = matching == null ? `every ${noun}` : plural(matching, noun);
+  return `${which} in ${queue}${filters.length > 0 ? ` with ${filters.join(" and ")}` : ""}`;
+}
 
-function describe({ queue, state, where }: Target): string {
-  if (where.ids) return `${plural(where.ids.length, `${state.toLowerCase()} ticket`)} in ${queue}`;
-  const filters = Object.entries(where).map(([name, value]) => `${name} “${value}”`);
-  return `every ${state.toLowerCase()} ticket in ${queue}${filters.length > 0 ? ` with ${filters.join(" and ")}` : ""}`;
+/** Why another priority would not move a ticket of this queue, if it would not. */
+function whyPriorityIsIdle({ settings: { ordering }, bands }: ConfiguredQueue): string | undefined {
+  const order = { FIFO: "arrival", DEADLINE: "deadline", PAYLOAD: "a number in the payload" }[
+    ordering as string
+  ];
+  if (!order) return undefined;
+  const effect = bands.length > 0 ? "only chooses the band" : "does not change the order";
+  return `This queue is served by ${order}, so a priority ${effect}. To serve a ticket sooner, move it to the front.`;
 }
 
 export function ChangeDialog({ change, target, onDone, onClose }: ChangeDialogProps): VNode {
   const { client } = useSession();
-  const [progress, setProgress] = useState<string | null>(null);
-  const [error, setError] = useState("");
-  const closed = useMemo(() => new AbortController(), []);
-  useLayoutEffect(() => () => closed.abort(), [closed]);
+  const { listing, tickets } = target;
+  const asksPriority = change === reprioritize;
+  const { data: matching } = usePoll(async () => (tickets ? null : client.countTickets(listing)), {
+    subject: "",
+    everyMs: 2000,
+  });
+  const { data: queue } = usePoll(async () => (asksPriority ? client.queueSettings(listing.queue) : null), {
+    subject: "",
+    everyMs: 60_000,
+  });
+  const caveat = queue ? whyPriorityIsIdle(queue) : undefined;
+  const priorities = [...new Set(tickets?.map(({ priority }) => priority))].sort((a, b) => a - b);
 
-  async function apply(event: Event): Promise<void> {
-    const priority = Number(takeForm(event)("priority"));
-    let total = 0;
-    let skipped = 0;
-    const tally = (): string => `${words[change].done} ${plural(total, "ticket")}`;
+  async function act({ values, now, signal, showProgress }: Submission): Promise<Notice> {
+    const priority = asksPriority ? (values.whole("priority") ?? missing("priority")) : 0;
+    const selection = asOf(listing, now);
+    let total: BulkResult | undefined;
     try {
-      for (let more = true; more && !closed.signal.aborted; ) {
-        setProgress(`${tally()} so far…`);
-        const batch = await changeBatch(client, change, target, priority);
-        total += batch.count;
-        skipped = batch.skippedCount;
-        more = batch.more;
+      for await (total of inBatches(() => change.apply(client, selection, priority))) {
+        showProgress(`${change.done} ${count(total.count)} so far…`);
+        if (total.more) await reachServer(client, signal);
       }
-      announce(skipped > 0 ? `${tally()}; ${skipped} had moved on or did not qualify.` : `${tally()}.`);
-      onDone?.();
-      onClose();
-    } catch (failure) {
-      const doubt = changedNothing(failure) ? "" : "; the last batch may also have been applied";
-      const report = `${messageOf(failure)} ${tally()} before that${doubt}.`;
-      if (closed.signal.aborted) announce(report);
-      setError(report);
-      setProgress(null);
+    } catch (error) {
+      if (!total) throw error;
+      const ending = hasReason(error, "CLIENT_CLOSED")
+        ? "Then it was stopped."
+        : `The next batch failed: ${describeFailure(error)}`;
+      return changeNotice(change, target, total, ending);
     }
-    refreshAll();
+    return changeNotice(change, target, total as BulkResult, caveat);
   }
 
   return (
-    <Dialog title={`${label(change)} ${describe(target)}?`} onClose={onClose}>
-      <form onSubmit={apply}>
-        <p class="muted">
-          {words[change].effect} {!target.where.ids && "This reaches all pages, not only this one."}
-        </p>
-        {change === "reprioritize" && <PriorityField />}
-        {progress && <p aria-live="polite">{progress}</p>}
-        <Problem error={error} />
-        <footer>
-          <button type="button" onClick={onClose}>
-            {progress ? "Stop" : "Go back"}
-          </button>
-          <button
-            type="submit"
-            class={change === "cancel" ? "primary danger" : "primary"}
-            disabled={progress !== null}
-          >
-            Yes, {change}
-          </button>
-        </footer>
-      </form>
-    </Dialog>
+    <FormDialog
+      title={`${[change.verb, describe(target, matching), change.ending].filter(Boolean).join(" ")}?`}
+      submitLabel={`Yes, ${change.verb.toLowerCase()}`}
+      {...{ destroys: change.destroys, act, onDone, onClose }}
+    >
+      <p class="muted">
+        {change.effect} {!tickets && "This reaches all pages, but no ticket that comes after you confirm."}
+      </p>
+      {asksPriority && (
+        <TextField
+          name="priority"
+          label="New priority"
+          required
+          value={priorities.length === 1 ? priorities[0] : undefined}
+          hint={`The lowest goes first.${priorities.length > 0 ? ` Now: ${priorities.join(", ")}.` : ""}`}
+        />
+      )}
+      {caveat && <p class="caveat">{caveat}</p>}
+    </FormDialog>
   );
 }

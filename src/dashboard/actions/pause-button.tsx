@@ -1,21 +1,32 @@
 import type { VNode } from "preact";
-import type { Queue } from "../api/queues.ts";
 import { useSession } from "../api/session.ts";
-import { refreshAll } from "../api/use-poll.ts";
 import { may } from "../api/viewer.ts";
-import { messageOf } from "../format.ts";
-import { announce } from "../shell/toast.tsx";
+import { ActionButton } from "../forms/action-button.tsx";
+import type { Notice } from "../shell/notices.tsx";
 
-export function PauseButton({ queue }: { queue: Queue }): VNode | null {
+/** Pauses or resumes a queue, or one of its groups. */
+export function PauseButton({
+  queue,
+  group,
+  paused,
+}: {
+  queue: string;
+  group?: string;
+  paused: boolean;
+}): VNode | null {
   const { client, viewer } = useSession();
   if (!may(viewer, "ADMIN")) return null;
-  const toggle = (): Promise<void> =>
-    client[queue.paused ? "resumeQueue" : "pauseQueue"](queue.name).then(refreshAll, (error: unknown) =>
-      announce(messageOf(error)),
-    );
+  const verb = paused ? "Resume" : "Pause";
+
+  async function act(): Promise<Notice> {
+    if (group !== undefined) await client.configureGroup(queue, group, { paused: !paused });
+    else await client[paused ? "resumeQueue" : "pauseQueue"](queue);
+    return { text: `${verb}d ${group ?? queue}.` };
+  }
+
   return (
-    <button type="button" onClick={toggle}>
-      {queue.paused ? "Resume" : "Pause"}
-    </button>
+    <ActionButton label={`${verb} ${group ?? queue}`} act={act}>
+      {verb}
+    </ActionButton>
   );
 }

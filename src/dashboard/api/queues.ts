@@ -1,34 +1,30 @@
 import type { Client } from "../../client/index.ts";
-import { countName, type TicketState } from "../../model/states.ts";
+import { countName, type TicketCounts, type TicketState } from "../../model/states.ts";
 import {
   type ActivityData,
   ActivityDocument,
-  type QueuesData,
+  QueueChangesDocument,
+  type QueueData,
+  QueueDocument,
+  type QueueFields,
   QueuesDocument,
-  type ReplicasData,
-  ReplicasDocument,
-  ViewerDocument,
 } from "./generated.ts";
-import { read } from "./read.ts";
-import { mayViewQueues, type Viewer } from "./viewer.ts";
+import { read, subscribe } from "./read.ts";
 
-export type Queue = QueuesData["queues"][number];
+export type QueueSummary = QueueFields;
+export type Queue = NonNullable<QueueData["queue"]>;
 export type Band = Queue["bands"][number];
 export type Activity = NonNullable<ActivityData["queue"]>;
 export type Minute = Activity["history"][number];
-export type Replica = ReplicasData["cluster"]["replicas"][number];
 
-export interface Overview {
-  viewer: Viewer;
-  queues: Queue[];
+export const countOf = (counts: TicketCounts, state: TicketState): number => counts[countName(state)];
+
+export async function readQueues(client: Client, signal: AbortSignal): Promise<QueueSummary[]> {
+  return (await read(client, QueuesDocument, {}, signal)).queues;
 }
 
-export const countOf = (queue: Queue, state: TicketState): number => queue.counts[countName(state)];
-
-export async function readOverview(client: Client, signal: AbortSignal): Promise<Overview> {
-  const { viewer } = await read(client, ViewerDocument, {}, signal);
-  if (!mayViewQueues(viewer)) return { viewer, queues: [] };
-  return { viewer, ...(await read(client, QueuesDocument, {}, signal)) };
+export async function readQueue(client: Client, name: string, signal: AbortSignal): Promise<Queue | null> {
+  return (await read(client, QueueDocument, { name }, signal)).queue;
 }
 
 export async function readActivity(
@@ -39,6 +35,7 @@ export async function readActivity(
   return (await read(client, ActivityDocument, { name }, signal)).queue;
 }
 
-export async function readReplicas(client: Client, signal: AbortSignal): Promise<Replica[]> {
-  return (await read(client, ReplicasDocument, {}, signal)).cluster.replicas;
+/** Gives an item whenever the queue's counts or settings change. */
+export function queueChanges(client: Client, name: string, signal: AbortSignal): AsyncIterable<unknown> {
+  return subscribe(client, QueueChangesDocument, { name }, signal);
 }

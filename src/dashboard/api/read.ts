@@ -10,3 +10,13 @@ export function read<Data, Variables extends Record<string, unknown>>(
 ): Promise<Data> {
   return client.request<Data>(document, variables, { signal });
 }
+
+/** The same for a subscription. */
+export function subscribe<Data, Variables extends Record<string, unknown>>(
+  client: Client,
+  document: Document<Data, Variables>,
+  variables: NoInfer<Variables>,
+  signal: AbortSignal,
+): AsyncIterable<Data> {
+  return client.subscribe<Data>(document, variables, { signal });
+}

@@ -6,6 +6,8 @@ import type { Viewer } from "./viewer.ts";
 export interface Session {
   client: Client;
   viewer: Viewer;
+  /** Absent once a key is in use. */
+  signIn: ((key: string) => void) | undefined;
 }
 
 export const endpoint: string = new URL("graphql", location.href).href;

@@ -8,14 +8,17 @@ export interface Poll<Data> {
   late?: boolean;
 }
 
-interface PollOptions {
+interface PollOptions<Data> {
   /** Says what is being read. The answers for another subject are never shown. */
   subject: string;
   everyMs: number;
   held?: boolean;
+  /** Subscribes to changes of what was read. Each makes it read again soon, so `everyMs` can be long. */
+  watch?(signal: AbortSignal, data: Data): AsyncIterable<unknown> | undefined;
 }
 
 const lateAfterMs = 3000;
+const leastRestMs = 1000;
 const changed = "ticketq:changed";
 
 /** Shows an operator's own change without waiting for the next turn. */
@@ -26,43 +29,70 @@ export function refreshAll(): void {
 /** Reads again and again: one request at a time, and none while the tab is hidden. */
 export function usePoll<Data>(
   load: (signal: AbortSignal) => Promise<Data>,
-  options: PollOptions,
+  options: PollOptions<Data>,
 ): Poll<Data> {
-  const { subject, everyMs, held = false } = options;
+  const { subject, held = false } = options;
   const [state, setState] = useState<Poll<Data> & { subject: string }>({ subject });
-  const latest = useRef({ load, everyMs, held });
-  latest.current = { load, everyMs, held };
+  const latest = useRef({ load, ...options });
+  latest.current = { load, ...options };
 
   useEffect(() => {
     if (held) return;
     const stop = new AbortController();
     const { signal } = stop;
     let timer: ReturnType<typeof setTimeout> | undefined;
+    let watching: AbortController | undefined;
     let running = false;
-    let again = false;
+    let restUntil = 0;
+    /** What came up during the read in progress. */
+    let next: "now" | "soon" | undefined;
 
     function show(news: Poll<Data>): void {
       if (signal.aborted || latest.current.held) return;
       setState((before) => ({ ...(before.subject === subject && before), ...news, subject }));
     }
 
+    function turnAt(time: number): void {
+      clearTimeout(timer);
+      if (!signal.aborted) timer = setTimeout(turn, time - performance.now());
+    }
+
+    async function watch(data: Data): Promise<void> {
+      watching = new AbortController();
+      for await (const _ of latest.current.watch?.(AbortSignal.any([signal, watching.signal]), data) ?? []) {
+        if (running) next ??= "soon";
+        else turnAt(restUntil);
+      }
+    }
+
     async function turn(): Promise<void> {
-      again = running;
-      if (running || document.hidden) return;
+      if (document.hidden) return watching?.abort();
+      next = running ? "now" : undefined;
+      if (running) return;
       running = true;
       clearTimeout(timer);
       timer = setTimeout(() => show({ late: true }), lateAfterMs);
       const startedAt = performance.now();
       try {
-        show({ data: await latest.current.load(signal), error: undefined, late: false });
+        const data = await latest.current.load(signal);
+        show({ data, error: undefined, late: false });
+        // A subscription that ends or fails is started again after the next read.
+        const forget = (): undefined => (watching = undefined);
+        if (!watching) watch(data).then(forget, forget);
       } catch (error) {
         show({ error, late: false });
       }
       running = false;
-      clearTimeout(timer);
+      const now = performance.now();
       // A slow read, such as a rare name in a long line, is repeated less often.
-      const restMs = Math.max(latest.current.everyMs, Math.min(4 * (performance.now() - startedAt), 10_000));
-      if (!signal.aborted) timer = setTimeout(turn, again ? 0 : restMs);
+      restUntil = now + Math.max(leastRestMs, Math.min(4 * (now - startedAt), 10_000));
+      turnAt(
+        next === "now"
+          ? now
+          : next === "soon"
+            ? restUntil
+            : Math.max(restUntil, now + latest.current.everyMs),
+      );
     }
 
     document.addEventListener("visibilitychange", turn, { signal });

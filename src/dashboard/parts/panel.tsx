@@ -9,7 +9,7 @@ interface PanelProps {
 
 export function Panel({ title, note, class: extra = "", children }: PanelProps): VNode {
   return (
-    <section class={`panel padded ${extra}`} aria-label={title}>
+    <section class={`panel padded ${extra}`} aria-label={title} tabIndex={-1}>
       <header>
         <h2>{title}</h2>
         <span class="muted">{note}</span>

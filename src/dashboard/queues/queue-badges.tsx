@@ -1,11 +1,13 @@
 import type { VNode } from "preact";
-import type { Queue } from "../api/queues.ts";
+import type { QueueSummary } from "../api/queues.ts";
 
-export function QueueBadges({ queue }: { queue: Queue }): VNode {
+export function QueueBadges({ queue }: { queue: QueueSummary }): VNode {
   return (
     <>
-      {queue.paused && <span class="badge SCHEDULED">Paused</span>}
-      {queue.bands.some((band) => band.breachingSla) && <span class="badge FAILED">SLA breached</span>}
+      {queue.paused && (
+        <span class="badge SCHEDULED">{queue.pausedUntil ? "Paused by a worker" : "Paused"}</span>
+      )}{" "}
+      {queue.bands.some((band) => band.breachingSla) && <span class="badge FAILED">Over SLA</span>}
     </>
   );
 }

@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { readReplicas } from "../api/queues.ts";
 import { useSession } from "../api/session.ts";
 import { usePoll } from "../api/use-poll.ts";
 import { Panel } from "../parts/panel.tsx";
@@ -8,14 +7,17 @@ import { Time } from "../parts/time.tsx";
 
 export function Replicas(): VNode {
   const { client } = useSession();
-  const { data, error } = usePoll((signal) => readReplicas(client, signal), { subject: "", everyMs: 5000 });
+  const { data, error } = usePoll(async () => (await client.cluster()).replicas, {
+    subject: "",
+    everyMs: 5000,
+  });
   return (
     <Panel title="Replicas" note={data && `${data.length} alive`}>
       <Problem error={error} />
-      <ul class="rows">
+      <ul class="rows wrapping">
         {data?.map((replica) => (
           <li key={replica.id}>
-            <span class="grow">
+            <span>
               <code class="dot COMPLETED">{replica.address}</code>{" "}
               {replica.self && <span class="muted">this one</span>}
             </span>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { FormValues } from "../forms/form-values.ts";
 import icon from "../icon.svg";
-import { takeForm } from "../parts/form.ts";
 import { Problem } from "../parts/problem.tsx";
 
 export function KeyPrompt({ refused, onKey }: { refused: boolean; onKey(key: string): void }): VNode {
@@ -9,7 +9,7 @@ export function KeyPrompt({ refused, onKey }: { refused: boolean; onKey(key: str
   useEffect(() => input.current?.focus(), []);
   return (
     <main>
-      <form class="panel sign-in" onSubmit={(event) => onKey(takeForm(event)("key").trim())}>
+      <form class="panel sign-in" onSubmit={(event) => onKey(new FormValues(event).text("key") ?? "")}>
         <img src={icon} alt="" width={32} height={32} />
         <h1>This server needs a key</h1>
         <p class="muted">

@@ -1,40 +1,34 @@
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
-import type { Queue } from "../api/queues.ts";
 import { useSession } from "../api/session.ts";
-import { mayViewQueues } from "../api/viewer.ts";
-import { Link } from "../parts/link.tsx";
-import { QueuePage } from "../queues/queue-page.tsx";
+import { may, mayViewQueues } from "../api/viewer.ts";
+import { KeysPage } from "../keys/keys-page.tsx";
+import { DeadEnd } from "../parts/dead-end.tsx";
+import { QueuePage } from "../queue/queue-page.tsx";
 import { QueuesPage } from "../queues/queues-page.tsx";
 import { useRoute } from "../route.ts";
+import { SchedulesPage } from "../schedules/schedules-page.tsx";
+import { SearchPage } from "../search/search-page.tsx";
 import { TicketPage } from "../ticket/ticket-page.tsx";
 
-export function Page({ queues }: { queues: Queue[] }): VNode {
+export function Page(): VNode {
   const { viewer } = useSession();
   const route = useRoute();
-  useEffect(() => {
-    document.title = `${route.ticket ? "Ticket" : (route.queue ?? "Queues")} · ticketq`;
-  }, [route]);
-
-  if (route.ticket) return <TicketPage key={route.ticket} id={route.ticket} />;
+  if (route.ticket) return <TicketPage key={route.ticket} id={route.ticket} route={route} />;
+  if (route.search && may(viewer, "VIEWER")) return <SearchPage key={route.search} text={route.search} />;
+  // A key that may not search may still open a ticket by its id.
+  if (route.search) return <TicketPage key={route.search} id={route.search} route={route} />;
   if (!mayViewQueues(viewer)) {
     return (
-      <div class="panel blank">
-        <h1>This key cannot read queues</h1>
+      <DeadEnd title="This key cannot read queues">
         <p>Sign in with a key that has the role VIEWER or ADMIN, and is not limited to groups.</p>
-      </div>
+      </DeadEnd>
     );
   }
-  if (!route.queue) return <QueuesPage queues={queues} />;
-  const queue = queues.find(({ name }) => name === route.queue);
-  if (queue) return <QueuePage key={queue.name} queue={queue} route={route} />;
-  return (
-    <div class="panel blank">
-      <h1>No such queue</h1>
-      <p>“{route.queue}” does not exist, or this key may not see it.</p>
-      <Link to={{}} class="button">
-        All queues
-      </Link>
-    </div>
+  if (route.page === "schedules") return <SchedulesPage route={route} />;
+  if (route.page === "keys") return <KeysPage route={route} />;
+  return route.queue ? (
+    <QueuePage key={route.queue} name={route.queue} route={route} />
+  ) : (
+    <QueuesPage route={route} />
   );
 }

@@ -1,38 +1,65 @@
 import type { VNode } from "preact";
+import { isFinished } from "../../model/states.ts";
 import { ChangeButtons } from "../actions/change-buttons.tsx";
 import { useSession } from "../api/session.ts";
-import { readTicket } from "../api/tickets.ts";
+import { readTicket, type Target, type Ticket, ticketChanges } from "../api/tickets.ts";
 import { usePoll } from "../api/use-poll.ts";
-import { label } from "../format.ts";
+import { may } from "../api/viewer.ts";
+import { label, shortId } from "../format.ts";
+import { DeadEnd } from "../parts/dead-end.tsx";
 import { Link } from "../parts/link.tsx";
-import { Panel } from "../parts/panel.tsx";
-import { Problem } from "../parts/problem.tsx";
-import { Time } from "../parts/time.tsx";
+import { Loading } from "../parts/loading.tsx";
+import { StateBadge } from "../parts/state-badge.tsx";
+import { type Route, useTitle } from "../route.ts";
+import { Workflow } from "../workflow/workflow.tsx";
+import { EditButton } from "./edit-button.tsx";
 import { Facts } from "./facts.tsx";
+import { LastError } from "./failure.tsx";
+import { Log } from "./log.tsx";
+import { SignalButton } from "./signal-button.tsx";
+import { Steps } from "./steps.tsx";
 import { Timeline } from "./timeline.tsx";
 import { Values } from "./values.tsx";
 
-export function TicketPage({ id }: { id: string }): VNode {
-  const { client } = useSession();
-  const { data: ticket, error } = usePoll((signal) => readTicket(client, id, signal), {
+export function TicketPage({ id, route }: { id: string; route: Route }): VNode {
+  const { client, viewer } = useSession();
+  const poll = usePoll((signal) => readTicket(client, id, signal), {
     subject: id,
-    everyMs: 1500,
+    // The subscription tells neither of a new step, nor of anything once the ticket has finished.
+    everyMs: 5000,
+    watch: (signal, ticket) =>
+      ticket && !isFinished(ticket.state) ? ticketChanges(client, id, signal) : undefined,
   });
-  if (ticket === undefined) return <Problem error={error} />;
-  if (ticket === null) {
+  if (poll.data === null) {
     return (
-      <div class="panel blank">
-        <h1>No such ticket</h1>
-        <p>It may have been deleted, or belong to a queue that this key may not see.</p>
-        <Link to={{}} class="button">
-          All queues
-        </Link>
-      </div>
+      <DeadEnd title="No such ticket">
+        <p>
+          No ticket has the id “{id}”. It may have been deleted, or belong to a queue that this key may not
+          see.
+        </p>
+        {may(viewer, "VIEWER") && (
+          <Link to={{ search: id }} class="button">
+            Search for it
+          </Link>
+        )}
+      </DeadEnd>
     );
   }
+  return (
+    <>
+      <Loading poll={poll} />
+      {poll.data && <TicketDetails ticket={poll.data} route={route} />}
+    </>
+  );
+}
 
-  const { queue, state } = ticket;
-  const failure = ticket.failures.at(-1);
+function TicketDetails({ ticket, route }: { ticket: Ticket; route: Route }): VNode {
+  const { id, name, queue, state } = ticket;
+  useTitle(`${name} ${shortId(id)} · ${label(state)} · ${queue}`);
+  const target: Target = { listing: { queue, state, where: { ids: [id] } }, tickets: [ticket] };
+  // Once a ticket is past its failures, they are only history.
+  const isPast = state === "BLOCKED" || (isFinished(state) && state !== "FAILED");
+  const failure = isPast ? undefined : ticket.failures.at(-1);
   return (
     <>
       <div class="heading">
@@ -41,32 +68,26 @@ export function TicketPage({ id }: { id: string }): VNode {
             <Link to={{ queue, state }} class="crumb">
               {queue}
             </Link>{" "}
-            <span>{ticket.name}</span> <span class={`badge ${state}`}>{label(state)}</span>
+            <span>{name}</span> <StateBadge state={state} />
           </h1>
-          <code class="muted">{ticket.id}</code>
+          <code class="muted">{id}</code>
         </div>
-        <ChangeButtons target={{ queue, state, where: { ids: [ticket.id] } }} suffix="ticket" />
+        <div class="buttons">
+          <SignalButton ticket={ticket} />
+          <EditButton ticket={ticket} target={target} />
+          <ChangeButtons target={target} />
+        </div>
       </div>
-      <Problem error={error} />
-      {failure && (
-        <Panel
-          title="Last error"
-          class="last-error"
-          note={
-            <>
-              attempt {failure.attempt} · <Time at={failure.at} />
-            </>
-          }
-        >
-          <pre>{failure.message}</pre>
-        </Panel>
-      )}
+      {failure && <LastError failure={failure} />}
+      <Workflow ticket={ticket} route={route} />
       <div class="columns">
         <div>
           <Timeline ticket={ticket} />
+          <Steps ticket={ticket} />
           <Facts ticket={ticket} />
         </div>
         <div>
+          <Log ticket={ticket} />
           <Values ticket={ticket} />
         </div>
       </div>

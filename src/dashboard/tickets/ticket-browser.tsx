@@ -1,69 +1,36 @@
 import type { VNode } from "preact";
-import { useEffect, useMemo, useRef } from "preact/hooks";
-import type { TicketFilter, TicketState } from "../../client/index.ts";
-import { ticketStates } from "../../model/states.ts";
 import { countOf, type Queue } from "../api/queues.ts";
-import { compact, count, label } from "../format.ts";
+import { count, label } from "../format.ts";
 import { Link } from "../parts/link.tsx";
-import { filterNames, hrefOf, type Route } from "../route.ts";
-import { Filters } from "./filters.tsx";
+import { Tabs } from "../parts/tabs.tsx";
+import type { Route } from "../route.ts";
+import { Causes } from "./causes.tsx";
+import { Filters, filterOf } from "./filters.tsx";
+import { shownStates, stateIn } from "./states.ts";
 import { TicketList } from "./ticket-list.tsx";
 
-const tabOrder: Record<TicketState, number> = {
-  WAITING: 1,
-  SCHEDULED: 2,
-  BLOCKED: 3,
-  CLAIMED: 4,
-  FAILED: 5,
-  COMPLETED: 6,
-  DRAINED: 7,
-  CANCELLED: 8,
-};
-const tabs = ticketStates.toSorted((a, b) => tabOrder[a] - tabOrder[b]);
-
-function filterOf(route: Route): TicketFilter {
-  const given = filterNames.filter((name) => route[name] !== undefined);
-  // A priority that is no number goes as typed, to be refused: dropping it would widen "all that match".
-  const asPriority = (text = ""): number | string => (/^-?\d+$/.test(text) ? Number(text) : text);
-  return Object.fromEntries(
-    given.map((name) => [name, name === "priority" ? asPriority(route[name]) : route[name]]),
-  );
-}
-
 export function TicketBrowser({ queue, route }: { queue: Queue; route: Route }): VNode {
-  const state = tabs.find((tab) => tab === route.state?.toUpperCase()) ?? "WAITING";
-  // Cursors only lead forward, so the way back is remembered.
-  const pageBefore = useMemo(() => new Map<string, Route>(), []);
-  const nav = useRef<HTMLElement>(null);
-  // On a phone the open tab may lie beyond the edge.
-  useEffect(() => {
-    const tab = nav.current?.querySelector<HTMLElement>("[aria-current]");
-    if (tab) nav.current?.scrollTo({ left: tab.offsetLeft - 100 });
-  }, [state]);
+  const state = stateIn(route) ?? "WAITING";
+  const listing = { queue: queue.name, state, where: filterOf(route) };
   return (
-    <section class="panel" aria-label="Tickets">
-      <nav ref={nav} class="tabs" aria-label="States">
-        {tabs.map((tab) => (
+    <section class="panel" aria-label="Tickets" tabIndex={-1}>
+      <Tabs label="States" current={state}>
+        {shownStates.map((tab) => (
           <Link
             key={tab}
-            to={{ ...route, state: tab, after: undefined }}
+            to={{ ...route, state: tab, after: undefined, failureReason: undefined }}
             current={tab === state}
-            title={count(countOf(queue, tab))}
           >
             {label(tab)}{" "}
-            <span class={`badge ${countOf(queue, tab) > 0 ? tab : "CANCELLED"}`}>
-              {compact(countOf(queue, tab))}
+            <span class={`badge ${countOf(queue.counts, tab) > 0 ? tab : "CANCELLED"}`}>
+              {count(countOf(queue.counts, tab))}
             </span>
           </Link>
         ))}
-      </nav>
+      </Tabs>
+      {state === "FAILED" && queue.counts.failed > 0 && <Causes queue={queue.name} route={route} />}
       <Filters route={route} bands={queue.bands} />
-      <TicketList
-        key={hrefOf(route)}
-        listing={{ queue: queue.name, state, where: filterOf(route) }}
-        route={route}
-        pageBefore={pageBefore}
-      />
+      <TicketList listing={listing} route={route} />
     </section>
   );
 }

@@ -2,87 +2,95 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { isFinished, type TicketState } from "../../model/states.ts";
 import { ChangeButtons } from "../actions/change-buttons.tsx";
+import { legalChanges } from "../api/changes.ts";
+import { queueChanges } from "../api/queues.ts";
 import { useSession } from "../api/session.ts";
-import { type Listing, readPage } from "../api/tickets.ts";
+import { type Listing, readPage, type Target } from "../api/tickets.ts";
 import { usePoll } from "../api/use-poll.ts";
-import { Link } from "../parts/link.tsx";
-import { Problem } from "../parts/problem.tsx";
-import type { Route } from "../route.ts";
+import { count } from "../format.ts";
+import { Loading } from "../parts/loading.tsx";
+import { Pager } from "../parts/pager.tsx";
+import { hrefOf, type Route } from "../route.ts";
 import { TicketTable } from "./ticket-table.tsx";
-
-interface TicketListProps {
-  listing: Listing;
-  route: Route;
-  pageBefore: Map<string, Route>;
-}
 
 function orderOf(state: TicketState, banded: boolean): string {
   if (isFinished(state)) return "Latest first";
-  if (state === "CLAIMED") return "Held by workers";
-  if (state === "BLOCKED") return "Oldest first";
+  if (state === "CLAIMED" || state === "BLOCKED") return "Oldest first";
   if (state === "SCHEDULED") return "Soonest first";
   return banded ? "In order of service, band by band" : "In order of service";
 }
 
-export function TicketList({ listing, route, pageBefore }: TicketListProps): VNode {
-  const { client } = useSession();
-  const [selected, setSelected] = useState<string[]>([]);
-  const held = selected.length > 0;
-  const { data, error } = usePoll((signal) => readPage(client, listing, route.after, signal), {
-    subject: "",
-    everyMs: 2000,
-    held,
-  });
-  const filtered = Object.keys(listing.where).length > 0;
-  const next = data?.pageInfo.hasNextPage ? data.pageInfo.endCursor : null;
-  if (next) pageBefore.set(next, route);
-  const previous = pageBefore.get(route.after ?? "");
+function describeMatches(matching: number | null | undefined): string | undefined {
+  if (matching === null) return "Too many to count";
+  return matching === undefined ? undefined : `${count(matching)} ${matching === 1 ? "matches" : "match"}`;
+}
 
+export function TicketList({ listing, route }: { listing: Listing; route: Route }): VNode {
+  const { client, viewer } = useSession();
+  const subject = hrefOf(route);
+  const [selection, setSelection] = useState({ subject, ids: [] as string[] });
+  if (selection.subject !== subject) setSelection({ subject, ids: [] });
+  const selected = selection.subject === subject ? selection.ids : [];
+  const select = (ids: string[]): void => setSelection((before) => ({ ...before, ids }));
+
+  const held = selected.length > 0;
+  const filtered = Object.keys(listing.where).length > 0;
+  const watch = (signal: AbortSignal): AsyncIterable<unknown> => queueChanges(client, listing.queue, signal);
+  // A change of order alone, which leaves the counts as they were, shows only at the next read.
+  const poll = usePoll((signal) => readPage(client, listing, route.after, signal), {
+    subject,
+    everyMs: 10_000,
+    held,
+    watch,
+  });
+  const { data: matching } = usePoll(() => client.countTickets(listing), {
+    subject: JSON.stringify(listing),
+    everyMs: 30_000,
+    held: !filtered,
+    watch,
+  });
+
+  const rows = poll.data?.nodes ?? [];
+  const target: Target = held
+    ? {
+        listing: { ...listing, where: { ids: selected } },
+        tickets: rows.filter(({ id }) => selected.includes(id)),
+      }
+    : { listing };
+  const summary = held
+    ? [`${selected.length} selected`, "rows are held still"]
+    : [describeMatches(matching), orderOf(listing.state, Boolean(rows[0]?.band))];
+  const maySelect = legalChanges(viewer, { ...listing, where: { ids: [] } }).length > 0;
   return (
     <>
-      <div class={held ? "toolbar held" : "toolbar"}>
-        <span class="grow">
-          {held
-            ? `${selected.length} selected · rows are held still`
-            : orderOf(listing.state, Boolean(data?.nodes[0]?.band))}
-        </span>
-        <ChangeButtons
-          target={held ? { ...listing, where: { ids: selected } } : listing}
-          suffix={held ? "selected" : filtered ? "all matching" : "all"}
-          disabled={!data?.nodes.length}
-          onDone={() => setSelected([])}
-        />
+      <div class={held ? "toolbar sticky held" : "toolbar sticky"}>
+        <span class="grow">{summary.filter(Boolean).join(" · ")}</span>
+        <div class="buttons">
+          <ChangeButtons
+            target={target}
+            object={held ? "selected" : filtered ? "matching" : "all"}
+            disabled={rows.length === 0}
+            onDone={() => select([])}
+          />
+        </div>
+        <Pager route={route} page={poll.data} />
       </div>
-      <Problem error={error} />
-      {!data && !error && <p class="blank">Loading…</p>}
-      {data?.nodes.length === 0 && (
-        <p class="blank">
-          No {route.after && "more "}
-          {listing.state.toLowerCase()} tickets{filtered && " match these filters"}.
-        </p>
-      )}
-      {data && data.nodes.length > 0 && (
-        <TicketTable rows={data.nodes} state={listing.state} selected={selected} onSelect={setSelected} />
-      )}
-      {(route.after || next) && (
-        <nav class="pages" aria-label="Pages">
-          {route.after && (
-            <Link to={{ ...route, after: undefined }} class="button">
-              First page
-            </Link>
-          )}
-          {previous && (
-            <Link to={previous} class="button">
-              Previous page
-            </Link>
-          )}
-          {next && (
-            <Link to={{ ...route, after: next }} class="button">
-              Next page
-            </Link>
-          )}
-        </nav>
-      )}
+      <div class="list">
+        <Loading poll={poll} />
+        {poll.data && rows.length === 0 && (
+          <p class="blank">
+            No {route.after && "more "}
+            {listing.state.toLowerCase()} tickets{filtered && " match these filters"}.
+          </p>
+        )}
+        {rows.length > 0 && (
+          <TicketTable
+            rows={rows}
+            state={listing.state}
+            selection={maySelect ? { selected, select } : undefined}
+          />
+        )}
+      </div>
     </>
   );
 }

@@ -1,84 +1,107 @@
 import type { VNode } from "preact";
 import { isFinished, type TicketState } from "../../model/states.ts";
 import type { TicketRow } from "../api/tickets.ts";
+import { shortId } from "../format.ts";
 import { Link } from "../parts/link.tsx";
+import { StateBadge } from "../parts/state-badge.tsx";
+import { type Column, Table } from "../parts/table.tsx";
 import { Time } from "../parts/time.tsx";
+
+interface Selection {
+  selected: string[];
+  select(ids: string[]): void;
+}
 
 interface TicketTableProps {
   rows: TicketRow[];
-  state: TicketState;
-  selected: string[];
-  onSelect(ids: string[]): void;
+  /** The state of them all. Without it, each row shows its own, and its queue. */
+  state?: TicketState;
+  selection?: Selection | undefined;
 }
 
-function timeColumn(state: TicketState): [string, "finishedAt" | "leaseExpiresAt" | "runAt"] {
-  if (isFinished(state)) return ["Finished", "finishedAt"];
-  return state === "CLAIMED" ? ["Lease ends", "leaseExpiresAt"] : ["Due", "runAt"];
+function timeColumn(state: TicketState | undefined): Column<TicketRow> {
+  const of = (
+    title: string,
+    field: "createdAt" | "finishedAt" | "startedAt" | "runAt",
+  ): Column<TicketRow> => ({
+    title,
+    kind: "when",
+    cell: (row) => <Time at={row[field]} />,
+  });
+  if (!state || state === "BLOCKED") return of("Created", "createdAt");
+  if (isFinished(state)) return of("Finished", "finishedAt");
+  return state === "CLAIMED" ? of("Started", "startedAt") : of("Due", "runAt");
 }
 
-export function TicketTable({ rows, state, selected, onSelect }: TicketTableProps): VNode {
-  const [timeTitle, timeField] = timeColumn(state);
-  const banded = rows.some((row) => row.band !== null);
+function pickColumn(rows: TicketRow[], { selected, select }: Selection): Column<TicketRow> {
   const toggle = (id: string): void =>
-    onSelect(selected.includes(id) ? selected.filter((other) => other !== id) : [...selected, id]);
+    select(selected.includes(id) ? selected.filter((other) => other !== id) : [...selected, id]);
+  return {
+    title: "Select",
+    kind: "pick",
+    heading: (
+      <label>
+        <input
+          type="checkbox"
+          checked={selected.length === rows.length}
+          indeterminate={selected.length > 0 && selected.length < rows.length}
+          onChange={() => select(selected.length > 0 ? [] : rows.map(({ id }) => id))}
+        />
+        <span>Select this page</span>
+      </label>
+    ),
+    cell: ({ id, name }) => (
+      <input
+        type="checkbox"
+        aria-label={`Select ${name}`}
+        checked={selected.includes(id)}
+        onChange={() => toggle(id)}
+      />
+    ),
+  };
+}
+
+function Name({ row: { id, name, state, failures } }: { row: TicketRow }): VNode {
+  const failure = state === "COMPLETED" || state === "DRAINED" ? undefined : failures.at(-1);
   return (
-    <table class="tickets">
-      <thead>
-        <tr>
-          <th class="pick">
-            <input
-              type="checkbox"
-              aria-label="Select this page"
-              checked={selected.length === rows.length}
-              indeterminate={selected.length > 0 && selected.length < rows.length}
-              onChange={() => onSelect(selected.length > 0 ? [] : rows.map(({ id }) => id))}
-            />
-          </th>
-          <th>Name</th>
-          <th class="wide word">Id</th>
-          <th class="number">Priority</th>
-          {banded && <th class="wide word">Band</th>}
-          <th class="wide word">Group</th>
-          {state === "CLAIMED" && <th class="wide word">Worker</th>}
-          <th class="wide number">Attempts</th>
-          <th class="when">{timeTitle}</th>
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row) => (
-          <tr key={row.id} class={selected.includes(row.id) ? "selected" : undefined}>
-            <td class="pick">
-              <input
-                type="checkbox"
-                aria-label={`Select ${row.name}`}
-                checked={selected.includes(row.id)}
-                onChange={() => toggle(row.id)}
-              />
-            </td>
-            <td>
-              <Link to={{ ticket: row.id }} title={row.name}>
-                {row.name}
-              </Link>
-              {row.failures && (
-                <small class="error-line">{row.failures.at(-1)?.message.split("\n", 1)[0]}</small>
-              )}
-            </td>
-            <td class="wide muted">
-              <code title={row.id}>{row.id.slice(0, 8)}</code>
-            </td>
-            <td class="number">{row.priority}</td>
-            {banded && <td class="wide">{row.band}</td>}
-            <td class="wide">{row.group ?? "–"}</td>
-            {state === "CLAIMED" && <td class="wide">{row.worker ?? "–"}</td>}
-            <td class="wide number muted">
-              {row.attempt} / {row.maxAttempts}
-            </td>
-            <td class="when muted">
-              <Time at={row[timeField]} />
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <>
+      <Link to={{ ticket: id }} class="clamped">
+        {name}
+      </Link>
+      {failure && <small class="error-line clamped">{failure.summary}</small>}
+    </>
+  );
+}
+
+export function TicketTable({ rows, state, selection }: TicketTableProps): VNode {
+  const word = (title: string, field: "queue" | "band" | "group" | "worker"): Column<TicketRow> | false =>
+    rows.some((row) => row[field] !== null) && {
+      title,
+      kind: "word",
+      cell: (row) => row[field] && <span class="clamped">{row[field]}</span>,
+    };
+  return (
+    <Table<TicketRow>
+      class="tickets"
+      rows={rows}
+      keyOf={({ id }) => id}
+      columns={[
+        selection ? pickColumn(rows, selection) : false,
+        { title: "Name", kind: "main", cell: (row) => <Name row={row} /> },
+        { title: "Id", kind: "number", cell: ({ id }) => <code class="muted">{shortId(id)}</code> },
+        !state && { title: "State", kind: "word", cell: (row) => <StateBadge state={row.state} /> },
+        !state && word("Queue", "queue"),
+        state !== undefined && word("Band", "band"),
+        word("Group", "group"),
+        state === "CLAIMED" && word("Worker", "worker"),
+        { title: "Priority", kind: "number", cell: ({ priority }) => priority },
+        {
+          title: "Attempts",
+          kind: "number",
+          cell: ({ attempt, maxAttempts }) => `${attempt} / ${maxAttempts}`,
+        },
+        timeColumn(state),
+      ]}
+    />
   );
 }

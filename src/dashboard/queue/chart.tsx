@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import type { Minute } from "../api/queues.ts";
-import { compact, duration } from "../format.ts";
+import { compact, count, duration } from "../format.ts";
 
 export interface Line {
   field: Exclude<keyof Minute, "at">;
@@ -17,7 +17,7 @@ interface ChartProps {
   unit: "tickets" | "ms";
 }
 
-const height = 128;
+const height = 120;
 const steps = {
   tickets: [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7].flatMap((power) => [power, 2 * power, 5 * power]),
   ms: [
@@ -79,7 +79,7 @@ function optionsFor(lines: Line[], unit: ChartProps["unit"], width: number): uPl
           value(plot, _value, series, index) {
             const values = plot.data[series] ?? [];
             const value = values[index ?? values.length - 1];
-            return value == null ? "–" : format(value);
+            return value == null ? "–" : (unit === "ms" ? duration : count)(value);
           },
         }),
       ),

@@ -1,0 +1,41 @@
+import type { Client, TicketFilter } from "../../client/index.ts";
+import { parseExactly } from "../../model/exact-json.ts";
+import { isTicketId } from "../../model/ticket-id.ts";
+import { SearchDocument } from "./generated.ts";
+import { read } from "./read.ts";
+import type { TicketPage, TicketRow } from "./tickets.ts";
+
+/** A JSON object or list is looked for within payloads, and anything else as a keyword. */
+export function filterOfSearch(text: string): TicketFilter {
+  if (!/^[[{]/.test(text)) return { keyword: text };
+  try {
+    return { payload: parseExactly(text) };
+  } catch {
+    return { keyword: text };
+  }
+}
+
+/** One page of a search, which may have run out of time before it found anything. */
+export async function readFound(
+  client: Client,
+  where: TicketFilter,
+  after: string | undefined,
+  signal: AbortSignal,
+): Promise<TicketPage> {
+  return (await read(client, SearchDocument, { where, after }, signal)).searchTickets;
+}
+
+/** The tickets that have this as their id, tag or key. Those are indexed, so even old ones are found at once. */
+export async function readExactMatches(
+  client: Client,
+  text: string,
+  signal: AbortSignal,
+): Promise<TicketRow[]> {
+  const filters: TicketFilter[] = [
+    ...(isTicketId(text) ? [{ ids: [text] }] : []),
+    { tag: text },
+    { key: text },
+  ];
+  const pages = await Promise.all(filters.map((where) => readFound(client, where, undefined, signal)));
+  return pages.flatMap((page) => page.nodes);
+}

@@ -1,0 +1,17 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useTitle } from "../route.ts";
+import { Link } from "./link.tsx";
+
+/** A page that has nothing to show, and says why and where to go. */
+export function DeadEnd({ title, children }: { title: string; children: ComponentChildren }): VNode {
+  useTitle(title);
+  return (
+    <div class="panel blank">
+      <h1>{title}</h1>
+      {children}
+      <Link to={{}} class="button">
+        All queues
+      </Link>
+    </div>
+  );
+}
