@@ -5,6 +5,7 @@ import { type ClientFlags, clientCommand, withClient } from "./common/connect.ts
 import { integer, positive, queueOption } from "./common/flags.ts";
 import { interruption } from "./common/interruption.ts";
 import { counted, messageOf, note, printJson } from "./common/output.ts";
+import { noSuchQueue } from "./common/queues.ts";
 
 interface DrainFlags extends ClientFlags {
   queue: string;
@@ -66,6 +67,14 @@ async function drain(client: Client, flags: DrainFlags): Promise<void> {
       `Drained and wrote ${counted(written)}. \`ticketq list -q ${queue} -s drained\` shows drained tickets.`,
     );
   }
+  if (written === 0) await explainEmptyDrain(client, queue);
+}
+
+async function explainEmptyDrain(client: Client, name: string): Promise<void> {
+  // A key that may drain a queue need not be allowed to read it.
+  const queue = await client.queue(name).catch(() => undefined);
+  if (queue === null) note(noSuchQueue(name).message);
+  else if (queue?.paused) note(`The queue ${name} is paused, which holds back drains too.`);
 }
 
 async function putBack(client: Client, queue: string, ids: string[]): Promise<void> {

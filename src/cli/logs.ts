@@ -32,13 +32,14 @@ async function logs(client: Client, id: string, { follow, json }: LogFlags): Pro
   }
 
   await printNewLines();
-  for (let goesOn = follow; goesOn; await printNewLines()) {
+  for (let goesOn = follow; goesOn; ) {
     // The state is read first, so that the lines which are read after it include the very last.
     const { ticket } = await client.request<{ ticket: Pick<Ticket, "state"> | null }>(
       "query ($id: ID!, $waitMs: Int!) { ticket(id: $id, waitMs: $waitMs) { state } }",
       { id, waitMs: followEveryMs },
     );
     if (!ticket) return note("The ticket has been deleted.");
+    await printNewLines();
     goesOn = !isFinished(ticket.state);
   }
   if (last === 0) note("Nothing has been logged for this ticket.");

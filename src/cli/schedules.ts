@@ -57,7 +57,9 @@ function putCommand(): Command {
           });
           await (flags.json
             ? printJson(schedule)
-            : print(`Stored ${name}. It next ticks at ${schedule.nextRunAt}.`));
+            : print(
+                `Stored ${name}, for the queue ${schedule.queue} and the zone ${schedule.timezone}. It next ticks at ${schedule.nextRunAt}.`,
+              ));
         }),
     );
 }

@@ -21,12 +21,18 @@ export function asOf(selection: Selection, now: string): Selection {
  * Changes one batch after another, and gives the totals so far after each. Narrow the selection with `asOf` first, or
  * tickets that arrive or fail again meanwhile can keep the series going for ever.
  */
-export async function* inBatches(changeBatch: () => Promise<BulkResult>): AsyncGenerator<BulkResult> {
+export async function* inBatches(
+  selection: Selection,
+  changeBatch: (selection: Selection) => Promise<BulkResult>,
+): AsyncGenerator<BulkResult> {
   for (let count = 0, more = true; more; ) {
-    const batch = await changeBatch();
+    const batch = await changeBatch(selection);
     count += batch.count;
-    more = batch.more;
-    yield { ...batch, count };
+    // A ticket that was skipped for its dependency's sake may qualify now that the dependency is back.
+    const mayQualifyNow =
+      batch.count > 0 && batch.skipped.some(({ reason }) => reason === "DEPENDENCY_FAILED");
+    more = batch.more || (mayQualifyNow && !selection.where?.ids);
+    yield { ...batch, count, more };
   }
 }
 
@@ -41,10 +47,10 @@ export function whySkipped({ reason, state }: BulkResult["skipped"][number], que
     case "EXPIRED":
       return "it has expired, or would have before it ran.";
     case "DEPENDENCY_FAILED":
-      return "a ticket that it depends on did not complete. Requeueing that one revives it.";
+      return "a ticket that it depends on did not complete. Requeue that one first.";
     case "STILL_NEEDED":
       return "a workflow still needs its result.";
     case "UNCHANGED":
-      return "it is so already.";
+      return "it already is as you asked.";
   }
 }

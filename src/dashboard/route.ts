@@ -15,7 +15,17 @@ export const filterNames = [
 /** These say which page is shown. The other names of a route say what that page shows. */
 const pageNames = ["page", "search", "queue", "ticket"] as const;
 
-const routeNames = [...pageNames, "view", "links", "state", ...filterNames, "find", "sort", "after"] as const;
+const routeNames = [
+  ...pageNames,
+  "view",
+  "links",
+  "state",
+  ...filterNames,
+  "find",
+  "sort",
+  "after",
+  "rows",
+] as const;
 
 /** All that says what is on screen, kept in the query string so that any view can be linked to. */
 export type Route = Partial<Record<(typeof routeNames)[number], string>>;

@@ -1,4 +1,6 @@
-import { expect, test } from "vitest";
+import { rm } from "node:fs/promises";
+import { dirname } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
 import { names, newQueue } from "../support/api.ts";
 import { cliAt, jsonLines } from "../support/cli.ts";
 import { clientOf, range } from "../support/clients.ts";
@@ -124,4 +126,52 @@ test("schedules are put and removed", async () => {
   );
   expect(await run("schedules", "remove", "report")).toBe("Removed report.");
   expect((await cli().run("schedules", "remove", "report")).code).toBe(1);
+});
+
+test("a move that stops early saves every ticket that it has not stored, and can go on from there", async () => {
+  const [from, to] = [
+    await queueWith(replicas.a, {}, inputs(3000)),
+    await queueWith(replicas.a, { maxSize: 10 }),
+  ];
+  const before = await replicas.a.list(from, "WAITING", "name");
+  async function move(target: string) {
+    const [drain, create] = [
+      cli().start("drain", "-q", from),
+      cli().start("create", "-q", target, "-f", "-"),
+    ];
+    drain.child.stdout.pipe(create.child.stdin);
+    const { code, stderr } = await create.exited;
+    expect([code, stderr]).toEqual([1, expect.not.stringContaining("--from-line")]);
+    const words = /Go on with: ticketq (.*)/.exec(stderr)![1]!.split(" ");
+    onTestFinished(() => rm(dirname(words.at(-1)!), { recursive: true }));
+    return words;
+  }
+  const intoItself = await move(from);
+  expect(await cli().start(...intoItself).exited).toMatchObject({ code: 0 });
+
+  const goOn = await move(to);
+  await clientOf(replicas.a.url).configureQueue(to, { maxSize: 3000 });
+  expect(await cli().start(...goOn).exited).toMatchObject({ stdout: `Stored 2990 tickets in ${to}.\n` });
+  expect(await replicas.a.list(to, "WAITING", "name")).toEqual(before);
+});
+
+test("requeue --all brings back a whole chain that was cancelled link by link", async () => {
+  const chain = range(5).map((n) => ({ name: `${n}`, dependsOnInputs: n > 0 ? [n - 1] : [] }));
+  const queue = await queueWith(replicas.a, {}, chain);
+  await cli().start("cancel", "-q", queue, "-s", "blocked", "--all").exited;
+  expect(await cli().start("requeue", "-q", queue, "-s", "cancelled", "--all").exited).toMatchObject({
+    code: 0,
+  });
+  expect(await replicas.a.counts(queue)).toMatchObject({ cancelled: 0 });
+});
+
+test("signal and drain say when they had no effect, and search takes JSON", async () => {
+  const queue = await queueWith(replicas.a, {}, [{ name: "n", payload: { order: 4711 } }]);
+  const [{ id }] = await replicas.a.list(queue);
+  const run = (...args: string[]) => cli().start(...args).exited;
+  expect((await run("signal", id, "go")).stderr).toBe("");
+  expect((await run("signal", id, "go")).stderr).toContain("first value stays");
+  await clientOf(replicas.a.url).pauseQueue(queue);
+  expect((await run("drain", "-q", queue)).stderr).toContain("is paused");
+  expect((await run("search", '{"order": 4711}')).stdout).toContain(id);
 });

@@ -147,4 +147,16 @@ describeInChromium("a list of tickets", (open) => {
     await search(id.toUpperCase());
     await see(page, "Joins the line");
   });
+
+  test("comes back from a ticket to all that a search had found", async () => {
+    await replicas.b.create(
+      newQueue(),
+      range(120).map((n) => ({ name: `needle ${n}` })),
+    );
+    const page = await show("?search=needle");
+    await press(page, "Search further back");
+    await follow(page, "needle 25");
+    await page.goBack();
+    await see(page, "100 tickets so far");
+  });
 });

@@ -151,8 +151,12 @@ describeInChromium("a queue's page", (open) => {
 
   test("saves only the settings that were changed, and points at one that is wrong", async () => {
     const { queue, page } = await showQueue([{ name: "a" }]);
+    await client().configureQueue(queue, { payloadPath: ["a,b", " c"] });
     await follow(page, "Settings");
-    await fill(page, { Attempts: "0", "Time limit": ["1.5", "minutes"] });
+    await fill(page, { "Reserved up to priority": "1" });
+    await press(page, "Save");
+    await see(page, "Reserved places must be filled in");
+    await fill(page, { "Reserved up to priority": "", Attempts: "0", "Time limit": ["1.5", "minutes"] });
     await press(page, "Save");
     await see(page, /^Attempts must be/);
     expect(await page.locator(":focus").getAttribute("name")).toBe("settings.maxAttempts");
@@ -164,7 +168,13 @@ describeInChromium("a queue's page", (open) => {
     await press(page, "Save");
     await see(page, "Saved the settings");
     expect(await client().queueSettings(queue)).toMatchObject({
-      settings: { maxAttempts: 2, timeoutMs: 90_000, ordering: "FAIR", concurrency: 7 },
+      settings: {
+        maxAttempts: 2,
+        timeoutMs: 90_000,
+        ordering: "FAIR",
+        concurrency: 7,
+        payloadPath: ["a,b", " c"],
+      },
       bands: [{ name: "urgent", maxPriority: -1, weight: 1, slaMs: 7_200_000 }],
     });
   });

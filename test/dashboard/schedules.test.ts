@@ -41,12 +41,18 @@ describeInChromium("the page of schedules", (open) => {
     await see(page, "There are no schedules.");
   });
 
-  test("does not replace a schedule by a new one of the same name", async () => {
+  test("replaces no schedule that the operator has not seen", async () => {
     await client().putSchedule({ name: "taken", cron: "0 0 1 1 *", ticket: { name: "old" } });
     const page = await show("?page=schedules");
     await press(page, "New schedule");
     await fill(page, { "Schedule name": "taken", "Cron expression": "0 0 2 2 *", "Ticket name": "new" });
     await press(page, "Save");
     await see(page, "Schedule name is that of another schedule");
+
+    await press(page, "Close");
+    await press(page, "Edit taken");
+    await client().putSchedule({ name: "taken", cron: "0 0 1 1 *", ticket: { name: "changed" } });
+    await press(page, "Save");
+    await see(page, "Someone has changed or removed this schedule");
   });
 });

@@ -95,6 +95,16 @@ describeInChromium("a ticket's page", (open) => {
     await see(page, "part 50");
     await press(page, "Next page");
     await follow(page, "part 51");
-    await expect.poll(nodes).toEqual(["before", "parent", "part 51"]);
+    await expect.poll(nodes).toEqual(["1 failed", "9,999 waiting", "after", "before", "parent", "part 51"]);
+  });
+
+  test("draws all that a dependent waits for, and not only the ticket that is open", async () => {
+    const inputs = [[], [0], [0], [1, 2]].map((dependsOnInputs, n) => ({ name: "abcd"[n], dependsOnInputs }));
+    const [, b] = await replicas.b.create(newQueue(), inputs);
+    const page = await show(`?ticket=${b.id}`);
+    await expect
+      .poll(async () => (await page.locator(".node b").allTextContents()).sort())
+      .toEqual([..."abcd"]);
+    expect(await page.locator(".edge").count()).toBe(4);
   });
 });

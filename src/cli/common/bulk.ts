@@ -60,7 +60,7 @@ async function changeAll<Flags>(
     return change.apply(client, selection, flags);
   }
   try {
-    for await (const soFar of inBatches(changeBatch)) total = soFar;
+    for await (const soFar of inBatches(selection, changeBatch)) total = soFar;
   } catch (error) {
     if (total.count > 0) await printTotal({ count: total.count });
     throw error;

@@ -42,7 +42,6 @@ export function filterOf(flags: FilterFlags): TicketFilter {
     createdBefore,
     createdAfter,
     finishedBefore: flags.finishedBefore,
-    keyword: flags.keyword,
   };
   const filters = { ...plain, key: flags.ticketKey, payload: jsonFlag("payload", flags.payload) };
   return Object.fromEntries(Object.entries(filters).filter(([, value]) => value !== undefined));

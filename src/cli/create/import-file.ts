@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { addAbortSignal, type Readable } from "node:stream";
+import type { Readable } from "node:stream";
 import { SingleBar } from "cli-progress";
 import type { Client } from "../../client/index.ts";
 import { checkIdentifier, checkWait } from "../../model/checks.ts";
@@ -8,8 +8,9 @@ import { changedNothing, mayBeOneInputsFault, type TicketqError } from "../../mo
 import type { ClientFlags } from "../common/connect.ts";
 import { interruption } from "../common/interruption.ts";
 import { counted, messageOf, note, print, printJson } from "../common/output.ts";
-import { parseLine } from "./parse-line.ts";
+import { drainedFrom, parseLine } from "./parse-line.ts";
 import { type Line, readLines } from "./read-lines.ts";
+import { saveLines } from "./save-lines.ts";
 
 export interface FileFlags extends ClientFlags {
   queue: string;
@@ -32,7 +33,10 @@ export async function importFile(client: Client, path: string, flags: FileFlags)
   checkWait(waitMs);
   const size = path === "-" ? 0 : (await stat(path)).size;
   const signal = interruption();
-  const input: Readable = addAbortSignal(signal, path === "-" ? process.stdin : createReadStream(path));
+  const input: Readable = path === "-" ? process.stdin : createReadStream(path);
+  /** Set if the input is a drain's output. That is read to its end whatever happens, since its tickets are in no line. */
+  let source: string | undefined;
+  signal.addEventListener("abort", () => source ?? input.destroy(signal.reason));
   const tally: Tally = { stored: 0, nextLine: fromLine };
   let duplicates = 0;
 
@@ -62,8 +66,14 @@ export async function importFile(client: Client, path: string, flags: FileFlags)
   const format = `${size > 0 ? "{bar} {percentage}%  " : ""}{stored} stored`;
   const bar = new SingleBar({ format, clearOnComplete: true, linewrap: true });
   bar.start(size, 0, tally);
+  const batches = readLines(input);
+  let lines: Line[] = [];
   try {
-    for await (const lines of readLines(input)) {
+    for (let batch = await batches.next(); !batch.done; batch = await batches.next()) {
+      lines = batch.value;
+      if (path === "-" && lines[0]?.number === 1) source = drainedFrom(lines[0].bytes);
+      if (source === queue)
+        throw new Error("Tickets that are drained into their own queue would go round for ever.");
       await store(lines.filter(({ number }) => number >= fromLine));
       bar.increment(
         lines.reduce((sum, { bytes }) => sum + bytes.length + 1, 0),
@@ -72,13 +82,24 @@ export async function importFile(client: Client, path: string, flags: FileFlags)
     }
   } catch (error) {
     bar.stop();
-    note(describeStop(tally));
+    note(describeStop(tally, duplicates, source !== undefined));
+    if (source !== undefined) {
+      const rest = await saveLines(
+        lines.filter(({ number }) => number >= tally.nextLine),
+        batches,
+      );
+      note(
+        `The drained tickets from line ${tally.nextLine} on are in a file. Go on with: ticketq create -q ${queue} -f ${rest}`,
+      );
+    }
     if (flags.json) await printJson(tally).catch((failure: unknown) => note(messageOf(failure)));
     throw signal.aborted ? signal.reason : error;
+  } finally {
+    bar.stop();
+    input.destroy();
+    if (duplicates > 0) note(`${counted(duplicates)} had the key of an unfinished ticket, and added none.`);
   }
-  bar.stop();
-  if (duplicates > 0) note(`${counted(duplicates)} had the key of an unfinished ticket, and added none.`);
-  await (flags.json ? printJson(tally) : print(`Stored ${counted(tally.stored)} in ${queue}.`));
+  await (flags.json ? printJson(tally) : print(`Stored ${counted(tally.stored - duplicates)} in ${queue}.`));
 }
 
 /** The server names a field by its place in the batch, which the file's author never saw. */
@@ -93,9 +114,15 @@ function aboutTheLine(error: TicketqError): string {
     : message;
 }
 
-function describeStop({ stored, nextLine, unsureThrough }: Tally): string {
-  const before = `Stored ${counted(stored)} from before line ${nextLine}.`;
-  return unsureThrough === undefined
-    ? `${before} Nothing from there on was stored; go on with --from-line ${nextLine}.`
-    : `${before} Lines ${nextLine} to ${unsureThrough} got no answer: all of them are stored, or none. No later line was sent.`;
+function describeStop(
+  { stored, nextLine, unsureThrough }: Tally,
+  duplicates: number,
+  isDrained: boolean,
+): string {
+  const before = `Stored ${counted(stored - duplicates)} from before line ${nextLine}.`;
+  if (unsureThrough !== undefined)
+    return `${before} Lines ${nextLine} to ${unsureThrough} got no answer: all of them are stored, or none. No later line was sent.`;
+  return isDrained
+    ? before
+    : `${before} Nothing from there on was stored; go on with --from-line ${nextLine}.`;
 }

@@ -12,6 +12,16 @@ const refusal = (message: string): TicketqError => errorFor("INVALID_VALUE", mes
 const isPrintedTicket = (value: object): value is DrainedTicket =>
   ["id", "queue", "state", "createdAt"].every((field) => field in value);
 
+/** The queue that the ticket on this line was drained from, if it was. */
+export function drainedFrom(bytes: Buffer): string | undefined {
+  try {
+    const value = JSON.parse(bytes.toString());
+    return isPrintedTicket(value) && value.state === "DRAINED" ? value.queue : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** A new ticket keeps what the old one was created with, and a delay that is not over yet. */
 function copyOf(ticket: DrainedTicket): TicketInput {
   const { name, priority, payload, key, group, deadline, maxAttempts, timeoutMs, expiresAt, tags, metadata } =

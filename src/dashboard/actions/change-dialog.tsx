@@ -11,7 +11,6 @@ import type { Submission } from "../forms/action-form.tsx";
 import { describeFailure, reachServer } from "../forms/actions.ts";
 import { TextField } from "../forms/fields.tsx";
 import { FormDialog } from "../forms/form-dialog.tsx";
-import { missing } from "../forms/form-values.ts";
 import type { Notice } from "../shell/notices.tsx";
 import { filterLabels } from "../tickets/filters.tsx";
 import { changeNotice } from "./change-notice.tsx";
@@ -36,7 +35,7 @@ function describe(
 }
 
 /** Why another priority would not move a ticket of this queue, if it would not. */
-function whyPriorityIsIdle({ settings: { ordering }, bands }: ConfiguredQueue): string | undefined {
+function whyNothingWouldMove({ settings: { ordering }, bands }: ConfiguredQueue): string | undefined {
   const order = { FIFO: "arrival", DEADLINE: "deadline", PAYLOAD: "a number in the payload" }[
     ordering as string
   ];
@@ -50,22 +49,20 @@ export function ChangeDialog({ change, target, onDone, onClose }: ChangeDialogPr
   const { listing, tickets } = target;
   const asksPriority = change === reprioritize;
   const { data: matching } = usePoll(async () => (tickets ? null : client.countTickets(listing)), {
-    subject: "",
     everyMs: 2000,
   });
   const { data: queue } = usePoll(async () => (asksPriority ? client.queueSettings(listing.queue) : null), {
-    subject: "",
     everyMs: 60_000,
   });
-  const caveat = queue ? whyPriorityIsIdle(queue) : undefined;
+  const caveat = queue ? whyNothingWouldMove(queue) : undefined;
   const priorities = [...new Set(tickets?.map(({ priority }) => priority))].sort((a, b) => a - b);
 
   async function act({ values, now, signal, showProgress }: Submission): Promise<Notice> {
-    const priority = asksPriority ? (values.whole("priority") ?? missing("priority")) : 0;
-    const selection = asOf(listing, now);
     let total: BulkResult | undefined;
     try {
-      for await (total of inBatches(() => change.apply(client, selection, priority))) {
+      for await (total of inBatches(asOf(listing, now), (selection) =>
+        change.apply(client, selection, values),
+      )) {
         showProgress(`${change.done} ${count(total.count)} so far…`);
         if (total.more) await reachServer(client, signal);
       }

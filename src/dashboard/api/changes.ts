@@ -1,5 +1,6 @@
 import type { BulkResult, Client, Selection, TicketState } from "../../client/index.ts";
 import { finishedStates, unfinishedStates } from "../../model/states.ts";
+import { type FormValues, missing } from "../forms/form-values.ts";
 import type { Listing } from "./tickets.ts";
 import { may, type Viewer } from "./viewer.ts";
 
@@ -12,7 +13,7 @@ export interface Change {
   effect: string;
   states: readonly TicketState[];
   destroys?: boolean;
-  apply(client: Client, selection: Selection, priority: number): Promise<BulkResult>;
+  apply(client: Client, selection: Selection, values: FormValues): Promise<BulkResult>;
 }
 
 export const requeue: Change = {
@@ -28,7 +29,8 @@ export const reprioritize: Change = {
   done: "Reprioritized",
   effect: "The old priority is not kept.",
   states: unfinishedStates,
-  apply: (client, selection, priority) => client.reprioritizeTickets({ ...selection, priority }),
+  apply: (client, selection, values) =>
+    client.reprioritizeTickets({ ...selection, priority: values.whole("priority") ?? missing("priority") }),
 };
 
 const cancel: Change = {

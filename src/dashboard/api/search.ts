@@ -1,19 +1,8 @@
 import type { Client, TicketFilter } from "../../client/index.ts";
-import { parseExactly } from "../../model/exact-json.ts";
 import { isTicketId } from "../../model/ticket-id.ts";
 import { SearchDocument } from "./generated.ts";
 import { read } from "./read.ts";
 import type { TicketPage, TicketRow } from "./tickets.ts";
-
-/** A JSON object or list is looked for within payloads, and anything else as a keyword. */
-export function filterOfSearch(text: string): TicketFilter {
-  if (!/^[[{]/.test(text)) return { keyword: text };
-  try {
-    return { payload: parseExactly(text) };
-  } catch {
-    return { keyword: text };
-  }
-}
 
 /** One page of a search, which may have run out of time before it found anything. */
 export async function readFound(

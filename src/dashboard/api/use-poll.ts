@@ -9,10 +9,11 @@ export interface Poll<Data> {
 }
 
 interface PollOptions<Data> {
-  /** Says what is being read. The answers for another subject are never shown. */
-  subject: string;
+  /** Says what is being read, if that can change. The answers for another subject are never shown. */
+  subject?: string;
   everyMs: number;
-  held?: boolean;
+  /** Nothing is read meanwhile, and what is shown stays. */
+  paused?: boolean;
   /** Subscribes to changes of what was read. Each makes it read again soon, so `everyMs` can be long. */
   watch?(signal: AbortSignal, data: Data): AsyncIterable<unknown> | undefined;
 }
@@ -31,13 +32,13 @@ export function usePoll<Data>(
   load: (signal: AbortSignal) => Promise<Data>,
   options: PollOptions<Data>,
 ): Poll<Data> {
-  const { subject, held = false } = options;
+  const { subject = "", paused = false } = options;
   const [state, setState] = useState<Poll<Data> & { subject: string }>({ subject });
   const latest = useRef({ load, ...options });
   latest.current = { load, ...options };
 
   useEffect(() => {
-    if (held) return;
+    if (paused) return;
     const stop = new AbortController();
     const { signal } = stop;
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -48,7 +49,7 @@ export function usePoll<Data>(
     let next: "now" | "soon" | undefined;
 
     function show(news: Poll<Data>): void {
-      if (signal.aborted || latest.current.held) return;
+      if (signal.aborted || latest.current.paused) return;
       setState((before) => ({ ...(before.subject === subject && before), ...news, subject }));
     }
 
@@ -102,7 +103,7 @@ export function usePoll<Data>(
       stop.abort();
       clearTimeout(timer);
     };
-  }, [subject, held]);
+  }, [subject, paused]);
 
   return state.subject === subject ? state : {};
 }

@@ -69,7 +69,7 @@ export function KeysPage({ route }: { route: Route }): VNode {
 function Keys({ route }: { route: Route }): VNode {
   const { client, signIn } = useSession();
   useTitle("API keys");
-  const poll = usePoll(() => client.apiKeys(), { subject: "", everyMs: 10_000 });
+  const poll = usePoll(() => client.apiKeys(), { everyMs: 10_000 });
   const found = poll.data?.filter(({ name }) => isFound(route, name)) ?? [];
   const admins = poll.data?.filter(mayManageKeys) ?? [];
   return (

@@ -9,7 +9,7 @@ export function Bands({ queue }: { queue: Queue }): VNode {
   const bands = queue.bands.toSorted((a, b) => Number(b.breachingSla) - Number(a.breachingSla));
   return (
     <Panel title="Bands" note="oldest / SLA · waiting">
-      <ul class="rows">
+      <ul class="rows wrapping">
         {bands.map(({ name, weight, oldestWaitMs, slaMs, breachingSla, waiting }) => (
           <li key={name}>
             <span class="grow">

@@ -16,7 +16,7 @@ export function QueuesPage({ route }: { route: Route }): VNode {
   const { client, viewer } = useSession();
   useTitle("Queues");
   // One read of them all costs less than a subscription to each.
-  const poll = usePoll((signal) => readQueues(client, signal), { subject: "", everyMs: 2000 });
+  const poll = usePoll((signal) => readQueues(client, signal), { everyMs: 2000 });
   const queues = poll.data ?? [];
   const waiting = queues.reduce((sum, queue) => sum + queue.counts.waiting, 0);
   const found = queues.filter(({ name }) => isFound(route, name));

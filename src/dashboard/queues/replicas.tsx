@@ -8,7 +8,6 @@ import { Time } from "../parts/time.tsx";
 export function Replicas(): VNode {
   const { client } = useSession();
   const { data, error } = usePoll(async () => (await client.cluster()).replicas, {
-    subject: "",
     everyMs: 5000,
   });
   return (

@@ -33,6 +33,9 @@ function TimingFields({ schedule }: { schedule: Schedule | undefined }): VNode {
   );
 }
 
+const definitionOf = (schedule: Schedule | undefined): string =>
+  JSON.stringify([schedule?.cron, schedule?.timezone, schedule?.queue, schedule?.ticket]);
+
 export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onClose(): void }): VNode {
   const { client, viewer } = useSession();
 
@@ -40,9 +43,13 @@ export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onC
     const name = values.required("name");
     const timing = { cron: values.required("cron"), timezone: values.required("timezone") };
     const ticket = readTicketFields(values, "ticket", schedule?.ticket);
-    // The server would replace it without a word.
-    if (!schedule && (await client.schedules()).some((other) => other.name === name))
-      throw badInput("name", "is that of another schedule");
+    // The server replaces a schedule whole, and without a word.
+    const stored = (await client.schedules()).find((other) => other.name === name);
+    if (!schedule && stored) throw badInput("name", "is that of another schedule");
+    if (schedule && definitionOf(schedule) !== definitionOf(stored))
+      throw new Error(
+        "Someone has changed or removed this schedule meanwhile. Close this form and look again.",
+      );
     await client.putSchedule({ name, ...timing, queue: values.required("queue"), ticket });
     return { text: `Saved the schedule ${name}.` };
   }

@@ -102,7 +102,7 @@ function Buttons({ schedule }: { schedule: Schedule }): VNode {
 export function SchedulesPage({ route }: { route: Route }): VNode {
   const { client, viewer } = useSession();
   useTitle("Schedules");
-  const poll = usePoll(() => client.schedules(), { subject: "", everyMs: 5000 });
+  const poll = usePoll(() => client.schedules(), { everyMs: 5000 });
   const found = poll.data?.filter(({ name, queue }) => isFound(route, name, queue)) ?? [];
   const isAdmin = may(viewer, "ADMIN");
   return (

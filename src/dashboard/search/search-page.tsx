@@ -2,12 +2,17 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { plural } from "../format.ts";
 import { Problem } from "../parts/problem.tsx";
-import { navigate, useTitle } from "../route.ts";
+import { navigate, type Route, useTitle } from "../route.ts";
 import { TicketTable } from "../tickets/ticket-table.tsx";
 import { useSearch } from "./use-search.ts";
 
-export function SearchPage({ text }: { text: string }): VNode {
-  const [{ rows, searching, rest, error }, searchFurther] = useSearch(text);
+export function SearchPage({ text, route }: { text: string; route: Route }): VNode {
+  const [{ rows, searching, rest, error }, searchFurther] = useSearch(text, Number(route.rows) || 0);
+  // The Back button then returns to as many rows as there were.
+  useEffect(() => {
+    if (rows.length > (Number(route.rows) || 50))
+      navigate({ ...route, rows: String(rows.length) }, { replace: true });
+  }, [rows.length]);
   useTitle(`Search for ${text}`);
   const named = rows.find(({ id }) => id === text.toLowerCase());
   useEffect(() => named && navigate({ ticket: named.id }, { replace: true }), [named]);

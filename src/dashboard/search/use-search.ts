@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import { filterOfSearch, readExactMatches, readFound } from "../api/search.ts";
+import { filterOfSearch } from "../../client/search-text.ts";
+import { readExactMatches, readFound } from "../api/search.ts";
 import { useSession } from "../api/session.ts";
 import type { TicketRow } from "../api/tickets.ts";
 
@@ -12,10 +13,11 @@ interface Found {
 }
 
 /** A page of a search takes up to a second, and may find nothing. It rests after this many, or once it has found enough. */
-const [mostPages, enough] = [15, 50];
+const mostPages = 15;
+const enough = 50;
 
-/** Shows what it finds as it goes. The function that it gives searches further back. */
-export function useSearch(text: string): [Found, () => void] {
+/** Shows what it finds as it goes. It starts by finding `atLeast` tickets, and the function that it gives searches further back. */
+export function useSearch(text: string, atLeast: number): [Found, () => void] {
   const { client } = useSession();
   const [found, setFound] = useState<Found>({ rows: [], searching: true });
   const [start, setStart] = useState<{ after?: string | undefined }>({});
@@ -33,8 +35,9 @@ export function useSearch(text: string): [Found, () => void] {
 
     async function search(): Promise<void> {
       let { after } = start;
+      const wanted = after ? enough : Math.max(enough, atLeast);
       show({ searching: true, error: undefined });
-      for (let pages = 0, rows = 0; pages < mostPages && rows < enough; pages++) {
+      for (let pages = 0, rows = 0; pages < mostPages && rows < wanted; pages++) {
         const { nodes, pageInfo } = await readFound(client, where, after, signal);
         // These come second only so that a search which is refused is refused by its own name.
         const exact = !after && where.keyword ? await readExactMatches(client, text, signal) : [];

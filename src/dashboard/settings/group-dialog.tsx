@@ -4,26 +4,26 @@ import { useSession } from "../api/session.ts";
 import type { Submission } from "../forms/action-form.tsx";
 import { FormDialog } from "../forms/form-dialog.tsx";
 import type { Notice } from "../shell/notices.tsx";
-import { changedSettings, rate, SettingFields, type SettingsForm, whole } from "./setting.tsx";
+import { changedSettings, rate, SettingFields, type SettingsForm, wholeNumber } from "./setting.tsx";
 
 const placeholder = "The queue's";
 
 const form: SettingsForm<Group> = {
   weight: {
     label: "Weight",
-    control: whole,
+    control: wholeNumber,
     placeholder: "1",
     hint: "Its share of a fair queue, from 1 to 1,000.",
   },
   concurrency: {
     label: "Concurrency",
-    control: whole,
+    control: wholeNumber,
     placeholder,
     hint: "The most tickets claimed at once.",
   },
   maxSize: {
     label: "Size limit",
-    control: whole,
+    control: wholeNumber,
     placeholder,
     hint: "The most tickets that have yet to be claimed.",
   },

@@ -11,7 +11,7 @@ import {
   rate,
   type SettingsForm,
   seconds,
-  whole,
+  wholeNumber,
 } from "./setting.tsx";
 
 const reserve: Control<NonNullable<QueueSettings["reserve"]>> = {
@@ -21,8 +21,9 @@ const reserve: Control<NonNullable<QueueSettings["reserve"]>> = {
       <TextField name={`${name}.maxPriority`} label="Reserved up to priority" value={value?.maxPriority} />
     </>
   ),
-  read(values, name) {
+  read(values, name, before) {
     const size = values.whole(`${name}.size`);
+    if (size === undefined && !before && values.text(`${name}.maxPriority`)) missing(`${name}.size`);
     return size === undefined
       ? undefined
       : { size, maxPriority: values.whole(`${name}.maxPriority`) ?? missing(`${name}.maxPriority`) };
@@ -38,7 +39,8 @@ const ordering = choice({
   PAYLOAD: "By a number in the payload",
 });
 
-const [none, usual] = [{ placeholder: "None" }, { placeholder: "Default" }];
+const none = { placeholder: "None" };
+const usual = { placeholder: "Default" };
 
 /** A queue's settings, under the headings of the form. */
 export const queueForm: Record<string, SettingsForm<QueueSettings>> = {
@@ -64,7 +66,12 @@ export const queueForm: Record<string, SettingsForm<QueueSettings>> = {
   },
   Bands: { bands: { label: "Bands", control: bands } },
   Attempts: {
-    maxAttempts: { label: "Attempts", control: whole, ...usual, hint: "For tickets created from now on." },
+    maxAttempts: {
+      label: "Attempts",
+      control: wholeNumber,
+      ...usual,
+      hint: "For tickets created from now on.",
+    },
     retryDelayMs: {
       label: "First backoff",
       control: milliseconds,
@@ -92,11 +99,16 @@ export const queueForm: Record<string, SettingsForm<QueueSettings>> = {
     },
   },
   Limits: {
-    concurrency: { label: "Concurrency", control: whole, ...none, hint: "The most tickets claimed at once." },
+    concurrency: {
+      label: "Concurrency",
+      control: wholeNumber,
+      ...none,
+      hint: "The most tickets claimed at once.",
+    },
     rateLimit: { label: "Rate limit", control: rate, ...none },
     maxSize: {
       label: "Size limit",
-      control: whole,
+      control: wholeNumber,
       ...none,
       hint: "The most tickets that have yet to be claimed.",
     },
@@ -108,9 +120,9 @@ export const queueForm: Record<string, SettingsForm<QueueSettings>> = {
     },
   },
   "For each group": {
-    groupConcurrency: { label: "Group concurrency", control: whole, ...none },
+    groupConcurrency: { label: "Group concurrency", control: wholeNumber, ...none },
     groupRateLimit: { label: "Group rate limit", control: rate, ...none },
-    groupMaxSize: { label: "Group size limit", control: whole, ...none },
+    groupMaxSize: { label: "Group size limit", control: wholeNumber, ...none },
     strictGroups: { label: "Strict groups", control: either("No", "Yes: one at a time, in order") },
   },
 };

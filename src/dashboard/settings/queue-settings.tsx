@@ -32,8 +32,8 @@ function Form({ first }: { first: ConfiguredQueue }): VNode {
   const before: Settings = { ...queue.settings, bands: queue.bands };
 
   async function act({ values }: Submission): Promise<Notice> {
-    const whole: SettingsForm<Settings> = Object.assign({}, ...Object.values(queueForm));
-    const { settings, reset } = changedSettings(whole, before, values);
+    const allFields: SettingsForm<Settings> = Object.assign({}, ...Object.values(queueForm));
+    const { settings, reset } = changedSettings(allFields, before, values);
     setShown({
       queue: await client.configureQueue(queue.name, settings, { reset: reset as QueueSetting[] }),
       saves: saves + 1,

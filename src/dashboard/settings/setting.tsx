@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { enumName, type RateLimit } from "../../model/queue.ts";
 import { ChoiceField, DurationField, type FieldProps, RateField, TextField } from "../forms/fields.tsx";
-import type { FormValues } from "../forms/form-values.ts";
+import { type FormValues, missing } from "../forms/form-values.ts";
 
 /** How one kind of setting is shown and read. An empty field is read as undefined. */
 export interface Control<Value> {
   show(props: FieldProps<Value>): VNode;
-  read(values: FormValues, name: string): Value | undefined;
+  read(values: FormValues, name: string, before: Value | null): Value | undefined;
 }
 
 export interface Setting<Value> {
@@ -19,7 +19,7 @@ export interface Setting<Value> {
 
 export type SettingsForm<Settings> = { [Name in keyof Settings]?: Setting<NonNullable<Settings[Name]>> };
 
-export const whole: Control<number> = {
+export const wholeNumber: Control<number> = {
   show: (props) => <TextField {...props} />,
   read: (values, name) => values.whole(name),
 };
@@ -39,12 +39,18 @@ export const seconds: Control<number> = {
 
 export const rate: Control<RateLimit> = {
   show: (props) => <RateField {...props} />,
-  read: (values, name) => values.rate(name),
+  read(values, name, before) {
+    const hasOnlyWindow =
+      values.whole(`${name}.count`) === undefined && (values.durationMs(`${name}.perMs`) ?? 1000) !== 1000;
+    return hasOnlyWindow && !before ? missing(`${name}.count`) : values.rate(name);
+  },
 };
 
 export const commaList: Control<string[]> = {
   show: (props) => <TextField {...props} value={props.value?.join(", ")} />,
-  read: (values, name) => values.list(name),
+  // An item may hold a comma, so text that was not touched is not split.
+  read: (values, name, before) =>
+    before && values.text(name) === before.join(", ").trim() ? before : values.list(name),
 };
 
 export function choice<Value extends string>(choices: Record<Value, string>): Control<Value> {
@@ -89,7 +95,7 @@ export function changedSettings<Settings>(
   values: FormValues,
 ): { settings: Partial<Settings>; reset: string[] } {
   const changed = entriesOf(form)
-    .map(([name, { control }]) => [name, control.read(values, `settings.${name}`)] as const)
+    .map(([name, { control }]) => [name, control.read(values, `settings.${name}`, before[name])] as const)
     .filter(([name, value]) => JSON.stringify(value ?? null) !== JSON.stringify(before[name]));
   return {
     settings: Object.fromEntries(changed.filter(([, value]) => value !== undefined)) as Partial<Settings>,

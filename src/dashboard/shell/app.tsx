@@ -57,7 +57,7 @@ function Connection({ apiKey, onKey }: { apiKey: string; onKey(key: string): voi
     data: viewer,
     error,
     late,
-  } = usePoll((signal) => readViewer(client, signal), { subject: "", everyMs: 2000, held: refused });
+  } = usePoll((signal) => readViewer(client, signal), { everyMs: 2000, paused: refused });
   useEffect(() => {
     if (hasCode(error, "UNAUTHENTICATED")) setRefused(true);
   }, [error]);

@@ -33,7 +33,7 @@ export function OutageBanner({ apiKey }: { apiKey: string }): VNode {
     // A server that has only just come back also answers over HTTP first.
     return previous.current === "socket" ? before : previous.current;
   }
-  const { data = "server" } = usePoll(load, { subject: "", everyMs: 2000 });
+  const { data = "server" } = usePoll(load, { everyMs: 2000 });
   return (
     <p class="banner" role="alert">
       {explanations[data]}

@@ -14,13 +14,19 @@ export function Page(): VNode {
   const { viewer } = useSession();
   const route = useRoute();
   if (route.ticket) return <TicketPage key={route.ticket} id={route.ticket} route={route} />;
-  if (route.search && may(viewer, "VIEWER")) return <SearchPage key={route.search} text={route.search} />;
+  if (route.search && may(viewer, "VIEWER"))
+    return <SearchPage key={route.search} text={route.search} route={route} />;
   // A key that may not search may still open a ticket by its id.
   if (route.search) return <TicketPage key={route.search} id={route.search} route={route} />;
   if (!mayViewQueues(viewer)) {
     return (
       <DeadEnd title="This key cannot read queues">
-        <p>Sign in with a key that has the role VIEWER or ADMIN, and is not limited to groups.</p>
+        <p>That takes the role VIEWER or ADMIN, and no limit to groups.</p>
+        <p>
+          {may(viewer, "VIEWER")
+            ? "You can search for your tickets in the box above."
+            : "If the key may read a ticket, put its id in the box above."}
+        </p>
       </DeadEnd>
     );
   }

@@ -34,7 +34,6 @@ export function EditButton(props: EditProps): VNode | null {
 function EditDialog({ ticket, target, onClose }: EditProps & { onClose(): void }): VNode {
   const { client } = useSession();
   const poll = usePoll((signal) => readValues(client, ticket.id, signal), {
-    subject: "",
     everyMs: 3_600_000,
   });
   const retries = ticket.state === "FAILED";

@@ -19,7 +19,7 @@ export function Steps({ ticket }: { ticket: Ticket }): VNode | null {
   const { data, error } = usePoll((signal) => readStepValues(client, ticket.id, signal), {
     subject: opened.join(),
     everyMs: 3_600_000,
-    held: opened.length === 0,
+    paused: opened.length === 0,
   });
   if (entries.length === 0) return null;
   return (

@@ -12,6 +12,11 @@ import { TicketList } from "./ticket-list.tsx";
 export function TicketBrowser({ queue, route }: { queue: Queue; route: Route }): VNode {
   const state = stateIn(route) ?? "WAITING";
   const listing = { queue: queue.name, state, where: filterOf(route) };
+  // Causes are counted over the whole queue, so they would mislead beside any other filter.
+  const showsCauses =
+    state === "FAILED" &&
+    queue.counts.failed > 0 &&
+    Object.keys(listing.where).every((name) => name === "failureReason");
   return (
     <section class="panel" aria-label="Tickets" tabIndex={-1}>
       <Tabs label="States" current={state}>
@@ -28,7 +33,7 @@ export function TicketBrowser({ queue, route }: { queue: Queue; route: Route }):
           </Link>
         ))}
       </Tabs>
-      {state === "FAILED" && queue.counts.failed > 0 && <Causes queue={queue.name} route={route} />}
+      {showsCauses && <Causes queue={queue.name} route={route} />}
       <Filters route={route} bands={queue.bands} />
       <TicketList listing={listing} route={route} />
     </section>

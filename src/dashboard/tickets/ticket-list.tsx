@@ -33,42 +33,42 @@ export function TicketList({ listing, route }: { listing: Listing; route: Route 
   const selected = selection.subject === subject ? selection.ids : [];
   const select = (ids: string[]): void => setSelection((before) => ({ ...before, ids }));
 
-  const held = selected.length > 0;
+  const hasSelection = selected.length > 0;
   const filtered = Object.keys(listing.where).length > 0;
   const watch = (signal: AbortSignal): AsyncIterable<unknown> => queueChanges(client, listing.queue, signal);
   // A change of order alone, which leaves the counts as they were, shows only at the next read.
   const poll = usePoll((signal) => readPage(client, listing, route.after, signal), {
     subject,
     everyMs: 10_000,
-    held,
+    paused: hasSelection,
     watch,
   });
   const { data: matching } = usePoll(() => client.countTickets(listing), {
     subject: JSON.stringify(listing),
     everyMs: 30_000,
-    held: !filtered,
+    paused: !filtered,
     watch,
   });
 
   const rows = poll.data?.nodes ?? [];
-  const target: Target = held
+  const target: Target = hasSelection
     ? {
         listing: { ...listing, where: { ids: selected } },
         tickets: rows.filter(({ id }) => selected.includes(id)),
       }
     : { listing };
-  const summary = held
+  const summary = hasSelection
     ? [`${selected.length} selected`, "rows are held still"]
     : [describeMatches(matching), orderOf(listing.state, Boolean(rows[0]?.band))];
   const maySelect = legalChanges(viewer, { ...listing, where: { ids: [] } }).length > 0;
   return (
     <>
-      <div class={held ? "toolbar sticky held" : "toolbar sticky"}>
+      <div class={hasSelection ? "toolbar sticky held" : "toolbar sticky"}>
         <span class="grow">{summary.filter(Boolean).join(" · ")}</span>
         <div class="buttons">
           <ChangeButtons
             target={target}
-            object={held ? "selected" : filtered ? "matching" : "all"}
+            object={hasSelection ? "selected" : filtered ? "matching" : "all"}
             disabled={rows.length === 0}
             onDone={() => select([])}
           />

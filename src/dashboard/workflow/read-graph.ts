@@ -31,20 +31,18 @@ export interface Graph {
 
 /** More links than this from one ticket are drawn as one node. */
 const widestFan = 5;
-/** No further ticket's links are read once the graph has this many nodes, or has gone this far in each direction. */
-const [enoughNodes, furthest] = [24, 6];
+/** No further ticket's links are read once the graph has this many nodes, or reaches this many links away. */
+const enoughNodes = 24;
+const furthest = 6;
 
-/** Reads the tickets around one: upstream through parents and dependencies, and downstream through children and dependents. */
+/** Reads the tickets around one, nearest first, through parents, children, dependencies and dependents. */
 export async function readGraph(client: Client, centre: NodeFields, signal: AbortSignal): Promise<Graph> {
   const nodes = new Map<string, GraphNode>();
   const edges = new Map<string, GraphEdge>();
-  let unread = [
-    { id: centre.id, readLinks: readUpstream },
-    { id: centre.id, readLinks: readDownstream },
-  ];
+  let unread: string[] = [];
 
-  function addTicket({ id, name, state }: NodeFields, readLinks?: (id: string) => Promise<void>): string {
-    if (readLinks && !nodes.has(id)) unread.push({ id, readLinks });
+  function addTicket({ id, name, state }: NodeFields): string {
+    if (!nodes.has(id)) unread.push(id);
     nodes.set(id, { id, title: name, note: label(state), tone: state, isMany: false, to: { ticket: id } });
     return id;
   }
@@ -55,14 +53,9 @@ export async function readGraph(client: Client, centre: NodeFields, signal: Abor
     return id;
   }
 
-  function addFan(
-    ticket: string,
-    links: string,
-    fan: FanFields,
-    readLinks: (id: string) => Promise<void>,
-  ): string[] {
+  function addFan(ticket: string, links: string, fan: FanFields): string[] {
     const total = fan.totalCount ?? 0;
-    if (total <= widestFan) return fan.nodes.map((node) => addTicket(node, readLinks));
+    if (total <= widestFan) return fan.nodes.map(addTicket);
     return [addMany(`${count(total)} ${links}`, "List them", "CANCELLED", { ticket, links })];
   }
 
@@ -72,8 +65,8 @@ export async function readGraph(client: Client, centre: NodeFields, signal: Abor
   async function readUpstream(id: string): Promise<void> {
     const { ticket } = await read(client, UpstreamDocument, { id, first: widestFan }, signal);
     if (!ticket) return;
-    if (ticket.parent) link(addTicket(ticket.parent, readUpstream), id, true);
-    for (const from of addFan(id, "dependencies", ticket.dependencies, readUpstream)) link(from, id);
+    if (ticket.parent) link(addTicket(ticket.parent), id, true);
+    for (const from of addFan(id, "dependencies", ticket.dependencies)) link(from, id);
   }
 
   async function readDownstream(id: string): Promise<void> {
@@ -85,7 +78,7 @@ export async function readGraph(client: Client, centre: NodeFields, signal: Abor
     const total = byState.reduce((sum, [, tickets]) => sum + tickets, 0);
     const children =
       total <= widestFan
-        ? ticket.children.nodes.map((child) => addTicket(child, readDownstream))
+        ? ticket.children.nodes.map(addTicket)
         : byState.map(([state, tickets]) =>
             addMany(`${count(tickets)} ${state.toLowerCase()}`, `of ${count(total)} children`, state, {
               ticket: id,
@@ -94,7 +87,7 @@ export async function readGraph(client: Client, centre: NodeFields, signal: Abor
             }),
           );
     for (const child of children) link(id, child, true);
-    for (const to of addFan(id, "dependents", ticket.dependents, readDownstream)) link(id, to);
+    for (const to of addFan(id, "dependents", ticket.dependents)) link(id, to);
   }
 
   addTicket(centre);
@@ -102,9 +95,9 @@ export async function readGraph(client: Client, centre: NodeFields, signal: Abor
     const level = unread;
     unread = [];
     // They are read in order, so that the same graph is always laid out in the same way.
-    for (const item of level) {
-      if (nodes.size < enoughNodes) await item.readLinks(item.id);
-      else unread.push(item);
+    for (const id of level) {
+      if (nodes.size < enoughNodes) await readUpstream(id).then(() => readDownstream(id));
+      else unread.push(id);
     }
   }
   return { nodes: [...nodes.values()], edges: [...edges.values()], isPartial: unread.length > 0 };

@@ -25,7 +25,7 @@ export function Workflow({ ticket, route }: { ticket: Ticket; route: Route }): V
     ]);
     return layOut(graph);
   }
-  const poll = usePoll(load, { subject: ticket.id, everyMs: 2000, held: !hasLinks(ticket) });
+  const poll = usePoll(load, { subject: ticket.id, everyMs: 2000, paused: !hasLinks(ticket) });
   if (!hasLinks(ticket)) return null;
   const relation = relationIn(route);
   const note = `A solid arrow leads to a dependent, and a dashed one to a child.${poll.data?.isPartial ? " Open a ticket at the edge to see further." : ""}`;
