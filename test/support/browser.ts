@@ -68,7 +68,7 @@ export const follow = (page: Page, name: string | RegExp): Promise<void> =>
   page.getByRole("link", { name }).first().click();
 
 export const see = (page: Page, text: string | RegExp): Promise<void> =>
-  page.getByText(text).first().waitFor();
+  page.getByText(text).filter({ visible: true }).first().waitFor();
 
 /** Fills in fields by their labels. A pair is a duration and its unit. */
 export async function fill(page: Page, values: Record<string, string | [string, string]>): Promise<void> {
