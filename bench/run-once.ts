@@ -23,7 +23,7 @@ export async function runOnce(
   contender: Contender,
   settings: RunSettings,
 ): Promise<Outcome> {
-  const database = await createDatabase(settings.postgresUrl);
+  const database = await createDatabase(settings.postgresUrl, workload.databaseSettings);
   let replica: Replica | undefined;
   let redis: Service | undefined;
   try {

@@ -25,6 +25,9 @@ const CLAIM = `mutation ($limit: Int!, $waitMs: Int!) {
   claimTickets(queue: "${QUEUE}", limit: $limit, waitMs: $waitMs) { lease ticket { id payload } }
 }`;
 const COMPLETE = "mutation ($inputs: [CompleteInput!]!) { completeTickets(inputs: $inputs) { outcome } }";
+const EXCHANGE = `mutation ($complete: [CompleteInput!]!, $limit: Int!) {
+  exchangeTickets(queue: "${QUEUE}", complete: $complete, limit: $limit) { completed { outcome } claims { lease ticket { id payload } } }
+}`;
 const COUNTS = `{ queue(name: "${QUEUE}") { counts { scheduled waiting claimed completed } } }`;
 
 /** Short, because stopping a waiting worker means waiting its claim out. */
@@ -33,6 +36,13 @@ const WAIT_MS = 1000;
 interface Claim {
   lease: string;
   ticket: { id: string; payload: Payload };
+}
+
+type Outcomes = { outcome: string }[];
+
+interface Exchange {
+  completed: Outcomes;
+  claims: Claim[];
 }
 
 type TicketCounts = Record<"scheduled" | "waiting" | "claimed" | "completed", number>;
@@ -45,16 +55,30 @@ export function graphqlDriver(transport: GraphqlTransport): Driver {
     return data as Data;
   }
 
-  async function serve(limit: number, waitMs: number, handle: Handler): Promise<number> {
-    const { claimTickets: claims } = await request<{ claimTickets: Claim[] }>(CLAIM, { limit, waitMs });
-    if (claims.length === 0) return 0;
-    for (const claim of claims) handle(claim.ticket.payload);
-    const inputs = claims.map(({ lease }) => ({ lease }));
-    const { completeTickets } = await request<{ completeTickets: { outcome: string }[] }>(COMPLETE, {
-      inputs,
-    });
-    if (completeTickets.some(({ outcome }) => outcome !== "OK")) throw new Error("A lease was lost.");
-    return claims.length;
+  /** Exchanges finished tickets for new ones, until the queue is empty or the run is over. */
+  async function serve(
+    limit: number,
+    waitMs: number,
+    handle: Handler,
+    isStopping: () => boolean,
+  ): Promise<number> {
+    let { claimTickets: claims } = await request<{ claimTickets: Claim[] }>(CLAIM, { limit, waitMs });
+    let served = 0;
+    while (claims.length > 0) {
+      for (const claim of claims) handle(claim.ticket.payload);
+      served += claims.length;
+      const complete = claims.map(({ lease }) => ({ lease }));
+      const exchange: Exchange = isStopping()
+        ? {
+            completed: (await request<{ completeTickets: Outcomes }>(COMPLETE, { inputs: complete }))
+              .completeTickets,
+            claims: [],
+          }
+        : (await request<{ exchangeTickets: Exchange }>(EXCHANGE, { complete, limit })).exchangeTickets;
+      if (exchange.completed.some(({ outcome }) => outcome !== "OK")) throw new Error("A lease was lost.");
+      claims = exchange.claims;
+    }
+    return served;
   }
 
   return {
@@ -64,9 +88,11 @@ export function graphqlDriver(transport: GraphqlTransport): Driver {
     async createMany(tickets) {
       await request(CREATE_MANY, { inputs: tickets.map(toInput) });
     },
-    consumeBatches: async (size, calls, handle) => startClaimLoops(calls, () => serve(size, 0, handle)),
-    consumeSingly: async (workers, handle) => startClaimLoops(workers, () => serve(1, 0, handle)),
-    awaitWork: async (handle) => startClaimLoops(1, () => serve(1, WAIT_MS, handle)),
+    consumeBatches: async (size, calls, handle) =>
+      startClaimLoops(calls, (isStopping) => serve(size, 0, handle, isStopping)),
+    consumeSingly: async (workers, handle) =>
+      startClaimLoops(workers, (isStopping) => serve(1, 0, handle, isStopping)),
+    awaitWork: async (handle) => startClaimLoops(1, (isStopping) => serve(1, WAIT_MS, handle, isStopping)),
     async counts(): Promise<Counts> {
       const { queue } = await request<{ queue: { counts: TicketCounts } }>(COUNTS);
       const { scheduled, waiting, claimed, completed } = queue.counts;

@@ -2,9 +2,14 @@ import { randomBytes } from "node:crypto";
 import pg from "pg";
 import type { Service } from "./service.ts";
 
-export async function createDatabase(serverUrl: string): Promise<Service> {
+export async function createDatabase(
+  serverUrl: string,
+  settings: Record<string, number> = {},
+): Promise<Service> {
   const name = `ticketq_bench_${randomBytes(6).toString("hex")}`;
   await execute(serverUrl, `create database ${name}`);
+  for (const [setting, value] of Object.entries(settings))
+    await execute(serverUrl, `alter database ${name} set ${setting} = ${value}`);
   const url = new URL(serverUrl);
   url.pathname = name;
   return {

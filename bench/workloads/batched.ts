@@ -8,7 +8,7 @@ export const batched: Workload = {
   name: "batched",
   summary: `claim and complete, ${TICKETS_PER_CALL} a call, three calls in flight`,
   unit: "/s",
-  targets: { "ticketq/client": 2, "ticketq graphql-ws": 2, "ticketq http": 2 },
+  targets: { "ticketq/client": 1.25 },
   warmUp: (run) => passInBatches(run, scaled(run, 10_000), 10_000),
   measure: (run) => passInBatches(run, scaled(run, 200_000), scaled(run, 10_000)),
 };

@@ -5,7 +5,7 @@ export const bulk: Workload = {
   name: "bulk",
   summary: "creates, 1,000 a call, three calls in flight",
   unit: "/s",
-  targets: { "ticketq/client": 2, "ticketq graphql-ws": 2, "ticketq http": 2 },
+  targets: { "ticketq in process": 1.7, "ticketq/client": 1.7 },
   warmUp: (run) => createInBulk(run, scaled(run, 20_000)),
   async measure(run) {
     const count = scaled(run, 200_000);

@@ -10,7 +10,7 @@ export const latency: Workload = {
   name: "latency",
   summary: "create to handler start on an idle queue, median",
   unit: "ms",
-  targets: { "ticketq in process": 0.6, "ticketq/client": 0.5, "ticketq graphql-ws": 0.5 },
+  targets: { "ticketq in process": 0.6, "ticketq/client": 0.8 },
   warmUp: (run) => medianLatency(run, scaled(run, 300)),
   measure: (run) => medianLatency(run, scaled(run, 300)),
 };

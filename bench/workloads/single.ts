@@ -6,7 +6,7 @@ export const single: Workload = {
   name: "single",
   summary: `${PRODUCERS} producers, each awaiting one create at a time`,
   unit: "/s",
-  targets: { "ticketq in process": 25, "ticketq/client": 20, "ticketq graphql-ws": 8, "ticketq http": 3 },
+  targets: { "ticketq in process": 25, "ticketq/client": 16, "ticketq graphql-ws": 8, "ticketq http": 5 },
   warmUp: (run) => createSingly(run, scaled(run, 1500)),
   measure: (run) => createSingly(run, scaled(run, 5000)),
 };

@@ -7,7 +7,7 @@ export const strict: Workload = {
   name: "strict",
   summary: `${WORKERS} workers that hold one ticket each, no prefetch`,
   unit: "/s",
-  targets: { "ticketq in process": 8, "ticketq/client": 4, "ticketq graphql-ws": 2 },
+  targets: { "ticketq in process": 8, "ticketq/client": 6, "ticketq graphql-ws": 3 },
   warmUp: (run) => passSingly(run, scaled(run, 5000), 10_000),
   measure: (run) => passSingly(run, scaled(run, 100_000), scaled(run, 5000)),
 };

@@ -18,6 +18,7 @@ export interface Workload {
   targets: Record<string, number>;
   /** Whether it means nothing for a contender that stores its tickets elsewhere. */
   postgresOnly?: boolean;
+  databaseSettings?: Record<string, number>;
   /** Untimed, so that code is compiled and pools are full before `measure`. */
   warmUp(run: Run): Promise<unknown>;
   measure(run: Run): Promise<number>;
