@@ -14,12 +14,13 @@ declare
   now timestamptz := clock_timestamp();
 begin
   open line no scroll for
-    select w.ctid, w.ticket_id, w.run_at, w.attempt, w.bytes
-    from ticketq.waiting w
-    where queue_id = q.id and band = 0 and (rank, ticket_id) >= (select * from ticketq.scan_start(q.id, 0))
-      and (expires_at > now) is not false
-    order by rank, ticket_id
-    for update of w skip locked;
+    select w.* from ticketq.scan_ranges(q.id, 0) r cross join lateral (
+      select ctid, ticket_id, run_at, attempt, waiting.bytes from ticketq.waiting
+      where queue_id = q.id and band = 0 and (rank, ticket_id) >= (r.from_rank, r.from_id) and rank < r.before_rank
+        and (expires_at > now) is not false
+      order by rank, ticket_id
+      for update skip locked
+    ) w;
 
   bytes := 0;
   for n in 1 .. wanted loop

@@ -15,10 +15,12 @@ begin
         unnest(next.turns) as turn, unnest(next.next_turns) as next_turn;
   else
     open line no scroll for
-      select w.ctid, w.ticket_id, w.run_at, w.attempt, w.bytes from ticketq.waiting w
-      where queue_id = q.id and band = band_number and (rank, ticket_id) >= (select * from ticketq.scan_start(q.id, band_number))
-        and (expires_at > now) is not false
-      order by rank, ticket_id for update of w skip locked;
+      select w.* from ticketq.scan_ranges(q.id, band_number) r cross join lateral (
+        select ctid, ticket_id, run_at, attempt, bytes from ticketq.waiting
+        where queue_id = q.id and band = band_number and (rank, ticket_id) >= (r.from_rank, r.from_id) and rank < r.before_rank
+          and (expires_at > now) is not false
+        order by rank, ticket_id for update skip locked
+      ) w;
   end if;
   return line;
 end $$;

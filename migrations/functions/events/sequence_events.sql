@@ -8,12 +8,14 @@ as $$
 declare
   last_position bigint;
   counts_scheduled boolean;
+  by_priority boolean;
   emptied text[];
 begin
   if not exists (select from ticketq.changes where queue_id = queue) then return; end if;
   select head into last_position from ticketq.logs where queue_id = queue for update;
   if not found then return; end if;
-  select ticketq.limits_groups(q, 'max_size') into counts_scheduled from ticketq.queues q where id = queue;
+  select ticketq.limits_groups(q, 'max_size'), ordering in ('PRIORITY', 'FAIR') into counts_scheduled, by_priority
+  from ticketq.queues q where id = queue;
 
   with taken as (
     delete from ticketq.changes c where queue_id = queue returning c as change, c.*
@@ -24,18 +26,19 @@ begin
     returning position
   ), advanced as (
     update ticketq.logs set head = coalesce((select max(position) from numbered), head) where queue_id = queue
+  ), sample as (
+    -- A queue that is busy enough to fill this sample gets a scan start for each priority in it.
+    select array_agg(id) as ids from (select unnest(ticket_ids) from taken where kind = 'CREATED' and by_priority limit 16) created (id)
+    having count(*) = 16
   ), totalled as (
-    insert into ticketq.totals as t (queue_id, state, band, tickets, floor_rank, floor_id)
-    select queue, sums.state, sums.band, sums.tickets, coalesce(first.rank, 'infinity'), coalesce(first.ticket_id, 9223372036854775807)
+    insert into ticketq.totals as t (queue_id, state, band, tickets, floor_rank, floor_id, start_ranks, start_ids)
+    select queue, sums.state, sums.band, sums.tickets, coalesce(s.floor_rank, 0), coalesce(s.floor_id, 0), s.start_ranks, s.start_ids
     from (select d.state, d.band, sum(d.tickets) as tickets from taken, ticketq.deltas(taken.change) d group by 1, 2) sums
     left join lateral (
-      select rank, ticket_id from ticketq.waiting
-      where sums.state = 'WAITING' and queue_id = queue and band = sums.band
-        and (rank, ticket_id) >= (select * from ticketq.scan_start(queue, sums.band))
-      order by rank, ticket_id limit 1
-    ) first on true
-    on conflict (queue_id, state, band) do update
-    set tickets = t.tickets + excluded.tickets, floor_rank = excluded.floor_rank, floor_id = excluded.floor_id
+      select * from ticketq.find_scan_starts(queue, sums.band, (select ids from sample)) where sums.state = 'WAITING' offset 0
+    ) s on true
+    on conflict (queue_id, state, band) do update set tickets = t.tickets + excluded.tickets,
+      floor_rank = excluded.floor_rank, floor_id = excluded.floor_id, start_ranks = excluded.start_ranks, start_ids = excluded.start_ids
   ), charted as (
     insert into ticketq.minutes as m (queue_id, at, band, created, served, completed, failed, retried, drained, waited_ms)
     select queue, date_bin('1 minute', at, 'epoch'), coalesce(part.band, 0),

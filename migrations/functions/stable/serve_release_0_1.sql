@@ -37,6 +37,13 @@ begin
     perform ticketq.record_move(q, kind, source, target, ids, secrets, bands, groups, waited_ms, first_rank, first_id);
   end $log$;
 
+  -- 0.1's own version would take rows from `changes` without moving the scan starts of each priority back.
+  create or replace function ticketq.position_changes(queue integer) returns void
+  language plpgsql security definer set search_path = pg_catalog, pg_temp as $position$
+  begin
+    perform ticketq.sequence_events(queue);
+  end $position$;
+
   -- These have their owner's rights, since a replica's role may have been granted only the tables of its day.
   -- So only roles that could already move tickets may call them.
   revoke execute on function ticketq.take_from_line, ticketq.log_move, ticketq.spend_tokens from public;

@@ -45,7 +45,7 @@ begin
     select ahead.ticket_id, ahead.place, ticketq.tickets_ahead(ahead.place, line.band, weights, backlogs), rate, null from (
       select ticket_id, row_number() over (order by rank, ticket_id rows unbounded preceding) as place from ticketq.waiting
       where queue_id = line.queue_id and band = line.band
-        and (rank, ticket_id) >= (select * from ticketq.scan_start(line.queue_id, line.band))
+        and (rank, ticket_id) >= (select from_rank, from_id from ticketq.scan_ranges(line.queue_id, line.band) limit 1)
       order by rank, ticket_id limit 100001
     ) ahead
     where ahead.ticket_id = any(line.ids) limit cardinality(line.ids);

@@ -3,6 +3,7 @@ import type { Database } from "../../db/database.ts";
 import { defineFunction } from "../../db/define-function.ts";
 import { integer } from "../../db/sql-types.ts";
 import type { Store } from "../dispatch/store.ts";
+import { firstOfEachQueue } from "../maintenance/first-of-each-queue.ts";
 
 /**
  * A round also moves the start of the claims' scan forward. While an old snapshot prevents cleanup, every claim steps
@@ -13,10 +14,10 @@ const busyMs = 100;
 const findQueues = {
   name: "find_changed_queues",
   text: `
-    select id, name from ticketq.queues q, lateral (
-      select at, size from ticketq.changes where queue_id = q.id order by id limit 32
+    select queue_id as id, (select name from ticketq.queues where id = queue_id) from ${firstOfEachQueue("changes", "id")} q, lateral (
+      select at, size from ticketq.changes where queue_id = q.queue_id and id >= q.first order by id limit 32
     ) c
-    group by id having count(*) = 32 or sum(size) >= 1000 or min(at) < now() - interval '10 seconds' order by id`,
+    group by 1 having count(*) = 32 or sum(size) >= 1000 or min(at) < now() - interval '10 seconds' order by 1`,
 };
 const sequenceQueue = defineFunction("sequence_events", { queue: integer }, {});
 

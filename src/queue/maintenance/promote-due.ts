@@ -4,26 +4,30 @@ import { column, defineFunction } from "../../db/define-function.ts";
 import { hexArray, integer, text } from "../../db/sql-types.ts";
 import { parseLease } from "../../model/lease.ts";
 import type { Store } from "../dispatch/store.ts";
+import { firstOfEachQueue } from "./first-of-each-queue.ts";
 
 /** Large enough to outrun any producer, and small enough to hold its locks for only tens of milliseconds. */
 export const maintenanceBatch = 5000;
 
-/** The first lookup runs once, and spares every queue the second unless some row has such a time. */
-const firstIn = (table: string, time = "expires_at"): string => `
-  case when (select true from ticketq.${table} where ${time} > '-infinity' order by queue_id, ${time} limit 1) then
-    (select ${time} from ticketq.${table} where queue_id = q.id and ${time} > '-infinity' order by ${time} limit 1)
-  end`;
+/** The columns that say when a ticket is due to move. Each has an index that starts with the queue. */
+const dueTimes = [
+  ["scheduled", "run_at"],
+  ["leases", "expires_at"],
+  ["waiting", "expires_at"],
+  ["scheduled", "expires_at"],
+  ["blocked", "expires_at"],
+  ["blocked", "wake_at"],
+  ["cancelled_leases", "expires_at"],
+] as const;
+
+const firstTimes = dueTimes.map(([table, time]) => firstOfEachQueue(table, time, `${time} > '-infinity'`));
 
 const findDueQueues = {
   name: "find_due_queues",
   text: `
-    select name, date_part('epoch', next - clock_timestamp()) * 1000 as "inMs" from ticketq.queues q, least(
-      (select run_at from ticketq.scheduled where queue_id = q.id and run_at > '-infinity' order by run_at limit 1),
-      (select expires_at from ticketq.leases where queue_id = q.id and expires_at > '-infinity' order by expires_at limit 1),
-      ${["waiting", "scheduled", "blocked", "cancelled_leases"].map((table) => firstIn(table))},
-      ${firstIn("blocked", "wake_at")}
-    ) next
-    where next < now() + interval '1 second'`,
+    select (select name from ticketq.queues where id = queue_id), date_part('epoch', min(first) - clock_timestamp()) * 1000 as "inMs"
+    from (${firstTimes.join(" union all ")}) times
+    where first < now() + interval '1 second' group by queue_id`,
 };
 
 const [takes, gives] = [{ queue: text, batch: integer }, { value: column<number>() }];

@@ -37,6 +37,9 @@ interface Pass {
 /** Every pass meets the kept tickets again, so it is followed by a rest that is far longer than looking at them takes. */
 const restMsForEachKept = 1;
 
+/** The search for old rows looks at every queue. With thousands of them it is made less often, to stay within this share of the time. */
+const searchDutyCycle = 0.01;
+
 /** Makes the task that deletes a batch of whatever has been kept long enough. It asks to run again while there is more. */
 export function pruner(
   { db }: Store,
@@ -69,11 +72,19 @@ export function pruner(
     return more;
   }
 
+  let nextSearchAt = 0;
+
   return async () => {
     const forget = (): Promise<{ value: boolean }[]> => db.call(forgetExpired({ batch: maintenanceBatch }));
     // No queue can have the empty name.
     let more = (await backoffs.attempt("", { table: "requests and others" }, forget))?.[0]?.value;
-    for (const { name: queue } of await db.run<{ name: string }>(findQueues, [eventRetentionSeconds]))
+    const startedAt = performance.now();
+    if (startedAt < nextSearchAt) return more ? 0 : undefined;
+    const queues = await db.run<{ name: string }>(findQueues, [eventRetentionSeconds]);
+    // A slow answer may also mean a busy database, so the rest is short all the same.
+    if (queues.length === 0)
+      nextSearchAt = startedAt + Math.min((performance.now() - startedAt) / searchDutyCycle, 30_000);
+    for (const { name: queue } of queues)
       if (await backoffs.attempt(queue, { queue }, () => pruneBatch(queue))) more = true;
     return more ? 0 : undefined;
   };
