@@ -1,4 +1,5 @@
 import { backlogs } from "./backlogs.ts";
+import { costs } from "./costs.ts";
 import { fields } from "./fields.ts";
 import { groups } from "./groups.ts";
 import { inputs } from "./inputs.ts";
@@ -25,6 +26,7 @@ export const studies: Record<string, (setup: Setup) => Promise<Finding[]>> = {
   inputs,
   fields,
   tools,
+  costs,
   steady,
 };
 

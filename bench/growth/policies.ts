@@ -140,6 +140,14 @@ const flowVariants: Variant[] = [
     most: 2,
     run: (site, ms) => underSnapshot(site, () => flow(site, ms)),
   },
+  {
+    what: "that snapshot, and a group limit",
+    most: 2,
+    async run(site, ms) {
+      await site.client.configureQueue(queue, { groupConcurrency: 1000 });
+      return underSnapshot(site, () => flow(site, ms));
+    },
+  },
 ];
 
 const singleVariants: Variant[] = [

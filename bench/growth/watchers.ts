@@ -63,8 +63,8 @@ async function manySubscribers(site: Site): Promise<Finding> {
   return {
     what: "1,000 subscribers, 100 events a second",
     measured: `${missed} missed; p99 ${Math.round(p99)} ms`,
-    target: "none missed; p99 under 250 ms",
-    met: missed === 0 && p99 < 250,
+    target: "none missed; p99 under 100 ms",
+    met: missed === 0 && p99 < 100,
   };
 }
 

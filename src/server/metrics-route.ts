@@ -1,4 +1,5 @@
 import type { RequestListener } from "node:http";
+import { pipeline } from "node:stream/promises";
 import { Gauge, Registry } from "prom-client";
 import { onlyRow } from "../db/database.ts";
 import { healthCheck } from "../db/health.ts";
@@ -7,13 +8,10 @@ import { type Grant, hasRole } from "../model/access.ts";
 import { Cancellation } from "../model/caller.ts";
 import { type ErrorCode, errorFor } from "../model/errors.ts";
 import type { Engine } from "../queue/engine.ts";
-import { countHeldGroups } from "../queue/groups/count-held-groups.ts";
-import { bandStatuses, oldestWaitOf } from "../queue/queues/band-status.ts";
-import { readQueues } from "../queue/queues/read-queues.ts";
 import type { Calls } from "./calls.ts";
-import { addCounters } from "./counter-metrics.ts";
 import { statusOf } from "./http.ts";
 import type { Metrics } from "./metrics.ts";
+import { queueMetricsText, readQueueFacts } from "./queue-metrics.ts";
 import { reply } from "./routes.ts";
 
 // Without pg_read_all_stats a role sees only its own sessions' times.
@@ -24,51 +22,6 @@ const oldestTransaction = {
     where backend_type = 'client backend' and datname = current_database()`,
 };
 
-type MakeGauge = (name: string, help: string, ...labelNames: string[]) => Gauge;
-
-/** The same on every replica. */
-async function readDatabase(engine: Engine, registry: Registry, gauge: MakeGauge): Promise<void> {
-  const queues = await readQueues(engine.db);
-  const backlogs = await Promise.all(
-    queues.map(async (queue) => ({ queue, backlog: await engine.readBacklog(queue.id) })),
-  );
-  await addCounters(engine.db, queues, registry);
-  const heldGroups = await countHeldGroups(engine.db);
-  const { seconds } = onlyRow(await engine.db.run<{ seconds: number }>(oldestTransaction));
-  gauge(
-    "oldest_transaction_seconds",
-    "Age of the oldest open transaction, which keeps dead rows in the line.",
-  ).set(seconds);
-
-  const tickets = gauge("tickets", "Tickets by state.", "queue", "state");
-  const oldest = gauge("oldest_wait_seconds", "How long the longest-waiting ticket has been due.", "queue");
-  const held = gauge(
-    "held_groups",
-    "Groups whose waiting tickets a pause, a limit or strict order holds back.",
-    "queue",
-  );
-  const bandTickets = gauge("band_waiting_tickets", "WAITING tickets by band.", "queue", "band");
-  const bandOldest = gauge("band_oldest_wait_seconds", "The longest wait by band.", "queue", "band");
-  const breaching = gauge(
-    "band_breaching_sla",
-    "1 while a ticket has waited longer than its band's slaMs.",
-    "queue",
-    "band",
-  );
-  for (const { queue, backlog } of backlogs) {
-    for (const [state, count] of Object.entries(backlog.counts))
-      tickets.set({ queue: queue.name, state }, count);
-    oldest.set({ queue: queue.name }, (oldestWaitOf(backlog) ?? 0) / 1000);
-    if (heldGroups.has(queue.id)) held.set({ queue: queue.name }, heldGroups.get(queue.id) ?? 0);
-    for (const band of bandStatuses(queue, backlog)) {
-      const labels = { queue: queue.name, band: band.name };
-      bandTickets.set(labels, band.waiting);
-      bandOldest.set(labels, (band.oldestWaitMs ?? 0) / 1000);
-      breaching.set(labels, Number(band.breachingSla));
-    }
-  }
-}
-
 /** Prometheus's text format, for a caller who may view every queue. */
 export function metricsRoute(
   metrics: Metrics,
@@ -78,9 +31,9 @@ export function metricsRoute(
 ): RequestListener {
   const takesWrites = healthCheck(engine.db);
 
-  async function scrape(grant: Grant): Promise<string> {
+  async function* scrape(grant: Grant): AsyncGenerator<string> {
     const registry = new Registry();
-    const gauge: MakeGauge = (name, help, ...labelNames) =>
+    const gauge = (name: string, help: string, ...labelNames: string[]): Gauge =>
       new Gauge({ name: `ticketq_${name}`, help, labelNames, registers: [registry] });
     const { pool } = engine.db;
     const connections = gauge("pool_connections", "Pooled connections to Postgres.", "state");
@@ -92,11 +45,20 @@ export function metricsRoute(
       Number(listener.healthy),
     );
     gauge("resident_memory_bytes", "The replica's resident memory.").set(process.memoryUsage.rss());
-    const reachable = await engine.db
-      .inTurn({ grant, cancellation: new Cancellation() }, () => readDatabase(engine, registry, gauge))
-      .then(takesWrites, () => false);
-    gauge("database_up", "1 if the database answered this scrape and takes writes.").set(Number(reachable));
-    return Registry.merge([metrics.registry, registry]).metrics();
+    const queues = await engine.db
+      .inTurn({ grant, cancellation: new Cancellation() }, async () => {
+        const { seconds } = onlyRow(await engine.db.run<{ seconds: number }>(oldestTransaction));
+        gauge(
+          "oldest_transaction_seconds",
+          "Age of the oldest open transaction, which keeps dead rows in the line.",
+        ).set(seconds);
+        return readQueueFacts(engine);
+      })
+      .catch(() => undefined);
+    const isUp = queues !== undefined && (await takesWrites());
+    gauge("database_up", "1 if the database answered this scrape and takes writes.").set(Number(isUp));
+    yield Registry.merge([metrics.registry, registry]).metrics();
+    if (queues) yield* queueMetricsText(queues);
   }
 
   return async (request, response) => {
@@ -108,8 +70,9 @@ export function metricsRoute(
           "Metrics need a VIEWER or ADMIN key with no list of queues or groups.",
         );
       }
-      const text = await scrape(grant);
-      response.writeHead(200, { "content-type": metrics.registry.contentType }).end(text);
+      response.setHeader("content-type", metrics.registry.contentType);
+      // It fails only when the scraper has left, and then there is nobody to tell.
+      await pipeline(scrape(grant), response).catch(() => {});
     } catch (thrown) {
       const error = calls.executor.errorOf(thrown);
       reply(response, statusOf(error.extensions.code as ErrorCode), error.message);

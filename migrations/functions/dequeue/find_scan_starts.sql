@@ -1,5 +1,5 @@
--- What sequence_events stores for scan_ranges: the key of a band's first ticket, and the first ticket at each busy rank.
--- Those are the ranks of a `sample` of new tickets, and then the ones that were busy before, up to 16.
+-- What sequence_events stores for scan_ranges: the key of a band's first ticket, and under an old snapshot also the first
+-- ticket at each busy rank. Those are the ranks of a `sample` of recent tickets, and then the ones that were busy before, up to 16.
 create or replace function ticketq.find_scan_starts(
   queue integer, band_number integer, sample bigint[],
   out floor_rank double precision, out floor_id bigint, out start_ranks double precision[], out start_ids bigint[]
@@ -19,6 +19,10 @@ begin
 
   select t.start_ranks into start_ranks from ticketq.totals t where (queue_id, state, band) = (queue, 'WAITING', band_number);
   if sample is null and start_ranks is null then return; end if;
+  if not ticketq.has_old_snapshot() then
+    start_ranks := null;
+    return;
+  end if;
   with ranges as materialized (
     select * from ticketq.scan_ranges(queue, band_number)
   ), busy as (

@@ -1,6 +1,6 @@
 -- Ranges of keys, in order, that hold every ticket in one band of the line. A served ticket leaves a dead index entry
 -- until a vacuum, which an old snapshot can put off for hours. The ranges leave out most of those: all that come before
--- the first ticket, and at each busy priority all that come before its own first ticket.
+-- the first ticket, and meanwhile at each busy priority all that come before its own first ticket.
 --
 -- No ticket is missed. Either sequence_events saw it when it last stored these starts, or its row is still in `changes`
 -- and moves them back here. Postgres sorts NaN after every number.

@@ -28,7 +28,7 @@ begin
     update ticketq.logs set head = coalesce((select max(position) from numbered), head) where queue_id = queue
   ), sample as (
     -- A queue that is busy enough to fill this sample gets a scan start for each priority in it.
-    select array_agg(id) as ids from (select unnest(ticket_ids) from taken where kind = 'CREATED' and by_priority limit 16) created (id)
+    select array_agg(id) as ids from (select unnest(ticket_ids) from taken where kind in ('CREATED', 'CLAIMED', 'DRAINED') and by_priority limit 16) moved (id)
     having count(*) = 16
   ), totalled as (
     insert into ticketq.totals as t (queue_id, state, band, tickets, floor_rank, floor_id, start_ranks, start_ids)

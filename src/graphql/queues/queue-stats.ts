@@ -1,3 +1,4 @@
+import { checkRange } from "../../model/checks.ts";
 import { errorFor } from "../../model/errors.ts";
 import { limits } from "../../model/limits.ts";
 import { type BandStatus, bandStatuses, oldestWaitOf } from "../../queue/queues/band-status.ts";
@@ -100,8 +101,11 @@ builder.objectFields(QueueType, (t) => ({
     description: "The groups with the most WAITING tickets, largest first.",
     type: [GroupCountType],
     args: { first: t.arg.int({ required: true, defaultValue: 10 }) },
-    resolve: (queue, { first }, context) =>
-      readRows(context, () => readTopGroups(context.services.engine.db, queue, first)),
+    async resolve(queue, { first }, context) {
+      const { db, hasGroups } = context.services.engine;
+      checkRange("first", first, 0, limits.listItems);
+      return (await hasGroups(queue.id)) ? readRows(context, () => readTopGroups(db, queue, first)) : [];
+    },
   }),
   failureGroups: t.field({
     description: "Dead letters by cause, largest first.",

@@ -1,6 +1,5 @@
 import type { Database } from "../../db/database.ts";
 import { checkRange } from "../../model/checks.ts";
-import { limits } from "../../model/limits.ts";
 import type { Queue } from "../../model/queue.ts";
 import type { Instant } from "../../model/ticket.ts";
 import { sequenceEventsOf } from "../events/sequence-events.ts";
@@ -41,7 +40,6 @@ export interface GroupCount {
 }
 
 export async function readTopGroups(db: Database, queue: Queue, first: number): Promise<GroupCount[]> {
-  checkRange("first", first, 0, limits.listItems);
   await sequenceEventsOf(db, [queue.id]);
   return db.kysely
     .selectFrom("groupTotals")
