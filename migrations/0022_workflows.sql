@@ -1,3 +1,21 @@
+-- Tickets that wait for other tickets, or for a signal.
+create table ticketq.blocked (
+  ticket_id     bigint primary key,
+  run_at        timestamptz not null,  -- once it is unblocked, it is due no sooner than this
+  expires_at    timestamptz,
+  started_at    timestamptz,
+  wake_at       timestamptz,           -- a suspended ticket comes back at this time in any case
+  queue_id      integer not null,
+  attempt       integer not null,
+  suspended     boolean not null,      -- whether its worker put it here, to wait for one of the following
+  for_children  boolean,
+  for_signals   text[],
+  for_steps     integer[]              -- the places of steps that created children
+);
+create index blocked_by_wake_time on ticketq.blocked (queue_id, wake_at) where wake_at is not null;
+create index blocked_by_queue on ticketq.blocked (queue_id, (ticket_id + 0)) where run_at > '-infinity';
+create index blocked_by_expiry on ticketq.blocked (queue_id, expires_at) where expires_at is not null;
+
 -- Of several, the greatest decides what becomes of the ticket that waits.
 create type ticketq.dependency_status as enum ('MET', 'PENDING', 'BROKEN');
 

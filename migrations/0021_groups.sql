@@ -1,12 +1,3 @@
-alter type ticketq.ordering add value 'FAIR';
-
-alter table ticketq.queues
-  add paused_until      timestamptz,
-  add group_rate_limit  jsonb,                        -- {count, perMs}
-  add group_max_size    integer,
-  add strict_groups     boolean not null default false,
-  add group_overrides   text[] not null default '{}';  -- the columns of group_settings that its groups may have set
-
 -- A group's own settings. Where one is null, the queue's applies.
 create table ticketq.group_settings (
   queue_id      integer not null references ticketq.queues on delete cascade,

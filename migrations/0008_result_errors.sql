@@ -1,2 +1,0 @@
--- Why a completed ticket has no result.
-alter table ticketq.outcomes add result_error text;

@@ -1,8 +1,0 @@
--- A claim's requestId is kept on its leases, so it costs no row of its own and is forgotten with them.
-alter table ticketq.leases
-  add request bigint,          -- 64 bits of the digest of the API key, queue and requestId
-  add request_place smallint,  -- the lease's place in the claim's answer
-  add repeated boolean;        -- true once a repeat of the claim has been given this lease
-
--- It is unique so that, of two tries that run at once, only one can commit.
-create unique index leases_by_request on ticketq.leases (request, request_place) where request is not null;

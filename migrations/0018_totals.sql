@@ -1,0 +1,25 @@
+-- For WAITING, the priorities that are in heavy use, and the first ticket of each: see scan_ranges.
+alter table ticketq.totals
+  add start_ranks  double precision[],
+  add start_ids    bigint[];
+
+-- A group's SCHEDULED and BLOCKED tickets. They are counted only while the queue limits the size of groups,
+-- and it is zero otherwise.
+alter table ticketq.group_totals add scheduled bigint not null default 0;
+
+-- With room left in each page, a count can be updated without touching the index.
+alter table ticketq.group_totals set (fillfactor = 80);
+
+alter table ticketq.minutes
+  add retried  integer not null default 0,
+  add drained  integer not null default 0;
+
+-- What the metrics count for a queue. Like `totals`, it is added up from `changes`.
+create table ticketq.counters (
+  queue_id  integer not null references ticketq.queues on delete cascade,
+  name      text not null,
+  bucket    integer not null,  -- for run times, how many of the bounds in run_time_bounds are below them
+  total     bigint not null,
+  total_ms  double precision not null,
+  primary key (queue_id, name, bucket)
+);

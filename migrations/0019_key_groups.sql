@@ -1,2 +1,0 @@
--- Null means every group.
-alter table ticketq.api_keys add groups text[];

@@ -1,4 +1,0 @@
-alter table ticketq.waiting
-  add expires_at  timestamptz,  -- a copy of the ticket's, so that claims and the sweep need not look that up
-  add started_at  timestamptz;
-create index waiting_by_expiry on ticketq.waiting (queue_id, expires_at) where expires_at is not null;
