@@ -6,20 +6,21 @@ import { createInterface } from "node:readline";
 export class Actor {
   /** Exits that nobody asked for. */
   readonly crashes: string[] = [];
-  readonly #args: string[];
+  /** What it is next started with. */
+  args: string[];
   readonly #env: Record<string, string>;
   readonly #onLine: (line: string) => void;
   #child: ChildProcess | undefined;
 
   constructor(args: string[], env: Record<string, string>, onLine: (line: string) => void) {
-    this.#args = args;
+    this.args = args;
     this.#env = env;
     this.#onLine = onLine;
   }
 
   /** Returns once it has printed "listening". */
   async start(): Promise<void> {
-    const child = spawn(process.execPath, this.#args, {
+    const child = spawn(process.execPath, this.args, {
       env: { PATH: process.env.PATH, ...this.#env },
       stdio: ["ignore", "pipe", "inherit"],
     });
@@ -29,8 +30,8 @@ export class Actor {
         line.includes('"listening"') ? resolve() : this.#onLine(line),
       );
       child.once("exit", (code, signal) => {
-        if (this.#child === child) this.crashes.push(`${this.#args.at(-1)} ended with ${code ?? signal}`);
-        reject(new Error(`${this.#args.join(" ")} did not start.`));
+        if (this.#child === child) this.crashes.push(`${this.args.at(-1)} ended with ${code ?? signal}`);
+        reject(new Error(`${this.args.join(" ")} did not start.`));
       });
     });
   }

@@ -8,7 +8,7 @@ test.skipIf(!postgresBindir())(
   "a short run with one fault of each kind breaks no promise [needs Postgres]",
   { timeout: 300_000 },
   async () => {
-    expect(await runChaos({ seed: 7, tickets: 10_000, faults: 11, report() {} })).toEqual([]);
+    expect(await runChaos({ seed: 7, tickets: 10_000, faults: 11, upgrade: false, report() {} })).toEqual([]);
   },
 );
 
@@ -66,6 +66,16 @@ describe("the checker", () => {
           },
         ],
       },
+      debounced: {
+        latest: new Map([["k", 2]]),
+        stored: [1, 2].map((version) => ({ id: `v${version}`, key: "k", version, state: "COMPLETED" })),
+        events: [
+          ["CLAIMED", "v1"],
+          ["COMPLETED", "v1"],
+          ["CLAIMED", "v2"],
+          ["COMPLETED", "v2"],
+        ],
+      },
       queues: {
         q: {
           limits: { maxSize: 2, concurrency: 2, groupConcurrency: 2 },
@@ -106,6 +116,9 @@ describe("the checker", () => {
     ],
     ["second made a child twice", ({ flows }) => flows.stored[1]!.children.push("a")],
     ["second got the wrong results", ({ flows }) => Object.assign(flows.stored[1]!, { result: 2 })],
+    ["the last update of k was lost", ({ debounced }) => debounced.stored.pop()],
+    ["two tickets of k ran at once", ({ debounced }) => debounced.events.splice(1, 1)],
+    ["b ran out of its group's order", (_, { limits }) => Object.assign(limits, { strictGroups: true })],
     ["maxSize was passed", (_, { limits }) => Object.assign(limits, { maxSize: 1 })],
     ["q: concurrency was passed", (_, { limits }) => Object.assign(limits, { concurrency: 1 })],
     ["groupConcurrency was passed", (_, { limits }) => Object.assign(limits, { groupConcurrency: 1 })],

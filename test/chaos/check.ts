@@ -1,16 +1,18 @@
 import { checkFlows } from "./check-flows.ts";
-import type { Journal, QueueRecord, StoredTicket } from "./journal.ts";
+import type { DebounceRecord, Journal, QueueRecord, StoredTicket } from "./journal.ts";
 
 /** Every broken promise in a journal. */
 export function* check(journal: Journal): Generator<string> {
   yield* checkTickets(journal);
   yield* checkFlows(journal.flows);
+  yield* checkDebouncing(journal.debounced);
   for (const [name, record] of Object.entries(journal.queues)) {
     const tickets = journal.stored.filter(({ queue }) => queue === name);
     for (const problems of [
       checkCounts(record, tickets),
       checkStreams(record),
       checkHistory(record, tickets),
+      record.limits.strictGroups ? checkStrictOrder(record, tickets) : [],
     ]) {
       for (const problem of problems) yield `${name}: ${problem}`;
     }
@@ -84,4 +86,39 @@ function* checkHistory(
       yield "groupConcurrency was passed";
   }
   for (const { id } of tickets) if (latest.get(id) !== "COMPLETED") yield `the events of ${id} stop short`;
+}
+
+/** Such a queue has one producer, so its tickets' events come in the order of insertion. */
+function* checkStrictOrder(
+  { streams: [events = []] }: QueueRecord,
+  tickets: StoredTicket[],
+): Generator<string> {
+  const groups = new Map(tickets.map(({ id, group }) => [id, group]));
+  const unfinished = new Map<unknown, Set<string>>();
+  for (const [kind, id] of events) {
+    const ofGroup = unfinished.getOrInsertComputed(groups.get(id), () => new Set());
+    if (kind === "CREATED") ofGroup.add(id);
+    else if (kind === "COMPLETED") ofGroup.delete(id);
+    else if (kind === "CLAIMED" && ofGroup.values().next().value !== id)
+      yield `${id} ran out of its group's order`;
+  }
+}
+
+function* checkDebouncing({ latest, stored, events }: DebounceRecord): Generator<string> {
+  for (const [key, version] of latest) {
+    if (
+      !stored.some(
+        (ticket) => ticket.key === key && ticket.version === version && ticket.state === "COMPLETED",
+      )
+    )
+      yield `the last update of ${key} was lost`;
+  }
+  const keys = new Map(stored.map(({ id, key }) => [id, key]));
+  const running = new Map<unknown, string>();
+  for (const [kind, id] of events) {
+    const key = keys.get(id);
+    if (kind === "CLAIMED" && running.has(key)) yield `two tickets of ${key} ran at once`;
+    if (kind === "CLAIMED") running.set(key, id);
+    else if (running.get(key) === id) running.delete(key);
+  }
 }

@@ -15,7 +15,7 @@ export interface StoredTicket {
 }
 
 export interface QueueRecord {
-  limits: { maxSize?: number; concurrency?: number; groupConcurrency?: number };
+  limits: { maxSize?: number; concurrency?: number; groupConcurrency?: number; strictGroups?: boolean };
   /** What the API counted at the end, by state. */
   counts: Record<string, number>;
   /** What each subscriber received. */
@@ -51,6 +51,13 @@ export interface FlowRecord {
   stored: FlowTicket[];
 }
 
+export interface DebounceRecord {
+  /** The last version of each key whose create was answered. */
+  latest: Map<string, number>;
+  stored: { id: string; key: string; version: number; state: string }[];
+  events: QueueRecord["streams"][number];
+}
+
 /** All that the clients of a run were told, and what the database held at its end. */
 export interface Journal {
   /** The id that each serial's create was answered with. */
@@ -59,4 +66,5 @@ export interface Journal {
   stored: StoredTicket[];
   queues: Record<string, QueueRecord>;
   flows: FlowRecord;
+  debounced: DebounceRecord;
 }

@@ -6,6 +6,7 @@ const { values } = parseArgs({
     seed: { type: "string", default: "1" },
     tickets: { type: "string", default: "1000000" },
     faults: { type: "string", default: "200" },
+    upgrade: { type: "boolean", default: false },
   },
 });
 
@@ -13,7 +14,7 @@ const [seed = 0, tickets = 0, faults = 0] = [values.seed, values.tickets, values
 if (![seed, tickets, faults].every(Number.isSafeInteger))
   throw new Error("--seed, --tickets and --faults take whole numbers.");
 
-const problems = await runChaos({ seed, tickets, faults, report: console.log });
+const problems = await runChaos({ seed, tickets, faults, upgrade: values.upgrade, report: console.log });
 console.log(
   problems.length === 0
     ? "Every promise held."

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
-import { type Client, createClient, TicketqError } from "ticketq/client";
+import type { Client, TicketqError } from "ticketq/client";
 import { check } from "./check.ts";
 import { faults } from "./faults.ts";
 import { flowQueues, graphOf } from "./flows.ts";
@@ -11,17 +11,24 @@ export interface Plan {
   seed: number;
   tickets: number;
   faults: number;
+  /** Whether it begins on release 0.1, with only that release's features, and upgrades the replicas on the way. */
+  upgrade: boolean;
   report(line: string): void;
 }
 
-const limits = { plain: {}, limited: { maxSize: 500, concurrency: 30, groupConcurrency: 2 } };
+const firstQueues = { plain: {}, limited: { maxSize: 500, concurrency: 30, groupConcurrency: 2 } };
+const laterQueues = {
+  fair: { ordering: "FAIR", timeoutMs: 1000, maxRetryDelayMs: 1000, groupConcurrency: 40 },
+  strict: { strictGroups: true, maxSize: 2000 },
+};
 /** The run fails if nothing at all happens for this long. */
 const patienceMs = 60_000;
 
 /** Runs the load under faults until all of it has finished, and gives the broken promises. */
 export async function runChaos(plan: Plan): Promise<string[]> {
-  const stage = await buildStage();
-  const clients = [0, 1, 2].map((n) =>
+  const stage = await buildStage(plan.upgrade);
+  const { createClient } = await import(stage.clientModule);
+  const clients: Client[] = [0, 1, 2].map((n) =>
     createClient({ url: stage.urlsFor(n), heartbeatMs: 1000, timeoutMs: patienceMs }),
   );
   const interrupt = (): void => void stage.stop().finally(() => process.exit(1));
@@ -60,10 +67,11 @@ async function play(stage: Stage, clients: Client[], plan: Plan): Promise<Journa
     stored: [],
     queues: {},
     flows: { acknowledged: [], runs: stage.flowRuns, stored: [] },
+    debounced: { latest: new Map(), stored: [], events: [] },
   };
-  for (const queue of flowQueues)
+  for (const queue of [...flowQueues, "debounced"])
     await client.configureQueue(queue, { maxAttempts: 1000, maxRetryDelayMs: 1000 });
-  for (const [name, settings] of Object.entries(limits)) {
+  for (const [name, settings] of Object.entries({ ...firstQueues, ...(!plan.upgrade && laterQueues) })) {
     const text =
       "mutation ($name: String!, $settings: QueueSettingsInput) { configureQueue(name: $name, settings: $settings) { id } }";
     await client.request(text, { name, settings: { ...settings, maxAttempts: 1000 } });
@@ -79,7 +87,9 @@ async function play(stage: Stage, clients: Client[], plan: Plan): Promise<Journa
   const progress = { issued: 0, allowed: 0 };
   await Promise.all([
     strike(stage, plan, progress),
-    produceGraphs(),
+    ...(plan.upgrade
+      ? []
+      : [produceGraphs(), produceUpdates(), produce(client, "fair", 50), produce(clients[1]!, "strict", 20)]),
     ...clients.flatMap((each) => [
       produce(each, "plain", 100),
       produce(each, "plain", 1),
@@ -95,6 +105,25 @@ async function play(stage: Stage, clients: Client[], plan: Plan): Promise<Journa
       );
       if (serials.length === 0) await sleep(5);
       else await create(producer, queue, serials, journal);
+    }
+  }
+
+  async function produceUpdates(): Promise<void> {
+    const queue = "debounced";
+    journal.debounced.events = record(client, queue, await persist(() => client.eventCursor(queue)));
+    for (let version = 0; progress.issued < plan.tickets; version++) {
+      const input = {
+        name: "update",
+        key: `k${version % 5}`,
+        payload: version,
+        onDuplicate: "DEBOUNCE",
+        delayMs: version % 60,
+      } as const;
+      await persist(() =>
+        clients[version % 3]!.createTicket(input, { queue, requestId: `update ${version}` }),
+      );
+      journal.debounced.latest.set(input.key, version);
+      await sleep(5);
     }
   }
 
@@ -117,7 +146,10 @@ async function play(stage: Stage, clients: Client[], plan: Plan): Promise<Journa
   journal.flows.stored = await stage.sql(readFlows);
   journal.stored = await stage.sql(`
     select id, payload as serial, queue, group_name as "group", state, attempt, result from ticketq.ticket_details
-    where queue not like 'flows%'`);
+    where queue not like 'flows%' and queue <> 'debounced'`);
+  journal.debounced.stored = await stage.sql(
+    "select id, key, payload as version, state from ticketq.ticket_details where queue = 'debounced'",
+  );
   return journal;
 }
 
@@ -135,7 +167,7 @@ async function create(client: Client, queue: string, serials: number[], journal:
     name: "chaos",
     priority: serial % 10,
     payload: serial,
-    group: queue === "limited" ? `g${serial % 40}` : null,
+    group: queue === "plain" ? null : `g${serial % 40}`,
   }));
   const tickets = await persist(() =>
     client.createTickets(inputs, { queue, waitMs: 1000, requestId: String(serials[0]) }),
@@ -149,7 +181,7 @@ async function persist<T>(call: () => Promise<T>): Promise<T> {
     try {
       return await call();
     } catch (error) {
-      const passing = error instanceof TicketqError && ["UNAVAILABLE", "QUEUE_FULL"].includes(error.code);
+      const passing = ["UNAVAILABLE", "QUEUE_FULL"].includes((error as TicketqError).code);
       if (!passing || performance.now() > deadline) throw error;
     }
   }
@@ -172,6 +204,9 @@ async function strike(stage: Stage, plan: Plan, progress: { allowed: number }): 
       if (step === steps / 2) striking = faults[name]!(stage, dice[n]!);
     }
     await striking;
+    // The replicas are upgraded one by one, so that both releases meet faults together.
+    const due = stage.replicas.find((_, index) => n === Math.floor((plan.faults * (index + 1)) / 4));
+    if (plan.upgrade && due) await stage.upgrade(due);
     plan.report(`${n + 1}/${plan.faults} ${name}`);
   }
   progress.allowed = plan.tickets;
@@ -182,10 +217,10 @@ async function settle(client: Client, journal: Journal): Promise<void> {
   let [last, movedAt] = ["", performance.now()];
   while (performance.now() - movedAt < patienceMs) {
     const flowCounts = (await client.queues())
-      .filter(({ name }) => flowQueues.includes(name))
+      .filter(({ name }) => [...flowQueues, "debounced"].includes(name))
       .map(({ counts }) => counts);
     let done = flowCounts.every(
-      ({ blocked, scheduled, waiting, claimed }) => blocked + scheduled + waiting + claimed === 0,
+      ({ blocked = 0, scheduled, waiting, claimed }) => blocked + scheduled + waiting + claimed === 0,
     );
     for (const [name, queue] of Object.entries(journal.queues)) {
       const counts = (await client.queue(name))!.counts;

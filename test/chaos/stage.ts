@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import pg from "pg";
 import { freePort, startPostgres } from "../support/postgres-cluster.ts";
+import { buildFirstRelease, firstRelease, mainOf } from "../support/releases.ts";
 import { Actor } from "./actor.ts";
 import { startFaultProxy } from "./fault-proxy.ts";
 import type { Completion, FlowRun } from "./journal.ts";
@@ -9,8 +11,14 @@ const pathOf = (relative: string): string => fileURLToPath(new URL(relative, imp
 
 export type Stage = Awaited<ReturnType<typeof buildStage>>;
 
-/** A throwaway Postgres, three replicas and two workers, with a proxy on every link. Nothing runs until `start`. */
-export async function buildStage() {
+/**
+ * A throwaway Postgres, three replicas and three workers, with a proxy on every link. Nothing runs until `start`.
+ * One worker is a replica itself. With `upgrade`, all start as release 0.1, which has no such workers.
+ */
+export async function buildStage(upgrade: boolean) {
+  if (upgrade) await buildFirstRelease();
+  const serveWith = (folder: string) => [mainOf(folder), "serve"];
+  const clientModule = upgrade ? join(firstRelease, "dist/client/node.js") : "ticketq/client";
   const postgres = await startPostgres({ shared_buffers: "256MB", max_wal_size: "256MB" });
   const completions: Completion[] = [];
   const flowRuns: FlowRun[] = [];
@@ -29,7 +37,7 @@ export async function buildStage() {
     const env = { DATABASE_URL: `postgres://postgres@127.0.0.1:${back.port}/postgres`, PORT: String(port) };
     replicas.push(
       new Actor(
-        [pathOf("../../dist/cli/main.js"), "serve"],
+        serveWith(upgrade ? firstRelease : pathOf("../..")),
         env,
         (line) => line.includes('"level":50') && serverErrors.push(line),
       ),
@@ -44,7 +52,25 @@ export async function buildStage() {
     if (line.endsWith("]]")) for (const completion of JSON.parse(line)) completions.push(completion);
     else if (line.endsWith("}")) flowRuns.push(JSON.parse(line));
   };
-  const workers = [1, 2].map((n) => new Actor([pathOf("worker.ts")], { URLS: urlsFor(n).join(" ") }, record));
+  const workers = [1, 2].map(
+    (n) =>
+      new Actor(
+        [pathOf("worker.ts")],
+        { URLS: urlsFor(n).join(" "), ...(upgrade && { OLD_CLIENT: clientModule }) },
+        record,
+      ),
+  );
+  if (!upgrade) {
+    const link = await startFaultProxy(Number(new URL(postgres.url).port));
+    proxies.push(link);
+    workers.push(
+      new Actor(
+        [pathOf("worker.ts")],
+        { DATABASE_URL: `postgres://postgres@127.0.0.1:${link.port}/postgres` },
+        record,
+      ),
+    );
+  }
 
   return {
     postgres,
@@ -52,6 +78,12 @@ export async function buildStage() {
     workers,
     proxies,
     urlsFor,
+    clientModule,
+    async upgrade(replica: Actor): Promise<void> {
+      await replica.stop("SIGTERM");
+      replica.args = serveWith(pathOf("../.."));
+      await replica.start();
+    },
     completions,
     flowRuns,
     serverErrors,
