@@ -6,7 +6,7 @@ import { apiAt } from "../support/api.ts";
 import { createFolder, query } from "../support/databases.ts";
 import { postgresBindir, startPostgres } from "../support/postgres-cluster.ts";
 import { runCommand, spawnReplica } from "../support/processes.ts";
-import { expectStock, stock } from "../support/stock.ts";
+import { expectStock, expectStockOfSecondRelease, stock } from "../support/stock.ts";
 
 const onOwnCluster = test.skipIf(!postgresBindir());
 
@@ -33,15 +33,15 @@ async function stockedAt(env: Record<string, string>) {
   return kept;
 }
 
-async function expectStockAt(url: string, kept: Awaited<ReturnType<typeof stock>>): Promise<void> {
+async function expectStockAt(url: string, kept: Awaited<ReturnType<typeof stock>>) {
   const replica = await spawnReplica({
     DATABASE_URL: url,
     TICKETQ_EVENT_RETENTION_SECONDS: String(2 ** 31 - 1),
   });
-  await expectStock(apiAt(replica.url, kept.secret), kept);
+  const api = apiAt(replica.url, kept.secret);
+  await expectStock(api, kept);
+  return api;
 }
-
-const released = new URL("../fixtures/release-0.1", import.meta.url).pathname;
 
 onOwnCluster(
   "a role that is no superuser runs it, and pg_dump carries it to a new cluster [needs Postgres]",
@@ -54,10 +54,13 @@ onOwnCluster(
   },
 );
 
-onOwnCluster("what release 0.1 stored opens whole [needs Postgres]", async () => {
-  const url = await newCluster();
-  restore(url, await readFile(`${released}.sql`, "utf8"));
-  await expectStockAt(url, JSON.parse(await readFile(`${released}.json`, "utf8")));
+onOwnCluster.each(["0.1", "0.2"])("what release %s stored opens whole [needs Postgres]", async (release) => {
+  const fixture = (kind: string) =>
+    readFile(new URL(`../fixtures/release-${release}.${kind}`, import.meta.url), "utf8");
+  const [url, kept] = [await newCluster(), JSON.parse(await fixture("json"))];
+  restore(url, await fixture("sql"));
+  const api = await expectStockAt(url, kept);
+  if (release !== "0.1") await expectStockOfSecondRelease(api, kept);
 });
 
 onOwnCluster(

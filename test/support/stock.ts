@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import { type Api, type Data, names } from "./api.ts";
 import { workOn } from "./leases.ts";
 import { configure } from "./policies.ts";
+import { flowsOn } from "./workflows.ts";
 
 const queue = "stock";
 const payload = { text: 'a"\\,(\0\u{1F3AB}', n: 0.1 };
@@ -67,4 +68,39 @@ export async function expectStock(
   const [{ id }] = await api.create(queue, [{ name: "new", priority: 10 }]);
   expect(names(await api.drain(queue))).toEqual(["first", "second", "new"]);
   await expect.poll(() => events.values.map(({ ticketId }) => ticketId)).toEqual([...ids, id]);
+}
+
+/** Stores a little of what release 0.2 added. */
+export async function stockOfSecondRelease(api: Api): Promise<{ parent: string }> {
+  const flows = flowsOn(api);
+  await configure(api, "flows", { ordering: "FAIR", strictGroups: true, retentionSeconds: 2 ** 31 - 1 });
+  await api.call('mutation { configureGroup(queue: "flows", group: "g", settings: { weight: 3 }) { name } }');
+  const parent = await flows.add("flows", { group: "g", tags: ["t"], metadata: payload, timeoutMs: 60_000 });
+  await flows.add("flows", { name: "after", dependsOn: [parent], expiresAt: "2999-01-01T00:00:00Z" });
+  const lease = await flows.take("flows");
+  await flows.extend([{ lease, log: ["a line"] }]);
+  await flows.save([{ lease, name: "step", value: payload }]);
+  await flows.children(lease, "children", "flows", [{ name: "child", group: "other" }]);
+  await flows.signal(parent, "go", 1);
+  await flows.suspend([{ lease, forChildren: true }]);
+  return { parent };
+}
+
+export async function expectStockOfSecondRelease(api: Api, { parent }: { parent: string }): Promise<void> {
+  const flows = flowsOn(api);
+  const fields = "state tags metadata timeoutMs logs { message } signals { value } steps { value }";
+  expect(await flows.ticket(parent, fields)).toMatchObject({
+    state: "BLOCKED",
+    tags: ["t"],
+    metadata: payload,
+    timeoutMs: 60_000,
+    logs: [{ message: "a line" }],
+    signals: [{ value: 1 }],
+    steps: expect.arrayContaining([{ value: payload }]),
+  });
+  expect(await api.call('{ queue(name: "flows") { group(name: "g") { weight } } }')).toEqual({
+    group: { weight: 3 },
+  });
+  for (const name of ["child", "job", "after"])
+    expect(names(await api.drain("flows", 1, 5000))).toEqual([name]);
 }
