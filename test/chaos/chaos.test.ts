@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { postgresBindir } from "../support/postgres-cluster.ts";
 import { check } from "./check.ts";
@@ -11,6 +12,11 @@ test.skipIf(!postgresBindir())(
     expect(await runChaos({ seed: 7, tickets: 10_000, faults: 11, upgrade: false, report() {} })).toEqual([]);
   },
 );
+
+test("its command loads outside the test runner, and checks its flags", () => {
+  const { stderr } = spawnSync(process.execPath, ["test/chaos/main.ts", "--seed", "x"], { encoding: "utf8" });
+  expect(stderr).toContain("Error: --seed, --tickets and --faults take whole numbers.");
+});
 
 describe("the checker", () => {
   function soundJournal(): Journal {

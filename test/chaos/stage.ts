@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import pg from "pg";
+import { buildFirstRelease, firstRelease, mainOf } from "../support/first-release.ts";
 import { freePort, startPostgres } from "../support/postgres-cluster.ts";
-import { buildFirstRelease, firstRelease, mainOf } from "../support/releases.ts";
 import { Actor } from "./actor.ts";
 import { startFaultProxy } from "./fault-proxy.ts";
 import type { Completion, FlowRun } from "./journal.ts";

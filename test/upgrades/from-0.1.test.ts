@@ -5,17 +5,12 @@ import { buildSchema, findBreakingChanges } from "graphql";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { type Api, apiAt, type Data } from "../support/api.ts";
 import { createFolder, postgresUrl, query } from "../support/databases.ts";
+import { buildFirstRelease, firstRelease, hasFirstRelease, mainOf } from "../support/first-release.ts";
 import { withKey } from "../support/keys.ts";
 import { workOn } from "../support/leases.ts";
 import { claimed, configure, configureGroup, grouped, leasesOf, readQueue } from "../support/policies.ts";
 import { spawnNode, spawnReplica } from "../support/processes.ts";
-import {
-  buildFirstRelease,
-  firstRelease,
-  hasFirstRelease,
-  laterRelease,
-  mainOf,
-} from "../support/releases.ts";
+import { laterRelease } from "../support/releases.ts";
 import { newDatabaseEnv } from "../support/replica-processes.ts";
 import { schedulesOn } from "../support/schedules.ts";
 import { openTransaction } from "../support/sessions.ts";
