@@ -1,8 +1,3 @@
--- For WAITING, the priorities that are in heavy use, and the first ticket of each: see scan_ranges.
-alter table ticketq.totals
-  add start_ranks  double precision[],
-  add start_ids    bigint[];
-
 -- A group's SCHEDULED and BLOCKED tickets. They are counted only while the queue limits the size of groups,
 -- and it is zero otherwise.
 alter table ticketq.group_totals add scheduled bigint not null default 0;
@@ -23,3 +18,9 @@ create table ticketq.counters (
   total_ms  double precision not null,
   primary key (queue_id, name, bucket)
 );
+
+-- Every claim reads this table, so it is locked last.
+-- For WAITING, the priorities that are in heavy use, and the first ticket of each: see scan_ranges.
+alter table ticketq.totals
+  add start_ranks  double precision[],
+  add start_ids    bigint[];

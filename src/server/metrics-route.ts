@@ -71,11 +71,11 @@ export function metricsRoute(
         );
       }
       response.setHeader("content-type", metrics.registry.contentType);
-      // It fails only when the scraper has left, and then there is nobody to tell.
-      await pipeline(scrape(grant), response).catch(() => {});
+      await pipeline(scrape(grant), response);
     } catch (thrown) {
+      if ((thrown as NodeJS.ErrnoException).code === "ERR_STREAM_PREMATURE_CLOSE") return;
       const error = calls.executor.errorOf(thrown);
-      reply(response, statusOf(error.extensions.code as ErrorCode), error.message);
+      if (!response.destroyed) reply(response, statusOf(error.extensions.code as ErrorCode), error.message);
     }
   };
 }

@@ -136,9 +136,9 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     await query(env.DATABASE_URL, `create role ${role}_user; grant usage on schema ticketq to ${role}_user`);
     const rights = await query(
       env.DATABASE_URL,
-      `select has_function_privilege('${role}_user', oid, 'execute') as may from pg_proc where proname in ('take_from_line', 'log_move', 'spend_tokens')`,
+      `select has_function_privilege('${role}_user', oid, 'execute') as may from pg_proc where proname in ('take_from_line', 'log_move', 'position_changes', 'spend_tokens')`,
     );
-    expect(rights).toEqual(Array(3).fill({ may: false }));
+    expect(rights).toEqual(Array(4).fill({ may: false }));
   });
 
   test("a change of settings on either release outlasts a migration that adds a column to the queues", async () => {

@@ -19,7 +19,8 @@ begin
 
   select t.start_ranks into start_ranks from ticketq.totals t where (queue_id, state, band) = (queue, 'WAITING', band_number);
   if sample is null and start_ranks is null then return; end if;
-  if not ticketq.has_old_snapshot() then
+  -- A replica of release 0.1 may still be in a call that began before the upgrade, which would not move these starts back.
+  if not ticketq.has_old_snapshot() or exists (select from ticketq.replicas where version = '0.1.0' and lease_until > now()) then
     start_ranks := null;
     return;
   end if;

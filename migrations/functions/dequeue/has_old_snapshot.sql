@@ -9,4 +9,6 @@ begin
       union all select xmin from pg_replication_slots
     ) horizons (xid)
     where age(xid) > 500);
+exception when insufficient_privilege then
+  return false;
 end $$;

@@ -1,5 +1,6 @@
 -- Records that tickets moved from one state to another. Every move ends here, which keeps events,
--- counts, groups and workflows right by construction.
+-- counts, groups and workflows right by construction. Of the tickets that join the line, none may have a rank below
+-- `first_rank`, or an id below `first_id`.
 create or replace function ticketq.record_move(
   q ticketq.queues, kind ticketq.event_kind, source ticketq.state, target ticketq.state,
   ids bigint[], secrets bigint[], bands smallint[], groups text[], waited_ms double precision default null,

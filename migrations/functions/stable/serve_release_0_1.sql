@@ -46,9 +46,9 @@ begin
 
   -- These have their owner's rights, since a replica's role may have been granted only the tables of its day.
   -- So only roles that could already move tickets may call them.
-  revoke execute on function ticketq.take_from_line, ticketq.log_move, ticketq.spend_tokens from public;
+  revoke execute on function ticketq.take_from_line, ticketq.log_move, ticketq.position_changes, ticketq.spend_tokens from public;
   for grantee in select oid::regrole from pg_roles where has_table_privilege(oid, 'ticketq.waiting', 'delete') and not rolsuper loop
-    execute format('grant execute on function ticketq.take_from_line, ticketq.log_move, ticketq.spend_tokens to %s', grantee);
+    execute format('grant execute on function ticketq.take_from_line, ticketq.log_move, ticketq.position_changes, ticketq.spend_tokens to %s', grantee);
   end loop;
 
   lock ticketq.queues in share mode;

@@ -6,7 +6,7 @@ import type { Client } from "../../client/index.ts";
 import { checkIdentifier, checkWait } from "../../model/checks.ts";
 import { changedNothing, mayBeOneInputsFault, type TicketqError } from "../../model/errors.ts";
 import type { ClientFlags } from "../common/connect.ts";
-import { interruption } from "../common/interruption.ts";
+import { handleStopSignals, interruption } from "../common/interruption.ts";
 import { counted, messageOf, note, print, printJson } from "../common/output.ts";
 import { drainedFrom, parseLine } from "./parse-line.ts";
 import { type Line, readLines } from "./read-lines.ts";
@@ -36,7 +36,10 @@ export async function importFile(client: Client, path: string, flags: FileFlags)
   const input: Readable = path === "-" ? process.stdin : createReadStream(path);
   /** Set if the input is a drain's output. That is read to its end whatever happens, since its tickets are in no line. */
   let source: string | undefined;
-  signal.addEventListener("abort", () => source ?? input.destroy(signal.reason));
+  // A second signal then ends the process.
+  signal.addEventListener("abort", () =>
+    source === undefined ? input.destroy(signal.reason) : handleStopSignals(),
+  );
   const tally: Tally = { stored: 0, nextLine: fromLine };
   let duplicates = 0;
 
@@ -84,12 +87,14 @@ export async function importFile(client: Client, path: string, flags: FileFlags)
     bar.stop();
     note(describeStop(tally, duplicates, source !== undefined));
     if (source !== undefined) {
-      const rest = await saveLines(
-        lines.filter(({ number }) => number >= tally.nextLine),
-        batches,
-      );
-      note(
-        `The drained tickets from line ${tally.nextLine} on are in a file. Go on with: ticketq create -q ${queue} -f ${rest}`,
+      note(`${messageOf(error)} The rest of the drain is being saved to a file.`);
+      const unstored = lines.filter(({ number }) => number >= tally.nextLine);
+      await saveLines(unstored, batches).then(
+        (file) => note(describeSaved(tally, `ticketq create -q ${queue} -f ${file}`)),
+        (failure: unknown) =>
+          note(
+            `That failed: ${messageOf(failure)} \`ticketq list -q ${source} -s drained\` shows the tickets, which can be requeued by id.`,
+          ),
       );
     }
     if (flags.json) await printJson(tally).catch((failure: unknown) => note(messageOf(failure)));
@@ -125,4 +130,11 @@ function describeStop(
   return isDrained
     ? before
     : `${before} Nothing from there on was stored; go on with --from-line ${nextLine}.`;
+}
+
+function describeSaved({ nextLine, unsureThrough }: Tally, command: string): string {
+  const advice = `The drained tickets from line ${nextLine} on are in a file. Go on with: ${command}`;
+  return unsureThrough === undefined
+    ? advice
+    : `${advice} (add --from-line ${unsureThrough - nextLine + 2} if the lines that got no answer were stored)`;
 }
