@@ -4,7 +4,7 @@ import type { BulkResult, Selection } from "./calls/bulk.ts";
 // What the command line and the dashboard share to change any number of tickets.
 
 /** Narrows a selection to the tickets that were there at this time. One that names ids needs no narrowing. */
-export function asOf(selection: Selection, now: string): Selection {
+function asOf(selection: Selection, now: string): Selection {
   const { state, where } = selection;
   if (!state || where?.ids) return selection;
   const field = isFinished(state) ? "finishedBefore" : "createdBefore";
@@ -18,15 +18,17 @@ export function asOf(selection: Selection, now: string): Selection {
 }
 
 /**
- * Changes one batch after another, and gives the totals so far after each. Narrow the selection with `asOf` first, or
- * tickets that arrive or fail again meanwhile can keep the series going for ever.
+ * Changes one batch after another, and gives the totals so far after each. It keeps to the tickets that were there
+ * at `now`, the database's time, since those that arrive or fail again could keep the series going for ever.
  */
 export async function* inBatches(
   selection: Selection,
+  now: string,
   changeBatch: (selection: Selection) => Promise<BulkResult>,
 ): AsyncGenerator<BulkResult> {
+  const narrowed = asOf(selection, now);
   for (let count = 0, more = true; more; ) {
-    const batch = await changeBatch(selection);
+    const batch = await changeBatch(narrowed);
     count += batch.count;
     // A ticket that was skipped for its dependency's sake may qualify now that the dependency is back.
     const mayQualifyNow =

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { asOf, inBatches, whySkipped } from "../../client/bulk-series.ts";
+import { inBatches, whySkipped } from "../../client/bulk-series.ts";
 import type { BulkResult, Client, Selection, TicketState } from "../../client/index.ts";
 import { type ClientFlags, clientCommand, refuseStrayKey, withClient } from "./connect.ts";
 import { type FilterFlags, filterOf, withFilter } from "./filter.ts";
@@ -51,16 +51,16 @@ async function changeAll<Flags>(
   const where = { ...filterOf(flags), ...(ids.length > 0 && { ids }) };
   if (ids.length === 0) await requireQueue(client, queue);
   const signal = interruption();
-  const selection = asOf({ queue, state, where }, await client.now());
+  const now = await client.now();
   let total: BulkResult = { count: 0, more: true, skippedCount: 0, skipped: [] };
   const printTotal = (json: object): Promise<void> =>
     flags.json ? printJson(json) : print(`${change.done} ${counted(total.count)}.`);
-  function changeBatch(): Promise<BulkResult> {
+  function changeBatch(selection: Selection): Promise<BulkResult> {
     signal.throwIfAborted();
     return change.apply(client, selection, flags);
   }
   try {
-    for await (const soFar of inBatches(selection, changeBatch)) total = soFar;
+    for await (const soFar of inBatches({ queue, state, where }, now, changeBatch)) total = soFar;
   } catch (error) {
     if (total.count > 0) await printTotal({ count: total.count });
     throw error;

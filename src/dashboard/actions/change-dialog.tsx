@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { asOf, inBatches } from "../../client/bulk-series.ts";
+import { inBatches } from "../../client/bulk-series.ts";
 import type { BulkResult, ConfiguredQueue } from "../../client/index.ts";
 import { hasReason } from "../../model/errors.ts";
 import { type Change, reprioritize } from "../api/changes.ts";
@@ -60,9 +60,7 @@ export function ChangeDialog({ change, target, onDone, onClose }: ChangeDialogPr
   async function act({ values, now, signal, showProgress }: Submission): Promise<Notice> {
     let total: BulkResult | undefined;
     try {
-      for await (total of inBatches(asOf(listing, now), (selection) =>
-        change.apply(client, selection, values),
-      )) {
+      for await (total of inBatches(listing, now, (selection) => change.apply(client, selection, values))) {
         showProgress(`${change.done} ${count(total.count)} so far…`);
         if (total.more) await reachServer(client, signal);
       }
