@@ -101,7 +101,7 @@ export async function fill(
 }
 
 export async function workOff(client: Client, queue: string, tickets: number): Promise<void> {
-  for (let left = tickets; left > 0; ) {
+  for (let left = tickets; left > 0;) {
     const claims = await client.claimTickets({ queue, limit: 500 });
     await client.completeTickets(claims.map(({ lease }) => ({ lease })));
     left -= claims.length;

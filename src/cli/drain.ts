@@ -30,7 +30,7 @@ async function drain(client: Client, flags: DrainFlags): Promise<void> {
   const signal = interruption();
   let written = 0;
   try {
-    for (let leftMs = waitMs; written < limit; ) {
+    for (let leftMs = waitMs; written < limit;) {
       const askedAt = performance.now();
       const tickets = await client.drainTickets({
         queue,

@@ -32,7 +32,7 @@ async function logs(client: Client, id: string, { follow, json }: LogFlags): Pro
   }
 
   await printNewLines();
-  for (let goesOn = follow; goesOn; ) {
+  for (let goesOn = follow; goesOn;) {
     // The state is read first, so that the lines which are read after it include the very last.
     const { ticket } = await client.request<{ ticket: Pick<Ticket, "state"> | null }>(
       "query ($id: ID!, $waitMs: Int!) { ticket(id: $id, waitMs: $waitMs) { state } }",

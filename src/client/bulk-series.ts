@@ -27,7 +27,7 @@ export async function* inBatches(
   changeBatch: (selection: Selection) => Promise<BulkResult>,
 ): AsyncGenerator<BulkResult> {
   const narrowed = asOf(selection, now);
-  for (let count = 0, more = true; more; ) {
+  for (let count = 0, more = true; more;) {
     const batch = await changeBatch(narrowed);
     count += batch.count;
     // A ticket that was skipped for its dependency's sake may qualify now that the dependency is back.

@@ -177,7 +177,7 @@ async function create(client: Client, queue: string, serials: number[], journal:
 
 /** Repeats a create that has a requestId, for as long as the faults may last. */
 async function persist<T>(call: () => Promise<T>): Promise<T> {
-  for (const deadline = performance.now() + 2 * patienceMs; ; ) {
+  for (const deadline = performance.now() + 2 * patienceMs; ;) {
     try {
       return await call();
     } catch (error) {

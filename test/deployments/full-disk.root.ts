@@ -34,7 +34,7 @@ async function mountDisk() {
 async function workUntilFull(api: Api): Promise<() => Promise<void>> {
   const [created, completed, codes]: [string[], string[], Set<string>] = [[], [], new Set()];
   const work = workOn(api);
-  for (let failures = 0; failures < 10; ) {
+  for (let failures = 0; failures < 10;) {
     try {
       const input = { name: "t", payload: randomBytes(100_000).toString("hex") };
       created.push(...ids(await api.create("q", [input, input])));

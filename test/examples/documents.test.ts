@@ -47,7 +47,7 @@ describeOnPostgres("the document example", () => {
     const client = clientOf(replicas.b.url, { key: adminKey });
     let kills = 0;
     // Each round kills the worker after one more of its calls has taken effect, until a round needs no more calls than that.
-    for (let killed = true; killed; ) {
+    for (let killed = true; killed;) {
       const proxy = await proxyTo(replicas.a.url);
       const { id } = await client.createTicket(
         { name: "contract", payload: "one|two|three" },

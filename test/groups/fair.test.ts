@@ -211,7 +211,7 @@ test("pages miss no waiting ticket while the front of the line is being served",
   }`;
   const expected = await line(queue);
   const listed: string[] = [];
-  for (let pageInfo = { hasNextPage: true, endCursor: null }; pageInfo.hasNextPage; ) {
+  for (let pageInfo = { hasNextPage: true, endCursor: null }; pageInfo.hasNextPage;) {
     const page = await replicas.a.call(query, { queue, after: pageInfo.endCursor });
     listed.push(...names(page.nodes));
     pageInfo = page.pageInfo;

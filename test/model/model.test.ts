@@ -66,7 +66,7 @@ async function comparePages({ queue, model, ids }: World, api: Api): Promise<voi
   }`;
   for (const where of [{}, { name: "y" }, { priority: 1 }, { group: "g1" }]) {
     const listed: Data[] = [];
-    for (let pageInfo = { hasNextPage: true, endCursor: null }; pageInfo.hasNextPage; ) {
+    for (let pageInfo = { hasNextPage: true, endCursor: null }; pageInfo.hasNextPage;) {
       const page = await api.call(query, { queue, where, after: pageInfo.endCursor });
       listed.push(...page.nodes);
       pageInfo = page.pageInfo;

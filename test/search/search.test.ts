@@ -18,7 +18,7 @@ const clientWith = (key = "owner") => clientOf(replicas.b.url, { key });
 /** The names on all pages. It also checks the count. */
 async function search(queue: string | undefined, where: TicketFilter, key?: string): Promise<string[]> {
   const [client, found] = [clientWith(key), [] as string[]];
-  for (let pageInfo = { hasNextPage: true, endCursor: null as string | null }; pageInfo.hasNextPage; ) {
+  for (let pageInfo = { hasNextPage: true, endCursor: null as string | null }; pageInfo.hasNextPage;) {
     const page = await client.searchTickets({ queue, where, first: 3, after: pageInfo.endCursor });
     found.push(...names(page.nodes));
     pageInfo = page.pageInfo;

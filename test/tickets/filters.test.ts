@@ -7,7 +7,7 @@ const replicas = useReplicas();
 
 async function pageThrough(queue: string, state: string, where: object): Promise<string[]> {
   const found: string[] = [];
-  for (let after: string | undefined; ; ) {
+  for (let after: string | undefined; ;) {
     const { nodes, pageInfo } = await replicas.b.call(
       `query ($queue: String!, $state: TicketState!, $where: TicketFilter, $after: String) {
         tickets(queue: $queue, state: $state, where: $where, first: 2, after: $after) { nodes { name } pageInfo { hasNextPage endCursor } }

@@ -7,7 +7,7 @@ export async function readOutcomes(
   readPage: (after: string | null) => Promise<OutcomePage>,
 ): Promise<TicketOutcome[]> {
   const outcomes: TicketOutcome[] = [];
-  for (let after: string | null = null; ; ) {
+  for (let after: string | null = null; ;) {
     const { nodes, pageInfo } = await readPage(after);
     for (const node of nodes)
       outcomes.push({

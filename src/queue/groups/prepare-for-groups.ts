@@ -39,7 +39,7 @@ export function groupPreparer(db: Database): PrepareForGroups {
   const inProgress = new Map<string, Promise<void>>();
 
   async function prepare(queue: string): Promise<void> {
-    for (let after: string | null = null; ; ) {
+    for (let after: string | null = null; ;) {
       const call: FunctionCall<typeof columns> = labelUngrouped({ queue, batch, after });
       const { last, changed } = onlyRow(await retryOnLockConflict(() => db.call(call)));
       if (last === null) return;

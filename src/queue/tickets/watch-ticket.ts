@@ -64,7 +64,7 @@ export async function* followTicket(
     retryWhileUnavailable(cancellation, () => sources.readTicket(first.id));
   try {
     let told: string | undefined;
-    for (let ticket: Ticket | null = first; ticket; ) {
+    for (let ticket: Ticket | null = first; ticket;) {
       const place =
         ticket.state === "WAITING"
           ? await retryWhileUnavailable(cancellation, () => sources.readPosition(first.insertionId))
