@@ -19,6 +19,16 @@ create table ticketq.counters (
   primary key (queue_id, name, bucket)
 );
 
+-- An old snapshot keeps dead rows, and claims would have to step over them. A busy queue therefore starts a new
+-- generation about once a second while there is one, and its statements look only at that. See start_generation.
+-- A queue without a row here is in generation zero.
+create table ticketq.generations (
+  queue_id       integer primary key references ticketq.queues on delete cascade,
+  generation     bigint not null,       -- drawn from the ids of `changes`, so every later change has a higher id
+  first_expiry   timestamptz not null,  -- no lease lapses before this
+  next_position  bigint not null        -- the next generation is due when the log has reached this
+);
+
 -- Every claim reads this table, so it is locked last.
 -- For WAITING, the priorities that are in heavy use, and the first ticket of each: see scan_ranges.
 alter table ticketq.totals

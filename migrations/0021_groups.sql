@@ -25,6 +25,7 @@ create table ticketq.group_heads (
   ticket_id   bigint not null,
   -- When time alone will change its room, as the end of a pause does.
   recheck_at  timestamptz,
+  generation  bigint not null,
   queue_id    integer not null,
   -- How many of its tickets may be claimed, and drained. The largest integer stands for no limit.
   claim_room  integer not null,
@@ -36,14 +37,15 @@ create table ticketq.group_heads (
   -- Under FAIR, its next turn at its first ticket's rank, and at each later rank where it had begun to wait.
   ranks       double precision[],
   next_turns  double precision[],
-  primary key (group_name, queue_id, band)
+  primary key (group_name, queue_id, generation, band)
 ) with (vacuum_truncate = false);
-create index group_heads_in_order on ticketq.group_heads (queue_id, band, rank, turn, ticket_id) where claim_room > 0;
-create index group_heads_held on ticketq.group_heads (queue_id, band, drain_room) where claim_room = 0;
-create index group_heads_by_time on ticketq.group_heads (queue_id, recheck_at) where recheck_at is not null;
+create index group_heads_in_order on ticketq.group_heads (queue_id, generation, band, rank, turn, ticket_id) where claim_room > 0;
+create index group_heads_held on ticketq.group_heads (queue_id, generation, band, drain_room) where claim_room = 0;
+create index group_heads_by_time on ticketq.group_heads (queue_id, generation, recheck_at) where recheck_at is not null;
 
 -- Groups whose rows in group_heads may be out of date. Writers only add to this, and so never wait for each other.
 create table ticketq.group_changes (
+  id          bigint not null default nextval('ticketq.changes_id_seq'),
   -- A key at or before that of any ticket that joined the line.
   first_rank  double precision not null default 'infinity',
   first_id    bigint not null default 9223372036854775807,
@@ -51,17 +53,18 @@ create table ticketq.group_changes (
   groups      text[] not null,
   -- For tickets that were served under FAIR, each one's rank and the next turn of its group.
   ranks       double precision[],
-  next_turns  double precision[]
+  next_turns  double precision[],
+  primary key (queue_id, id)
 ) with (vacuum_truncate = false);
-create index group_changes_by_queue on ticketq.group_changes (queue_id);
 alter table ticketq.group_changes alter groups set storage external;
 
 -- Under FAIR, the latest turn that has been served at each rank.
 create table ticketq.served_turns (
-  rank      double precision not null,
-  turn      double precision not null,
-  queue_id  integer not null references ticketq.queues on delete cascade,
-  primary key (queue_id, rank)
+  rank        double precision not null,
+  turn        double precision not null,
+  generation  bigint not null,
+  queue_id    integer not null references ticketq.queues on delete cascade,
+  primary key (queue_id, generation, rank)
 );
 
 -- Under strictGroups, the tickets that hold up the later ones of their group: unfinished ones and dead letters.

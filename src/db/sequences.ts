@@ -24,7 +24,12 @@ const sequences: Sequence[] = [
     gap: 100_000_000,
   },
   identityOf("queues", 100_000),
-  identityOf("changes", 100_000),
+  {
+    name: sql`'ticketq.changes_id_seq'`,
+    highest: sql`greatest((select max(id) from ticketq.changes), (select max(id) from ticketq.group_changes),
+      (select max(generation) from ticketq.generations))`,
+    gap: 100_000,
+  },
   // The highest id of `failures` cannot be found by index. It is estimated from the newest tickets' failures, so more
   // ids are skipped.
   identityOf("failures", 100_000_000, sql`order by ticket_id desc limit 10000`),

@@ -18,6 +18,9 @@ const describe = {
 const limitSending =
   "select set_config('tcp_user_timeout', '10s', false) where current_setting('tcp_user_timeout') = '0'";
 
+/** Compiling a statement takes hundreds of milliseconds, which none of ticketq's can win back. */
+const noCompiling = "set jit = off;";
+
 /** A pooler is detected by the process id that it announces, which differs from that of the real backend. */
 export function isDirect(client: pg.ClientBase, backendPid: unknown): boolean {
   return "processID" in client && client.processID === backendPid;
@@ -38,6 +41,6 @@ export async function prepareSession(client: pg.ClientBase): Promise<number | un
   const sets = needs.map(
     (need) => `set ${need.name} = ${isGood(need) ? `'${session[need.name]}'` : need.value};`,
   );
-  await client.query(sets.join(" ") + limitSending);
+  await client.query(sets.join(" ") + noCompiling + limitSending);
   return Number(session.pid);
 }

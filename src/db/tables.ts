@@ -20,7 +20,6 @@ export interface Tables {
   groupTotals: { queueId: number; groupName: string; waiting: number };
   failures: Omit<Failure, "summary"> & { ticketId: number; id: number };
   waiting: { ticketId: number; queueId: number; groupName: string | null; runAt: Instant };
-  groupChanges: { queueId: number };
   logLines: Omit<LogLine, "number"> & { ticketId: number; line: number };
   leases: { ticketId: number; queueId: number };
   schedules: {

@@ -1,5 +1,4 @@
--- The plain way to choose: lock the first tickets in line, and pass over those that another call has locked.
--- Each ordering is reduced to one number, `rank`, when a ticket is inserted. By default it is the priority.
+-- The plain way to choose: take the first tickets in line that no other call has locked.
 --
 -- Rows are fetched one by one, because the answer may fill up first. A row that was locked and then left behind
 -- would be hidden from other calls, and so be served out of order.
@@ -9,19 +8,9 @@ create or replace function ticketq.choose_in_order(
 )
 language plpgsql as $$
 declare
-  line refcursor;
+  line refcursor := ticketq.lock_in_order(q.id, 0);
   next record;
-  now timestamptz := clock_timestamp();
 begin
-  open line no scroll for
-    select w.* from ticketq.scan_ranges(q.id, 0) r cross join lateral (
-      select ctid, ticket_id, run_at, attempt, waiting.bytes from ticketq.waiting
-      where queue_id = q.id and band = 0 and (rank, ticket_id) >= (r.from_rank, r.from_id) and rank < r.before_rank
-        and (expires_at > now) is not false
-      order by rank, ticket_id
-      for update skip locked
-    ) w;
-
   bytes := 0;
   for n in 1 .. wanted loop
     fetch line into next;

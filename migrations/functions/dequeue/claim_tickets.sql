@@ -37,10 +37,11 @@ begin
     tickets := bodies.tickets;
 
     insert into ticketq.leases (ticket_id, secret, nonce, run_at, expires_at, queue_id, attempt, lease_ms, worker, key, group_name,
-      request, request_place, turn, timeout_at, started_at)
+      request, request_place, turn, timeout_at, started_at, generation)
     select id, secret, nonces[call], run_at, at + least(coalesce(lease_lengths[call], q.lease_ms), timeout_ms) * interval '1 millisecond', q.id,
       attempt + 1, coalesce(lease_lengths[call], q.lease_ms), workers[call], key, group_name,
-      requests[call], place - first_places[call], turn, at + timeout_ms * interval '1 millisecond', at
+      requests[call], place - first_places[call], turn, at + timeout_ms * interval '1 millisecond', at,
+      case when group_name is not null then (select * from ticketq.generation_of(q.id)) end
     from (
       select unnest(taken.ids) as id, unnest(taken.run_ats) as run_at, unnest(taken.attempts) as attempt,
         unnest(bodies.secrets) as secret, unnest(bodies.keys) as key, unnest(bodies.groups) as group_name,

@@ -66,7 +66,9 @@ begin
   -- If the line ran out before the queue's rate limit did, only a group's limit is worth waiting for.
   if coalesce(cardinality(ids), 0) < wanted then
     retry_at := null;
-    if by_group then select min(recheck_at) into retry_at from ticketq.group_heads where queue_id = q.id; end if;
+    if by_group then
+      select min(recheck_at) into retry_at from ticketq.group_heads where queue_id = q.id and generation = (select * from ticketq.generation_of(q.id));
+    end if;
   end if;
   if retry_at is not null then
     retry_in_ms := least(60000, greatest(1, ceil(date_part('epoch', retry_at - clock_timestamp()) * 1000)));

@@ -8,7 +8,7 @@ create or replace function ticketq.scan_ranges(queue integer, band_number intege
 returns table (from_rank double precision, from_id bigint, before_rank double precision)
 language sql stable as $$
   select greatest(r.rank, first.rank), least(case when r.rank >= first.rank then r.id else t.floor_id end, joined.id), r.before_rank
-  from (select min(first_rank) as rank, min(first_id) as id from ticketq.changes where queue_id = queue and target = 'WAITING') joined
+  from (select min(first_rank) as rank, min(first_id) as id from ticketq.pending_changes(queue) where target = 'WAITING') joined
   left join lateral (select * from ticketq.totals where (queue_id, state, band) = (queue, 'WAITING', band_number) offset 0) t on true
   cross join lateral (select least(t.floor_rank, joined.rank)) first (rank)
   cross join lateral (

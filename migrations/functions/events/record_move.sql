@@ -27,8 +27,9 @@ begin
   values (now, waited_ms, first_rank, first_id, q.id, cardinality(ids), kind, source, target,
     case when kind is not null then ids end, case when kind is not null then secrets end,
     case when 0 <> any(bands) then bands end, groups, counter, suspended,
-    case when kind in ('COMPLETED', 'RETRIED', 'FAILED') then
-      array(select greatest(0, date_part('epoch', now - started_at) * 1000)::real from unnest(started_ats) started_at where started_at is not null)
+    case when kind in ('COMPLETED', 'RETRIED', 'FAILED') then array(
+      select (date_part('epoch', now - started_at) * 1000)::real
+      from unnest(case when started_ats[1] = all(started_ats) then started_ats[1:1] else started_ats end) started_at)
     end);
 
   if ticketq.serves_by_group(q) then

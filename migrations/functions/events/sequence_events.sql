@@ -11,14 +11,14 @@ declare
   by_priority boolean;
   emptied text[];
 begin
-  if not exists (select from ticketq.changes where queue_id = queue) then return; end if;
+  if not exists (select from ticketq.pending_changes(queue)) then return; end if;
   select head into last_position from ticketq.logs where queue_id = queue for update;
   if not found then return; end if;
   select ticketq.limits_groups(q, 'max_size'), ordering in ('PRIORITY', 'FAIR') into counts_scheduled, by_priority
   from ticketq.queues q where id = queue;
 
   with taken as (
-    delete from ticketq.changes c where queue_id = queue returning c as change, c.*
+    delete from ticketq.changes c where queue_id = queue and id > (select * from ticketq.generation_of(queue)) returning c as change, c.*
   ), numbered as (
     insert into ticketq.events (position, at, queue_id, kind, ticket_ids, secrets)
     select last_position + sum(size) over (order by id), at, queue, kind, ticket_ids, secrets

@@ -11,7 +11,7 @@ create or replace function ticketq.merge_groups(
   out rooms integer[], out ranks double precision[], out turns double precision[], out next_turns double precision[],
   out bytes bigint
 )
-language plpgsql stable as $$
+language plpgsql stable set enable_incremental_sort = off as $$
 #variable_conflict use_column
 declare
   fair boolean := q.ordering = 'FAIR';
@@ -22,8 +22,11 @@ declare
   quotas integer[];
   head_numbers integer[];
   too_few boolean;
+  ranges record;
 begin
   if cardinality(heads) = 0 then return; end if;
+  select array_agg(from_rank) as from_ranks, array_agg(from_id) as from_ids, array_agg(before_rank) as before_ranks
+  into ranges from ticketq.scan_ranges(q.id, (heads[1]).band);
   -- Turns spread the tickets evenly over the groups. Other orderings do not, so more are read for those.
   quotas := array_fill((case when fair then wanted else 2 * wanted end - 1) / cardinality(heads) + 2, array[cardinality(heads)]);
   loop
@@ -34,25 +37,29 @@ begin
     from (
       select t.*, h.group_name, head_rooms[h.ordinality] as room, h.ordinality as head_number
       from unnest(heads) with ordinality h cross join lateral (
-        with own as not materialized (
-          -- `ticket_id + 0` is how the index waiting_by_group has that column.
-          select ctid, ticket_id + 0 as ticket_id, rank, run_at, attempt, bytes, turn from ticketq.waiting
-          where group_name = h.group_name and queue_id = q.id and band = h.band
-            and (rank, ticket_id + 0) >= (case when from_heads then h.rank else '-infinity' end, h.ticket_id)
-        ), counted as not materialized (
-          -- Tickets that came back and lead their group keep their turns. From the first new one on, turns are counted.
-          select *, max(turn) over so_far as kept, (count(*) filter (where turn is null) over so_far)::double precision as new_turns,
-            case when rank = h.rank and h.claim_room > 0 then h.next_turns[1] else (
-              select turn from ticketq.next_turn(q.id, rank, h.next_turns[array_position(h.ranks, rank)], h.stride))
-            end as start
-          from own where fair window so_far as (partition by rank order by ticket_id rows unbounded preceding)
-        )
-        select * from (
+        select placed.*
+        from ticketq.ranges_from(ranges.from_ranks, ranges.from_ids, ranges.before_ranks,
+          case when from_heads then h.rank else '-infinity' end, h.ticket_id) r
+        cross join lateral (
+          with own as not materialized (
+            -- `ticket_id + 0` is how the index waiting_by_group has that column.
+            select ctid, ticket_id + 0 as ticket_id, rank, run_at, attempt, bytes, turn from ticketq.waiting
+            where group_name = h.group_name and queue_id = q.id and band = h.band
+              and (rank, ticket_id + 0) >= (r.from_rank, r.from_id) and rank < r.before_rank
+          ), counted as not materialized (
+            -- Tickets that came back and lead their group keep their turns. From the first new one on, turns are counted.
+            select *, max(turn) over so_far as kept, (count(*) filter (where turn is null) over so_far)::double precision as new_turns,
+              case when rank = h.rank and h.claim_room > 0 then h.next_turns[1] else (
+                select turn from ticketq.next_turn(q.id, h.generation, rank, h.next_turns[array_position(h.ranks, rank)], h.stride))
+              end as start
+            from own where fair window so_far as (partition by rank order by ticket_id rows unbounded preceding)
+          )
           (select ctid, ticket_id, rank, run_at, attempt, bytes, 0 as turn, 0 as next_turn from own where not fair order by rank, ticket_id)
           union all
           select ctid, ticket_id, rank, run_at, attempt, bytes,
             case when new_turns = 0 then least(kept, start) else start + (new_turns - 1) * h.stride end, start + new_turns * h.stride
           from counted
+          offset 0
         ) placed
         where (rank, turn, ticket_id) > (after_rank, after_turn, after_id)
           and (only_ids is null or ticket_id = only_ids[width_bucket(ticket_id, only_ids)])

@@ -4,16 +4,18 @@ create or replace function ticketq.next_by_group(q ticketq.queues, band_number i
 returns record
 language plpgsql as $$
 declare
+  present bigint := (select * from ticketq.generation_of(q.id));
   heads ticketq.group_heads[];
   rooms integer[];
   chosen record;
 begin
   select coalesce(array_agg(head), '{}'), array_agg(case when claiming then (head).claim_room else (head).drain_room end) into heads, rooms
   from (
-    (select h from ticketq.group_heads h where queue_id = q.id and band = band_number and claim_room > 0
+    (select h from ticketq.group_heads h where queue_id = q.id and generation = present and band = band_number and claim_room > 0
       order by rank, turn, ticket_id limit wanted)
     union all
-    select h from ticketq.group_heads h where not claiming and queue_id = q.id and band = band_number and claim_room = 0 and drain_room > 0
+    select h from ticketq.group_heads h
+    where not claiming and queue_id = q.id and generation = present and band = band_number and claim_room = 0 and drain_room > 0
   ) first (head);
 
   -- Among many groups each usually gives only its first ticket, and then there is nothing to merge. That is so if it has

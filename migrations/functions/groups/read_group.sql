@@ -16,7 +16,7 @@ begin
     case when s.paused_until > now() and not s.paused then s.paused_until end,
     coalesce((select waiting from ticketq.group_totals where (queue_id, group_name) = (q.id, wanted)), 0)
       + (select coalesce(sum(waiting), 0) from ticketq.group_deltas where queue_id = q.id and group_name = wanted),
-    (select count(*) from ticketq.leases where group_name = wanted and queue_id = q.id),
+    (select count(*) from ticketq.leases where group_name = wanted and queue_id = q.id and generation >= (select * from ticketq.generation_of(q.id))),
     coalesce(
       (select id from ticketq.ticket_rows where insertion_id = (
         select min(ticket_id) from ticketq.cancelled_leases where queue_id = q.id and group_name = wanted and expires_at > now())),

@@ -18,7 +18,8 @@ begin
   with noted as (
     insert into ticketq.group_changes (queue_id, groups, ranks, next_turns) values (q.id, groups, ranks, next_turns)
   )
-  insert into ticketq.served_turns as s (queue_id, rank, turn)
-  select q.id, rank, max(turn) from (select unnest(ranks) as rank, unnest(turns) as turn) served group by rank
-  on conflict (queue_id, rank) do update set turn = excluded.turn where s.turn < excluded.turn;
+  insert into ticketq.served_turns as s (queue_id, generation, rank, turn)
+  select q.id, (select * from ticketq.generation_of(q.id)), rank, max(turn)
+  from (select unnest(ranks) as rank, unnest(turns) as turn) served group by rank
+  on conflict (queue_id, generation, rank) do update set turn = excluded.turn where s.turn < excluded.turn;
 end $$;

@@ -7,7 +7,7 @@ as $$
 declare
   q ticketq.queues := (select queues from ticketq.queues where name = queue collate "C");
 begin
-  if not exists (select from ticketq.group_changes where queue_id = q.id) then return; end if;
+  if not exists (select from ticketq.group_changes where queue_id = q.id and id > (select * from ticketq.generation_of(q.id))) then return; end if;
   q := ticketq.try_lock_queue(queue);
   if ticketq.serves_by_group(q) then
     perform ticketq.refresh_groups(q);

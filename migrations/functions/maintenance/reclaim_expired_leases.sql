@@ -9,6 +9,7 @@ declare
   now timestamptz := ticketq.clock();
   lapsed bigint[] := array(select id from unnest(array(
     select ticket_id from ticketq.leases where queue_id = q.id and expires_at > '-infinity' and expires_at <= now
+      and expires_at >= coalesce((select first_expiry from ticketq.generations where queue_id = q.id), '-infinity')
       and (nonce = any(spared_nonces) is not true or expires_at >= timeout_at)
     order by expires_at limit batch for update skip locked)) id order by id);
   endings record;

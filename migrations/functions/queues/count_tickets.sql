@@ -5,5 +5,5 @@ begin
   return coalesce((select sum(tickets) from ticketq.totals where queue_id = q.id and state = any(states)), 0)
     + coalesce((
       select sum(size * (((target = any(states)) is true)::integer - ((source = any(states)) is true)::integer))
-      from ticketq.changes where queue_id = q.id), 0);
+      from ticketq.pending_changes(q.id)), 0);
 end $$;

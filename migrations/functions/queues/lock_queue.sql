@@ -11,7 +11,11 @@ begin
     perform pg_advisory_xact_lock(hashtextextended(queue, 7101));
   elsif exclusive or not pg_try_advisory_xact_lock_shared(hashtextextended(queue, 7101)) then
     -- Re-ranking can be long. The server waits and tries again without holding a connection.
-    raise lock_not_available using message = format('Queue %s is being reconfigured.', queue);
+    if exclusive or not pg_try_advisory_xact_lock_shared(hashtextextended(queue, 7103)) then
+      raise lock_not_available using message = format('Queue %s is being reconfigured.', queue);
+    end if;
+    -- It is start_generation that has the lock, and only for a moment.
+    perform pg_advisory_xact_lock_shared(hashtextextended(queue, 7101));
   end if;
 
   select * into q from ticketq.queues where name = queue collate "C";

@@ -22,7 +22,7 @@ begin
       select at, served from ticketq.minutes
       where queue_id = line.queue_id and at > now() - interval '10 minutes' and served > 0
       union all
-      select date_bin('1 minute', at, 'epoch'), size from ticketq.changes where queue_id = line.queue_id and kind in ('CLAIMED', 'DRAINED')
+      select date_bin('1 minute', at, 'epoch'), size from ticketq.pending_changes(line.queue_id) where kind in ('CLAIMED', 'DRAINED')
     ) recent;
     select array_agg((band -> 'weight')::integer order by n), array_agg((
         select coalesce(sum(tickets), 0) from ticketq.counts c where (c.queue_id, c.state, c.band) = (line.queue_id, 'WAITING', n - 1)

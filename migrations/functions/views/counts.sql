@@ -2,4 +2,5 @@
 create or replace view ticketq.counts as
   select queue_id, state, band, tickets from ticketq.totals
   union all
-  select c.queue_id, d.state, d.band, d.tickets from ticketq.changes c, ticketq.deltas(c) d;
+  select q.id, d.state, d.band, d.tickets
+  from ticketq.queues q, lateral (select d.* from ticketq.pending_changes(q.id) c, ticketq.deltas(c) d offset 0) d;

@@ -14,7 +14,7 @@ const busyMs = 100;
 const findQueues = {
   name: "find_changed_queues",
   text: `
-    select queue_id as id, (select name from ticketq.queues where id = queue_id) from ${firstOfEachQueue("changes", "id")} q, lateral (
+    select queue_id as id, (select name from ticketq.queues where id = queue_id) from ${firstOfEachQueue("changes", "id", { start: "generation" })} q, lateral (
       select at, size from ticketq.changes where queue_id = q.queue_id and id >= q.first order by id limit 32
     ) c
     group by 1 having count(*) = 32 or sum(size) >= 1000 or min(at) < now() - interval '10 seconds' order by 1`,

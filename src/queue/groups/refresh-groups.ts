@@ -3,6 +3,14 @@ import type { Database } from "../../db/database.ts";
 import { defineFunction } from "../../db/define-function.ts";
 import { text } from "../../db/sql-types.ts";
 import type { Store } from "../dispatch/store.ts";
+import { firstOfEachQueue } from "../maintenance/first-of-each-queue.ts";
+
+const findQueues = {
+  name: "find_queues_with_changed_groups",
+  text: `
+    select (select name from ticketq.queues where id = queue_id)
+    from ${firstOfEachQueue("group_changes", "id", { start: "generation" })} changed`,
+};
 
 const refreshQueue = defineFunction("refresh_queue", { queue: text }, {});
 
@@ -13,11 +21,6 @@ export async function refreshGroups(db: Database, queue: string): Promise<void> 
 
 /** Every claim refreshes its queue's groups. This task keeps the work from piling up where no claims come. */
 export async function refreshChangedQueues({ db }: Store, backoffs: Backoffs): Promise<void> {
-  const changed = db.kysely.selectFrom("groupChanges").select("queueId");
-  for (const { name } of await db.kysely
-    .selectFrom("queues")
-    .select("name")
-    .where("id", "in", changed)
-    .execute())
+  for (const { name } of await db.run<{ name: string }>(findQueues))
     await backoffs.attempt(name, { queue: name }, () => refreshGroups(db, name));
 }

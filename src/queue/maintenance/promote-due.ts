@@ -20,7 +20,12 @@ const dueTimes = [
   ["cancelled_leases", "expires_at"],
 ] as const;
 
-const firstTimes = dueTimes.map(([table, time]) => firstOfEachQueue(table, time, `${time} > '-infinity'`));
+const firstTimes = dueTimes.map(([table, time]) =>
+  firstOfEachQueue(table, time, {
+    condition: `${time} > '-infinity'`,
+    start: table === "leases" ? "first_expiry" : undefined,
+  }),
+);
 
 const findDueQueues = {
   name: "find_due_queues",

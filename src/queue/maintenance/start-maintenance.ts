@@ -8,6 +8,7 @@ import { refreshChangedQueues } from "../groups/refresh-groups.ts";
 import { scheduleTicker } from "../schedules/tick-schedules.ts";
 import { promoteDue } from "./promote-due.ts";
 import { pruner } from "./prune.ts";
+import { startGenerations } from "./start-generations.ts";
 
 /**
  * Starts the maintenance tasks, and gives the function that stops them. Every replica runs them all: each takes a
@@ -18,6 +19,7 @@ export function startMaintenance(store: Store, eventRetentionSeconds: number, lo
   const promoting = new Backoffs(log, "a queue's due tickets cannot be put in line");
   const pruning = new Backoffs(log, "old rows cannot be deleted");
   const refreshing = new Backoffs(log, "a queue's groups cannot be refreshed");
+  const renewing = new Backoffs(log, "a queue's dead rows cannot be put aside");
   const loops = [
     runPeriodically("sequence events", 250, log, () => sequenceEvents(store, numbering)),
     runPeriodically("promote due", 200, log, () => promoteDue(store, promoting)),
@@ -26,6 +28,7 @@ export function startMaintenance(store: Store, eventRetentionSeconds: number, lo
     runPeriodically("prune", 1000, log, pruner(store, pruning, eventRetentionSeconds)),
     runPeriodically("tick schedules", 500, log, scheduleTicker(store, log)),
     runPeriodically("store workers", 1000, log, () => store.seenWorkers.store()),
+    runPeriodically("start generations", 1000, log, () => startGenerations(store, renewing)),
     runPeriodically("vacuum", 2000, log, vacuumTask(store.db, log)),
   ];
   return async () => {
