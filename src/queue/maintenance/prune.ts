@@ -72,20 +72,23 @@ export function pruner(
     return more;
   }
 
+  /** The queues that the last search found, and that still have more to delete. */
+  const unfinished = new Set<string>();
   let nextSearchAt = 0;
 
   return async () => {
     const forget = (): Promise<{ value: boolean }[]> => db.call(forgetExpired({ batch: maintenanceBatch }));
     // No queue can have the empty name.
-    let more = (await backoffs.attempt("", { table: "requests and others" }, forget))?.[0]?.value;
+    const forgotten = await backoffs.attempt("", { table: "requests and others" }, forget);
     const startedAt = performance.now();
-    if (startedAt < nextSearchAt) return more ? 0 : undefined;
-    const queues = await db.run<{ name: string }>(findQueues, [eventRetentionSeconds]);
-    // A slow answer may also mean a busy database, so the rest is short all the same.
-    if (queues.length === 0)
+    if (startedAt >= nextSearchAt) {
+      for (const { name } of await db.run<{ name: string }>(findQueues, [eventRetentionSeconds]))
+        unfinished.add(name);
+      // A slow answer may also mean a busy database, so the rest is short all the same.
       nextSearchAt = startedAt + Math.min((performance.now() - startedAt) / searchDutyCycle, 30_000);
-    for (const { name: queue } of queues)
-      if (await backoffs.attempt(queue, { queue }, () => pruneBatch(queue))) more = true;
-    return more ? 0 : undefined;
+    }
+    for (const queue of unfinished)
+      if (!(await backoffs.attempt(queue, { queue }, () => pruneBatch(queue)))) unfinished.delete(queue);
+    return forgotten?.[0]?.value || unfinished.size > 0 ? 0 : undefined;
   };
 }
