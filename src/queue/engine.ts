@@ -10,7 +10,6 @@ import { type DrainTickets, ticketDrainer } from "./dequeue/drain-tickets.ts";
 import { Dispatcher } from "./dispatch/dispatcher.ts";
 import type { Store } from "./dispatch/store.ts";
 import { type Feeds, sharedFeeds } from "./events/feeds.ts";
-import { groupsChecker } from "./groups/has-groups.ts";
 import { groupPreparer } from "./groups/prepare-for-groups.ts";
 import { leasedReader } from "./leases/read-leased.ts";
 import { type Backlog, backlogReader } from "./queues/read-backlog.ts";
@@ -37,7 +36,6 @@ export interface Engine extends Store, Claimer {
   readLeased(lease: string): Promise<Ticket | null>;
   readFailures(insertionId: number): Promise<Failure[]>;
   readBacklog(queueId: number): Promise<Backlog>;
-  hasGroups(queueId: number): Promise<boolean>;
   readPosition: PositionReader;
   readChildCounts: ChildCountReader;
   readParentId(insertionId: number): Promise<string | undefined>;
@@ -73,7 +71,6 @@ export function createEngine(db: Database, notifier: Notifier, meter: Meter, log
     readLeased: leasedReader(db, readTicket),
     readFailures: failureReader(db),
     readBacklog: backlogReader(db),
-    hasGroups: groupsChecker(db),
     readPosition,
     readChildCounts: childCountReader(db),
     readParentId: parentReader(db),

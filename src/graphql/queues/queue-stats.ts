@@ -12,6 +12,7 @@ import { type FailureGroup, readFailureGroups } from "../../queue/search/failure
 import { readWorkers, type Worker } from "../../queue/workers/read-workers.ts";
 import { builder } from "../builder.ts";
 import { type Context, inTurn } from "../context.ts";
+import { fromBacklog } from "./backlogs.ts";
 import { QueueType } from "./queue.ts";
 
 const Band = builder.objectRef<BandStatus>("Band").implement({
@@ -89,22 +90,22 @@ builder.objectFields(QueueType, (t) => ({
   oldestWaitMs: t.float({
     description: "How long the longest-waiting ticket has been due. Null when none waits.",
     nullable: true,
-    resolve: async (queue, _, { services }) => oldestWaitOf(await services.engine.readBacklog(queue.id)),
+    resolve: (queue, _, context) => fromBacklog(queue, context, oldestWaitOf),
   }),
   bands: t.field({
     description: "Empty unless the queue has bands.",
     type: [Band],
-    resolve: async (queue, _, { services }) =>
-      bandStatuses(queue, await services.engine.readBacklog(queue.id)),
+    resolve: (queue, _, context) => fromBacklog(queue, context, (backlog) => bandStatuses(queue, backlog)),
   }),
   topGroups: t.field({
     description: "The groups with the most WAITING tickets, largest first.",
     type: [GroupCountType],
     args: { first: t.arg.int({ required: true, defaultValue: 10 }) },
-    async resolve(queue, { first }, context) {
-      const { db, hasGroups } = context.services.engine;
+    resolve(queue, { first }, context) {
       checkRange("first", first, 0, limits.listItems);
-      return (await hasGroups(queue.id)) ? readRows(context, () => readTopGroups(db, queue, first)) : [];
+      return fromBacklog(queue, context, ({ hasGroups }) =>
+        hasGroups ? readRows(context, () => readTopGroups(context.services.engine.db, queue, first)) : [],
+      );
     },
   }),
   failureGroups: t.field({

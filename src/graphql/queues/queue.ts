@@ -5,6 +5,7 @@ import { readQueues } from "../../queue/queues/read-queues.ts";
 import { followQueue } from "../../queue/queues/watch-queue.ts";
 import { builder, queueArg } from "../builder.ts";
 import { inTurn } from "../context.ts";
+import { fromBacklog, withBacklogs } from "./backlogs.ts";
 
 export const TicketCountsType = builder.objectRef<TicketCounts>("TicketCounts").implement({
   fields: (t) => Object.fromEntries(ticketStates.map(countName).map((name) => [name, t.exposeInt(name)])),
@@ -23,7 +24,7 @@ export const QueueType = builder.objectRef<Queue>("Queue").implement({
     counts: t.field({
       description: "Exact, and as cheap at ten million tickets as at ten.",
       type: TicketCountsType,
-      resolve: async (queue, _, { services }) => (await services.engine.readBacklog(queue.id)).counts,
+      resolve: (queue, _, context) => fromBacklog(queue, context, ({ counts }) => counts),
     }),
   }),
 });
@@ -37,8 +38,10 @@ builder.queryFields((t) => ({
   }),
   queues: t.field({
     type: [QueueType],
-    resolve: async (_, _args, context) =>
-      (await inTurn(context, readQueues)).filter(({ name }) => covers(context.grant, name)),
+    async resolve(_, _args, context, info) {
+      const queues = (await inTurn(context, readQueues)).filter(({ name }) => covers(context.grant, name));
+      return withBacklogs(queues, context, info);
+    },
   }),
 }));
 
