@@ -31,11 +31,16 @@ const invalid = (problem: string): TicketqError =>
 /** A provider whose clock is a little ahead issues tokens that are not valid yet. */
 const clockToleranceSeconds = 5;
 
-// A misspelt or null `groups` is refused, since ignoring it would grant every group.
+/** Providers drop an attribute that a user lacks, so "all" must be said. Otherwise that user would get every tenant's tickets. */
+const namesOrAll = z.union(
+  [z.array(z.string()), z.literal("*").transform(() => null)],
+  'must be a list of names, or "*" for all',
+);
+
 const claimShape = z.strictObject({
   roles: z.array(z.enum(roles, `must be one of ${roles.join(", ")}`)),
-  queues: z.array(z.string()).optional(),
-  groups: z.array(z.string()).optional(),
+  queues: namesOrAll.refine((names) => names?.length !== 0, 'must name a queue, or be "*" for all'),
+  groups: namesOrAll.refine((names) => names?.length !== 0, 'must name a group, or be "*" for all'),
 });
 
 function grantOf(payload: JWTPayload, claimName: string): Grant {
@@ -44,7 +49,7 @@ function grantOf(payload: JWTPayload, claimName: string): Grant {
     checkScope(parsed);
     return parsed;
   });
-  const { queues = null, groups = null } = scope;
+  const { queues, groups } = scope;
   // A renewed token has the same id, so it can repeat the requestIds of the one before.
   const holder = [payload.iss, payload.sub, ...[scope.roles, queues, groups].map((list) => list?.toSorted())];
   return {

@@ -10,6 +10,7 @@ import { spawnNode } from "../support/processes.ts";
 import { useReplicas } from "../support/servers.ts";
 import { times } from "../support/tickets.ts";
 
+const everywhere = { queues: "*", groups: "*" };
 const viewer = "{ viewer { roles queues groups } }";
 const reasonOf = (result: Data) => result.errors?.[0].extensions.reason;
 
@@ -24,7 +25,7 @@ async function useIssuer(options = {}) {
 
 describe("a token", async () => {
   const { issuer, replicas, withToken } = await useIssuer();
-  const admin = () => withToken({ ticketq: { roles: ["ADMIN"] } });
+  const admin = () => withToken({ ticketq: { ...everywhere, roles: ["ADMIN"] } });
 
   test("grants what its claim says, on every transport", async () => {
     const ticketq = { roles: ["PRODUCER", "VIEWER"], queues: ["q"], groups: ["a"] };
@@ -44,7 +45,7 @@ describe("a token", async () => {
     expect(reasonOf(await replicas.a.result(viewer))).toBe("INVALID_KEY");
   });
 
-  const withClaim = (ticketq: unknown) => () => issuer.sign({ ticketq });
+  const withClaim = (claim: object) => () => issuer.sign({ ticketq: { ...everywhere, ...claim } });
   test.each<[string, string, () => Promise<string> | string]>([
     ["has expired", "expired", () => issuer.sign({ exp: inSeconds(-2) })],
     ["expired long ago", "expired", () => issuer.sign({ exp: 1 })],
@@ -74,13 +75,23 @@ describe("a token", async () => {
     ["has no audience", "aud", () => issuer.sign({ aud: undefined })],
     ["is not one", "refused", () => "a.b.c"],
     ["lacks the claim", "ticketq", withClaim(undefined)],
-    ["has the claim as text", "ticketq must be a map", withClaim('{"roles":["ADMIN"]}')],
+    ["has the claim as text", "ticketq must be a map", () => issuer.sign({ ticketq: '{"roles":["ADMIN"]}' })],
+    [
+      "leaves out its groups",
+      "ticketq.groups must be a list of names",
+      withClaim({ roles: ["VIEWER"], groups: undefined }),
+    ],
+    [
+      "leaves out its queues",
+      "ticketq.queues must be a list of names",
+      withClaim({ roles: ["VIEWER"], queues: undefined }),
+    ],
     ["has no roles", "ticketq.roles", withClaim({ roles: [] })],
     ["has an unknown role", "ticketq.roles[0]", withClaim({ roles: ["ROOT"] })],
     ["misspells groups", "ticketq.group is not a known key", withClaim({ roles: ["VIEWER"], group: ["a"] })],
     [
       "has null for its groups",
-      "ticketq.groups has no value",
+      "ticketq.groups must be a list of names",
       withClaim({ roles: ["VIEWER"], groups: null }),
     ],
     ["has no group in its list", "ticketq.groups", withClaim({ roles: ["VIEWER"], groups: [] })],
@@ -136,7 +147,7 @@ describe("a token", async () => {
       await create({}),
       await create({ exp: inSeconds(900) }),
       await create({ sub: "another" }),
-      await create({ ticketq: { roles: ["PRODUCER"], groups: ["a", "b"] } }),
+      await create({ ticketq: { ...everywhere, roles: ["PRODUCER"], groups: ["a", "b"] } }),
     ];
     expect(ids.map((id) => ids.indexOf(id))).toEqual([0, 0, 2, 3]);
   });
@@ -161,7 +172,7 @@ describe("a token", async () => {
   });
 
   test("from a client's function also renews the leases of handlers that block the process", async () => {
-    const token = await issuer.sign({ ticketq: { roles: ["ADMIN"] } });
+    const token = await issuer.sign({ ticketq: { ...everywhere, roles: ["ADMIN"] } });
     const [api, queue] = [apiAt(replicas.a.url, token), newQueue()];
     const tickets = await api.create(queue, grouped("a1 a2 a3 a4 a5"));
     spawnNode(["test/fixtures/blocking-worker.ts", api.url, queue, "after one shared promise", token]);
@@ -198,7 +209,10 @@ describe("a provider", async () => {
   const tryNew = async (key = issuer.keys[0]) =>
     reasonOf(
       await (
-        await withToken({ "https://id.example/queue": { roles: ["VIEWER"] }, jti: String(tokens++) }, key)
+        await withToken(
+          { "https://id.example/queue": { ...everywhere, roles: ["VIEWER"] }, jti: String(tokens++) },
+          key,
+        )
       ).result(viewer),
     );
 

@@ -40,7 +40,7 @@ export async function startIssuer() {
       aud: settings.jwtAudience,
       sub: "someone",
       exp: inSeconds(600),
-      ticketq: { roles: ["PRODUCER", "VIEWER"], groups: ["a"] },
+      ticketq: { roles: ["PRODUCER", "VIEWER"], queues: "*", groups: ["a"] },
       ...changes,
     }),
     sign: (
