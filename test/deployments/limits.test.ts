@@ -1,26 +1,15 @@
 import { expect, test } from "vitest";
 import type { Api, Data } from "../support/api.ts";
-import { describeOnPostgres, query } from "../support/databases.ts";
+import { describeOnPostgres } from "../support/databases.ts";
 import { workOn } from "../support/leases.ts";
+import { cappedReplica, MiB, ofBytes, refusal } from "../support/limits.ts";
 import { configure } from "../support/policies.ts";
-import { spawnReplica } from "../support/processes.ts";
-import { newDatabaseEnv } from "../support/replica-processes.ts";
 import { claimedTicket, eventsAfter } from "../support/scenes.ts";
 import { schedulesOn, yearly } from "../support/schedules.ts";
 import { inputs, times } from "../support/tickets.ts";
 
-const MiB = 2 ** 20;
-const refusal = (text: string) => ({ code: "BAD_USER_INPUT", message: expect.stringContaining(text) });
 const nested = (depth: number): unknown => (depth === 0 ? 0 : [nested(depth - 1)]);
-/** A string whose JSON has this many bytes, and fewer characters. */
-const ofBytes = (bytes: number) => "é".repeat(1000) + "x".repeat(bytes - 2002);
 const tickets = (length: number) => "🎫".repeat(length);
-
-async function cappedReplica() {
-  const env = await newDatabaseEnv();
-  const replica = await spawnReplica({ ...env, NODE_OPTIONS: "--max-old-space-size=256" });
-  return { ...replica, sql: (text: string) => query(env.DATABASE_URL, text) };
-}
 
 async function limitsOf(api: Api): Promise<[field: string, last: number, (size: number) => Promise<Data>][]> {
   const work = workOn(api);
