@@ -5,6 +5,7 @@ import { names, newQueue } from "../support/api.ts";
 import { cliAt, jsonLines } from "../support/cli.ts";
 import { clientOf, range } from "../support/clients.ts";
 import { configureGroup, grouped, queueWith, threeBands } from "../support/policies.ts";
+import { command, spawnNode } from "../support/processes.ts";
 import { useReplicas } from "../support/servers.ts";
 import { inputs } from "../support/tickets.ts";
 
@@ -153,6 +154,24 @@ test("a move that stops early saves every ticket that it has not stored, and can
   await clientOf(replicas.a.url).configureQueue(to, { maxSize: 3000 });
   expect(await cli().start(...goOn).exited).toMatchObject({ stdout: `Stored 2990 tickets in ${to}.\n` });
   expect(await replicas.a.list(to, "WAITING", "name")).toEqual(before);
+});
+
+test("a move that cannot save the rest of its drain says where those tickets are", async () => {
+  const [from, to] = [
+    await queueWith(replicas.a, {}, inputs(3)),
+    await queueWith(replicas.a, { maxSize: 1 }),
+  ];
+  const drained = await cli().run("drain", "-q", from);
+  const create = spawnNode([command, "create", "-q", to, "-f", "-"], {
+    TICKETQ_URL: replicas.a.url,
+    TMPDIR: "/no/such/folder",
+  });
+  create.child.stdin.end(drained.stdout);
+  expect(await create.exited).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`ticketq list -q ${from} -s drained`),
+  });
+  expect(await replicas.a.counts(from)).toMatchObject({ drained: 3 });
 });
 
 test("requeue --all brings back a whole chain that was cancelled link by link", async () => {

@@ -10,7 +10,7 @@ import { handleStopSignals, interruption } from "../common/interruption.ts";
 import { counted, messageOf, note, print, printJson } from "../common/output.ts";
 import { drainedFrom, parseLine } from "./parse-line.ts";
 import { type Line, readLines } from "./read-lines.ts";
-import { saveLines } from "./save-lines.ts";
+import { type Progress, rescueDrain } from "./rescue-drain.ts";
 
 export interface FileFlags extends ClientFlags {
   queue: string;
@@ -18,12 +18,8 @@ export interface FileFlags extends ClientFlags {
   waitMs?: number;
 }
 
-interface Tally {
+interface Tally extends Progress {
   stored: number;
-  /** The first line that is not known to be stored. */
-  nextLine: number;
-  /** The last line of a batch whose answer never came. */
-  unsureThrough?: number;
 }
 
 /** One batch at a time, so that the line keeps the file's order and what is stored is always a prefix. */
@@ -88,14 +84,7 @@ export async function importFile(client: Client, path: string, flags: FileFlags)
     note(describeStop(tally, duplicates, source !== undefined));
     if (source !== undefined) {
       note(`${messageOf(error)} The rest of the drain is being saved to a file.`);
-      const unstored = lines.filter(({ number }) => number >= tally.nextLine);
-      await saveLines(unstored, batches).then(
-        (file) => note(describeSaved(tally, `ticketq create -q ${queue} -f ${file}`)),
-        (failure: unknown) =>
-          note(
-            `That failed: ${messageOf(failure)} \`ticketq list -q ${source} -s drained\` shows the tickets, which can be requeued by id.`,
-          ),
-      );
+      await rescueDrain({ from: source, to: queue }, tally, lines, batches);
     }
     if (flags.json) await printJson(tally).catch((failure: unknown) => note(messageOf(failure)));
     throw signal.aborted ? signal.reason : error;
@@ -130,11 +119,4 @@ function describeStop(
   return isDrained
     ? before
     : `${before} Nothing from there on was stored; go on with --from-line ${nextLine}.`;
-}
-
-function describeSaved({ nextLine, unsureThrough }: Tally, command: string): string {
-  const advice = `The drained tickets from line ${nextLine} on are in a file. Go on with: ${command}`;
-  return unsureThrough === undefined
-    ? advice
-    : `${advice} (add --from-line ${unsureThrough - nextLine + 2} if the lines that got no answer were stored)`;
 }
