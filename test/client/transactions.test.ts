@@ -379,10 +379,11 @@ describeOnPostgres("a user's transaction", () => {
     await expect(serializable).rejects.toThrow("dependsOn can be used only in a READ COMMITTED");
   });
 
-  test("needs only the right to use the schema", async () => {
+  test("needs no grant on a table", async () => {
     const { client, queue, transact } = scene();
     const role = `app_${crypto.randomUUID().slice(0, 8)}`;
-    await replicas.sql(`create role ${role}; grant usage on schema ticketq to ${role}`);
+    await replicas.sql(`create role ${role}; grant usage on schema ticketq to ${role};
+      grant execute on function ticketq.create_ticket, ticketq.create_ticket_batch, ticketq.complete_ticket to ${role}`);
     onTestFinished(async () => void (await replicas.sql(`drop owned by ${role}; drop role ${role}`)));
     const { id } = await client.createTicket({ name: "n" }, { queue });
     const [claim] = await client.claimTickets({ queue });

@@ -82,9 +82,20 @@ describeOnPostgres("create_ticket in a user's transaction", () => {
     },
   );
 
-  test("needs only usage on the schema, which opens no table", async () => {
+  test("is refused to a role that may only read", async () => {
+    const role = `reader_${randomUUID().replaceAll("-", "")}`;
+    await replicas.sql(`create role ${role} in role pg_read_all_data`);
+    onTestFinished(async () => void (await replicas.sql(`drop role ${role}`)));
+    for (const call of ["create_ticket('job')", "create_ticket_batch('[]')", "complete_ticket('lease')"])
+      await expect(replicas.sql(`set role ${role}; select ticketq.${call}`)).rejects.toMatchObject({
+        code: "42501",
+      });
+  });
+
+  test("needs a grant on the function, which opens no table", async () => {
     const [queue, role] = [newQueue(), `app_${randomUUID().replaceAll("-", "")}`];
-    await replicas.sql(`create role ${role}; grant usage on schema ticketq to ${role}`);
+    await replicas.sql(`create role ${role}; grant usage on schema ticketq to ${role};
+      grant execute on function ticketq.create_ticket, ticketq.create_ticket_batch, ticketq.complete_ticket to ${role}`);
     onTestFinished(async () => void (await replicas.sql(`drop owned by ${role}; drop role ${role}`)));
     const run = await openTransaction(replicas.databaseUrl);
     await run(`set role ${role}`);

@@ -101,7 +101,8 @@ describeOnPostgres("the SQL blocks", () => {
   test.each(blocksIn("sql").filter(({ text }) => !text.includes("$1")))(
     "block $index of $page runs",
     async ({ text }) => {
-      await replicas.sql("create table if not exists orders (id integer)");
+      await replicas.sql(`create table if not exists orders (id integer);
+        do $$ begin create role app; exception when duplicate_object then null; end $$`);
       await expect(replicas.sql(text)).resolves.not.toThrow();
     },
   );

@@ -171,6 +171,22 @@ describe.skipIf(!hasFirstRelease || !postgresUrl)("release 0.1 [needs Postgres a
     }
   });
 
+  test("a role that was granted the schema may still create tickets, and one that may read everything may not", async () => {
+    const env = await newDatabaseEnv();
+    const role = new URL(env.DATABASE_URL).pathname.slice(1);
+    const sql = (text: string) => query(env.DATABASE_URL, text);
+    await spawnNode([mainOf(firstRelease), "migrate"], env).exited;
+    await sql(
+      `create role ${role}_app; grant usage on schema ticketq to ${role}_app; create role ${role}_reader in role pg_read_all_data`,
+    );
+    const api = await spawnReplica(env);
+    await sql(`set role ${role}_app; select ticketq.create_ticket('app')`);
+    await expect(
+      sql(`set role ${role}_reader; select ticketq.create_ticket('reader')`),
+    ).rejects.toMatchObject({ code: "42501" });
+    expect(await api.list("default")).toMatchObject([{ name: "app" }]);
+  });
+
   test("a rate limit holds across the upgrade, and over both releases together", async () => {
     const env = await newDatabaseEnv();
     const old = await spawnOld(env);

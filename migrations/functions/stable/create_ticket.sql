@@ -1,7 +1,7 @@
 -- Creates a ticket inside the caller's own transaction, and gives its id. Until commit it only notes the
 -- ticket in `arrivals` and so holds no lock that anyone else wants; admit_arrivals does the rest.
 -- With REPLACE or DEBOUNCE it gives null, since only the commit can tell which ticket takes the payload.
--- It runs with its owner's rights: a role needs only `grant usage on schema ticketq`.
+-- It runs with its owner's rights: a role needs no grant on any table. See restrict_callers.sql.
 create or replace function ticketq.create_ticket(
   name text, priority integer default null, payload json default null, queue text default 'default',
   key text default null, group_name text default null, delay_ms integer default null,

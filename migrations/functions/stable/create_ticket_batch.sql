@@ -72,21 +72,3 @@ begin
     values (digest, fingerprint, array(select ticketq.insertion_id_of(unnest(ids))), duplicates);
   end if;
 end $$;
-
--- Where an administrator has limited who may call create_ticket, the functions that came later start with the same limit.
-do $$
-declare
-  limits aclitem[] := (select proacl from pg_proc where oid = 'ticketq.create_ticket'::regproc);
-  later regprocedure;
-  grantee text;
-begin
-  for later in
-    select oid from pg_proc
-    where pronamespace = 'ticketq'::regnamespace and proname in ('create_ticket_batch', 'complete_ticket') and proacl is null and limits is not null
-  loop
-    execute format('revoke execute on function %s from public', later);
-    for grantee in select case a.grantee when 0 then 'public' else a.grantee::regrole::text end from aclexplode(limits) a loop
-      execute format('grant execute on function %s to %s', later, grantee);
-    end loop;
-  end loop;
-end $$;
