@@ -17,7 +17,7 @@ create index group_settings_by_pause on ticketq.group_settings (paused_until)
 -- The tables below have rows only for queues that are served by group. In those, tickets without a group form the
 -- group with the empty name, which `waiting` has too.
 
--- A row for each group and band that has waiting tickets. Only refresh_groups writes it.
+-- A row for each group and band that has waiting tickets. refresh_groups keeps it up to date.
 create table ticketq.group_heads (
   -- The key of the ticket that the group would be served next. `turn` is zero unless the ordering is FAIR.
   rank        double precision not null,

@@ -51,6 +51,11 @@ describeOnPostgres("under an old snapshot", () => {
       await replicas.sql(withInstalledNames(`select ticketq.start_generation('${queue}')`));
   }
 
+  const waitingForLocks = () =>
+    replicas.sql(
+      "select from pg_stat_activity where datname = current_database() and wait_event = 'advisory'",
+    );
+
   const inGroups = (count: number, groups: number) =>
     range(count).map((n) => ({ name: "t", priority: n % 10, group: `g${n % groups}` }));
 
@@ -157,19 +162,42 @@ describeOnPostgres("under an old snapshot", () => {
     expect(await client.claimTickets({ queue })).toHaveLength(1);
   });
 
+  test("a generation that starts while a change of settings waits loses no group", async () => {
+    const [client, queue] = [clientOf(replicas.a.url), newQueue()];
+    await client.configureQueue(queue, { ordering: "FAIR" });
+    const [starter, configurer] = [await connection(), await connection()];
+    const create = `select ticketq.create_tickets('${queue}', '{32768}', '{t}', null, null, array['{"group_name": "g"}'::json])`;
+    await starter.query(
+      withInstalledNames(
+        `begin; ${create}; select pg_advisory_xact_lock(hashtextextended('${queue}', 7101))`,
+      ),
+    );
+    const configuring = configurer.query(
+      withInstalledNames(`select ticketq.lock_queue('${queue}', exclusive => true)`),
+    );
+    await expect.poll(waitingForLocks).not.toHaveLength(0);
+    await starter.query(withInstalledNames(`select ticketq.start_generation('${queue}'); commit`));
+    await configuring;
+    expect(await generationOf(queue)).toBeGreaterThan(0);
+    expect(await client.claimTickets({ queue })).toHaveLength(1);
+  });
+
+  test("a queue with too many groups to move stays in its generation, and is served as before", async () => {
+    const [client, queue] = [clientOf(replicas.a.url), newQueue()];
+    await client.configureQueue(queue, { ordering: "FAIR" });
+    await client.createTickets(inGroups(5001, 5001), { queue });
+    await replicas.sql(withInstalledNames(`select ticketq.start_generation('${queue}')`));
+    expect(await generationOf(queue)).toBe(0);
+    expect(await client.claimTickets({ queue, limit: 10_000 })).toHaveLength(5001);
+  });
+
   test("a call waits for a generation to start, and is not refused", async () => {
     const queue = newQueue();
     await clientOf(replicas.a.url).configureQueue(queue, {});
     const [starter, writer] = [await connection(), await connection()];
     await starter.query(withInstalledNames(`begin; select ticketq.start_generation('${queue}')`));
     const locking = writer.query(withInstalledNames(`select name from ticketq.lock_queue('${queue}')`));
-    await expect
-      .poll(() =>
-        replicas.sql(
-          "select from pg_stat_activity where datname = current_database() and wait_event = 'advisory'",
-        ),
-      )
-      .not.toHaveLength(0);
+    await expect.poll(waitingForLocks).not.toHaveLength(0);
     await starter.query("commit");
     expect((await locking).rows).toEqual([{ name: queue }]);
   });
