@@ -22,6 +22,8 @@ type Route = { urls: string[]; key: string | undefined } | { module: string; dat
 const program = `
   const { parentPort } = require("node:worker_threads");
   const timers = new Map();
+  // The thread serves other pools too, so one pool's failure must not end it.
+  const reportTo = (id) => (error) => parentPort.postMessage({ id, error });
 
   async function renew({ route, leaseMs, slots, times }) {
     const leases = Buffer.from(slots).toString("latin1").match(/[^\\0]+/g);
@@ -50,10 +52,10 @@ const program = `
     timers.delete(id);
     if (!pool) return;
     // A short lease would lapse while the module loads.
-    if (pool.route.module && pool.leaseMs < 10000) import(pool.route.module);
+    if (pool.route.module && pool.leaseMs < 10000) import(pool.route.module).catch(reportTo(id));
     const look = () => {
       const ageMs = Number(process.hrtime.bigint() - Atomics.load(pool.times, ${byPool})) / 1e6;
-      if (ageMs > pool.leaseMs / 2 && ageMs <= pool.leaseMs * ${hungAfterLeases}) renew(pool);
+      if (ageMs > pool.leaseMs / 2 && ageMs <= pool.leaseMs * ${hungAfterLeases}) renew(pool).catch(reportTo(id));
     };
     timers.set(id, setInterval(look, pool.leaseMs / 6));
   });
@@ -78,7 +80,10 @@ export function startRenewalThread(
   const id = ++lastId;
 
   thread ??= new Worker(program, { eval: true, execArgv: [] });
-  const worker = thread.setMaxListeners(0).on("error", onError);
+  function onReport(report: { id: number; error: unknown }): void {
+    if (report.id === id) onError(report.error);
+  }
+  const worker = thread.setMaxListeners(0).on("error", onError).on("message", onReport);
   worker.unref();
   let route = currentRoute();
   const describePool = (): void => worker.postMessage({ id, pool: { route, leaseMs, slots: memory, times } });
@@ -114,7 +119,7 @@ export function startRenewalThread(
     },
     sinceOwnRenewalMs: () => Number(process.hrtime.bigint() - Atomics.load(times, byThread)) / 1e6,
     close() {
-      worker.off("error", onError).postMessage({ id });
+      worker.off("error", onError).off("message", onReport).postMessage({ id });
       if (--pools > 0) return;
       thread = undefined;
       void worker.terminate();

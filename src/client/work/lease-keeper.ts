@@ -159,12 +159,13 @@ export class LeaseKeeper implements JobOwner {
     for (const part of inParts(leases)) await this.#calls.releaseTickets(part).catch(this.onError);
   }
 
-  sendReport(job: HeldJob, report: Report): Promise<void> {
-    return this.#extend([job], report);
+  async sendReport(job: HeldJob, report: Report): Promise<void> {
+    await this.#extend([job], report);
   }
 
-  async renew(jobs: HeldJob[]): Promise<void> {
-    await Promise.all(inParts(jobs).map((part) => this.#extend(part)));
+  /** Gives whether the server answered for them all. */
+  async renew(jobs: HeldJob[]): Promise<boolean> {
+    return (await Promise.all(inParts(jobs).map((part) => this.#extend(part)))).every(Boolean);
   }
 
   close(): void {
@@ -185,7 +186,7 @@ export class LeaseKeeper implements JobOwner {
     return { lease, resultError };
   }
 
-  async #extend(jobs: HeldJob[], report?: Report): Promise<void> {
+  async #extend(jobs: HeldJob[], report?: Report): Promise<boolean> {
     const sentAt = performance.now();
     try {
       const results = await this.#calls.extendLeases(jobs.map(({ lease }) => ({ lease, ...report })));
@@ -194,8 +195,10 @@ export class LeaseKeeper implements JobOwner {
         job.ticksUnrenewed = 0;
         this.#heed(job, results[index]);
       }
+      return true;
     } catch (error) {
       this.onError(error);
+      return false;
     }
   }
 
@@ -246,7 +249,9 @@ export class LeaseKeeper implements JobOwner {
         this.#lose(job, new Error("The lease could not be renewed."), true);
     }
     // A renewal counts only once it is answered: it may still be waiting to be sent when a handler blocks the process.
-    void this.renew([...this.#jobs].filter((job) => !job.lost)).then(() => this.#guard?.renewed(now));
+    void this.renew([...this.#jobs].filter((job) => !job.lost)).then(
+      (answered) => answered && this.#guard?.renewed(now),
+    );
   }
 
   /** A lost lease is reported, since the ticket may now run twice. A cancel or a timeout is not. Gives false if the job was over already. */
