@@ -10,7 +10,7 @@ import { postTicket } from "./work/post-ticket.ts";
 import { resultOf } from "./work/result-of.ts";
 import { retryLaterOf } from "./work/retry-later.ts";
 import { CannotStartError, ExitError, runProgram } from "./work/run-program.ts";
-import { signingKeys } from "./work/webhook-signature.ts";
+import { webhookSecrets } from "./work/webhook-signature.ts";
 
 interface WorkFlags extends ClientFlags {
   queue: string;
@@ -79,7 +79,7 @@ function chooseRun(program: string | undefined, args: string[], { post }: WorkFl
   // The URL is not quoted, since it may hold a token.
   if (!url || !["http:", "https:"].includes(url.protocol))
     throw new Error("--post must be an http or https URL.");
-  const keys = signingKeys(process.env);
+  const keys = webhookSecrets(process.env);
   return (ticket, job) => postTicket(url, keys, ticket, job);
 }
 

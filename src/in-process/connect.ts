@@ -1,6 +1,6 @@
-import { pino } from "pino";
 import { type Client, type CommonOptions, clientOver } from "../client/client.ts";
 import { processName, stepContext } from "../client/node/defaults.ts";
+import { consoleLog } from "../server/console-log.ts";
 import { openReplica } from "../server/replica.ts";
 import { Shutdown } from "../server/shutdown.ts";
 import { LocalConnection } from "./local-connection.ts";
@@ -25,10 +25,7 @@ const noMeter = { operation() {}, batch() {}, waitingClaims() {} };
 
 export function startLocalReplica(settings: ReplicaSettings): Promise<LocalReplica> {
   // Standard output belongs to the program.
-  const log = pino(
-    { name: "ticketq", level: settings.logLevel },
-    { write: (line) => console.error(line.trimEnd()) },
-  );
+  const log = consoleLog("error", { name: "ticketq", level: settings.logLevel });
   const shutdown = new Shutdown(log);
   return shutdown.undoOnFailure(async () => {
     const { calls, engine, serve } = await openReplica(settings, log, noMeter, shutdown);

@@ -11,7 +11,7 @@ import { isJwt, tokenExpired, tokenVerifier, type VerifiedToken, type VerifyToke
 export interface Credentials {
   keyHash: string | undefined;
   /** Whose share of the memory budget it uses. All the tokens of one subject have one share. */
-  holder: string | undefined;
+  callerId: string | undefined;
   /** The key itself if it is a JWT, and what it grants once it has been verified. */
   token: string | undefined;
   verified?: VerifiedToken;
@@ -22,7 +22,7 @@ export interface Credentials {
 /** Those of the program that a replica runs in. It has the database's own password, so it needs no key. */
 export const ownProgram: Credentials = {
   keyHash: undefined,
-  holder: undefined,
+  callerId: undefined,
   token: undefined,
   foreign: undefined,
 };
@@ -92,7 +92,7 @@ export class Authenticator {
     const keyHash = key ? hashKey(key) : undefined;
     return {
       keyHash,
-      holder: keyHash,
+      callerId: keyHash,
       token: this.#verifyToken && isJwt(key) ? key : undefined,
       foreign: whyForeign(headers, this.#settings.corsOrigins),
     };
@@ -116,7 +116,7 @@ export class Authenticator {
   async #admitToken(credentials: Credentials, token: string): Promise<Grant> {
     const keyring = await this.#apiKeys.keyring();
     credentials.verified = await this.#verifyToken?.(token, keyring.now());
-    credentials.holder = credentials.verified?.grant.id;
+    credentials.callerId = credentials.verified?.grant.id;
     return this.#judge(credentials, keyring);
   }
 

@@ -81,7 +81,7 @@ export class Calls {
       results = await this.executor.run(operation, variables, context);
       // Unread answers may have filled the memory budget meanwhile. The answer to a query changed nothing, so it is
       // safe to drop.
-      if (operation.type === "query") this.budget.checkRoom(credentials.holder);
+      if (operation.type === "query") this.budget.checkRoom(credentials.callerId);
     } catch (error) {
       results = { errors: [this.executor.errorOf(error)] };
     }

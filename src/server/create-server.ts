@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { hostname } from "node:os";
-import { pino } from "pino";
 import { release } from "../db/release.ts";
 import type { Log } from "../model/log.ts";
+import { consoleLog } from "./console-log.ts";
 import { dashboardRoute } from "./dashboard.ts";
 import { httpTransport } from "./http.ts";
 import { closeHttpServer, httpServer } from "./http-server.ts";
@@ -26,8 +26,7 @@ export interface Server {
 
 export async function createServer(options: ServerOptions): Promise<Server> {
   const settings = parseSettings(options);
-  // pino's own stream throws on a full disk, and retries a closed pipe for ever at exit. The console does neither.
-  const log = pino({ level: settings.logLevel }, { write: (line) => console.log(line.trimEnd()) });
+  const log = consoleLog("log", { level: settings.logLevel });
   const shutdown = new Shutdown(log);
 
   const url = await shutdown.undoOnFailure(() => listen(settings, log, shutdown));

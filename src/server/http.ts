@@ -71,7 +71,7 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
   }
 
   function holdAnswer({ res, credentials }: Exchange, bytes: number): void {
-    const release = !res.closed && calls.budget.holdAnswer(credentials?.holder, bytes);
+    const release = !res.closed && calls.budget.holdAnswer(credentials?.callerId, bytes);
     if (!release) return;
     res.once("close", release);
     res.on("timeout", () => (calls.budget.isTight ? res.destroy() : res.setTimeout(stallMs)));
@@ -87,7 +87,7 @@ export function httpTransport(calls: Calls, corsOrigins: string[]): HttpTranspor
         serverContext.credentials = calls.authenticator.credentials(req.headers);
         await calls.authenticator.admit(serverContext.credentials);
         if (res.closed) throw callerLeft;
-        const share = calls.budget.hold(serverContext.credentials.holder, declaredBytes(req));
+        const share = calls.budget.hold(serverContext.credentials.callerId, declaredBytes(req));
         res.once("close", share.release);
         const params = await readParams(req, share, queries);
         setRequestParser(() => params);

@@ -10,7 +10,7 @@ const fetchEveryMs = 1000;
 const tokenFaults = [errors.JWKSNoMatchingKey, errors.JWKSMultipleMatchingKeys, errors.JOSENotSupported];
 
 /** Finds the key that signed a token. jose keeps the keys for ten minutes, and asks again when a token names a new one. */
-export function signingKeys(url: string, log: Log): JWTVerifyGetKey {
+export function keyFinder(url: string, log: Log): JWTVerifyGetKey {
   let fetchedAt = Number.NEGATIVE_INFINITY;
   let lastFailure: string | undefined;
   const tooSoon = new Error("The last request for the keys has only just failed.");

@@ -54,7 +54,8 @@ export function metricsRoute(
         ).set(seconds);
         return readQueueFacts(engine);
       })
-      .catch(() => undefined);
+      // This logs a failure that is not an outage. Either way, the scrape goes on without the queues.
+      .catch((error: unknown) => void calls.executor.errorOf(error));
     const isUp = queues !== undefined && (await takesWrites());
     gauge("database_up", "1 if the database answered this scrape and takes writes.").set(Number(isUp));
     yield Registry.merge([metrics.registry, registry]).metrics();

@@ -9,7 +9,7 @@ import { limits } from "../model/limits.ts";
 import type { Log } from "../model/log.ts";
 import { parseShape } from "../model/shape.ts";
 import type { Instant } from "../model/ticket.ts";
-import { signingKeys } from "./jwks.ts";
+import { keyFinder } from "./jwks.ts";
 import type { Settings } from "./settings.ts";
 
 export interface VerifiedToken {
@@ -51,9 +51,13 @@ function grantOf(payload: JWTPayload, claimName: string): Grant {
   });
   const { queues, groups } = scope;
   // A renewed token has the same id, so it can repeat the requestIds of the one before.
-  const holder = [payload.iss, payload.sub, ...[scope.roles, queues, groups].map((list) => list?.toSorted())];
+  const identity = [
+    payload.iss,
+    payload.sub,
+    ...[scope.roles, queues, groups].map((list) => list?.toSorted()),
+  ];
   return {
-    id: `token ${hash("sha256", JSON.stringify(holder), "base64")}`,
+    id: `token ${hash("sha256", JSON.stringify(identity), "base64")}`,
     roles: scope.roles,
     queues,
     groups,
@@ -64,7 +68,7 @@ function grantOf(payload: JWTPayload, claimName: string): Grant {
 export function tokenVerifier(settings: Settings, log: Log): VerifyToken | undefined {
   const { jwksUrl, jwtIssuer: issuer, jwtAudience: audience, jwtClaim = "ticketq" } = settings;
   if (!jwksUrl) return undefined;
-  const keys = signingKeys(jwksUrl, log);
+  const keys = keyFinder(jwksUrl, log);
   // A signature takes longer to check than a create takes, and an HTTP caller sends the same one again and again.
   const known = new LRUCache<string, VerifiedToken>({
     maxSize: 8_000_000,

@@ -88,10 +88,10 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       try {
         await calls.authenticator.admit(extra.credentials);
       } catch (error) {
-        // During an outage the connection stands, and each operation gets the error.
         if (hasReason(error, "INVALID_TOKEN", "TOKEN_EXPIRED"))
           extra.refusal = `${error.reason}: ${error.message}`;
         if (hasCode(error, "UNAUTHENTICATED", "FORBIDDEN")) return false;
+        // During an outage the connection stands, and each operation gets the error.
       }
       extra.admitted = true;
       return true;
@@ -103,7 +103,7 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       const cancellation = new Cancellation();
       try {
         if (extra.operations.size >= maxOperations) throw tooManyOperations;
-        const { release } = calls.budget.hold(extra.credentials.holder, extra.messageBytes);
+        const { release } = calls.budget.hold(extra.credentials.callerId, extra.messageBytes);
         extra.operations.set(id, { cancellation, payload, release });
       } catch (error) {
         return [calls.executor.errorOf(error)];
@@ -146,7 +146,7 @@ export function webSocketTransport(calls: Calls, report: (error: unknown) => voi
       request,
       credentials: calls.authenticator.credentials(request.headers),
       admitted: false,
-      sender: socketSender(ws, request.socket, calls.budget, () => connection.credentials.holder),
+      sender: socketSender(ws, request.socket, calls.budget, () => connection.credentials.callerId),
       operations: new InFlightMap(),
       messageBytes: 0,
     };

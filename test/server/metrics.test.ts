@@ -2,12 +2,13 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, test } from "vitest";
 import WebSocket from "ws";
-import { describeOnPostgres } from "../support/databases.ts";
+import { describeOnPostgres, query } from "../support/databases.ts";
 import { withKey } from "../support/keys.ts";
 import { workOn } from "../support/leases.ts";
 import { fetchMetrics, scrape } from "../support/metrics.ts";
 import { configure } from "../support/policies.ts";
-import { hasProgram } from "../support/processes.ts";
+import { hasProgram, spawnReplica } from "../support/processes.ts";
+import { newDatabaseEnv } from "../support/replica-processes.ts";
 import { useReplicas } from "../support/servers.ts";
 import { openTransaction } from "../support/sessions.ts";
 import { inputs, times } from "../support/tickets.ts";
@@ -135,5 +136,15 @@ describe("an open server", () => {
         .poll(async () => (await metrics()).ticketq_oldest_transaction_seconds)
         .toBeGreaterThan(0.2);
     });
+  });
+});
+
+describeOnPostgres("a scrape whose read fails", () => {
+  test("logs the cause, and gives the replica's own metrics", async () => {
+    const env = await newDatabaseEnv();
+    const replica = await spawnReplica(env);
+    await query(env.DATABASE_URL, "alter table ticketq.counters rename to hidden");
+    expect(await (await fetch(new URL("/metrics", replica.url))).text()).toContain("ticketq_database_up 0");
+    await expect.poll(() => replica.output.stdout).toContain("ticketq.counters");
   });
 });

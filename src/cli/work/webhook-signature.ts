@@ -6,7 +6,7 @@ const variable = "TICKETQ_WEBHOOK_SECRET";
 const minKeyBytes = 24;
 
 /** Several secrets may be given with spaces between, so that one can be replaced without a gap. */
-export function signingKeys(env: NodeJS.ProcessEnv): Buffer[] {
+export function webhookSecrets(env: NodeJS.ProcessEnv): Buffer[] {
   return (env[variable] ?? "")
     .trim()
     .split(/\s+/)
