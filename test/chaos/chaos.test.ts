@@ -9,7 +9,7 @@ test.skipIf(!postgresBindir())(
   "a short run with one fault of each kind breaks no promise [needs Postgres]",
   { timeout: 300_000 },
   async () => {
-    expect(await runChaos({ seed: 7, tickets: 10_000, faults: 11, upgrade: false, report() {} })).toEqual([]);
+    expect(await runChaos({ seed: 7, tickets: 10_000, faults: 12, upgrade: false, report() {} })).toEqual([]);
   },
 );
 

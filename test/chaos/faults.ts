@@ -27,6 +27,8 @@ export const faults: Record<string, Fault> = {
   "crash Postgres": ({ postgres }) => postgres.crash().then(postgres.start),
   "end the backends": ({ sql }) =>
     sql("select pg_terminate_backend(pid) from pg_stat_activity where application_name = 'ticketq'"),
+  // It lasts through the next faults, unless Postgres crashes.
+  "hold an old snapshot": ({ sql }) => void sql("select pg_sleep(20)").catch(() => {}),
   "cut a link": ({ proxies }, dice) => pick(proxies, dice).cut(),
   "delay a link": ({ proxies }, dice) => pick(proxies, dice).delay(dice % 2000),
   "swallow a link": ({ proxies }, dice) => pick(proxies, dice).swallow(),
