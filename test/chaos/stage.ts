@@ -89,7 +89,8 @@ export async function buildStage(upgrade: boolean) {
     serverErrors,
     start: () => Promise.all([...replicas, ...workers].map((actor) => actor.start())),
     async sql(text: string) {
-      const client = new pg.Client(postgres.url);
+      // A crash of Postgres fails the query too.
+      const client = new pg.Client(postgres.url).on("error", () => {});
       await client.connect();
       return (await client.query(text).finally(() => client.end())).rows;
     },
