@@ -123,12 +123,18 @@ describeOnPostgres("a Postgres set up in its own way", () => {
     await before.create("old", [{ name: "first" }, { name: "second" }]);
     before.child.kill();
     await before.exited;
+    // Changes with ids below a queue's generation would never be counted.
+    await query(
+      env.DATABASE_URL,
+      "select setval('ticketq.changes_id_seq', 500), ticketq.start_generation('old')",
+    );
     await query(
       env.DATABASE_URL,
       "select setval(schemaname || '.' || sequencename, 1, false) from pg_sequences",
     );
     const replica = await spawnReplica(env);
     for (const queue of ["old", "new"]) await replica.create(queue, [{ name: "third" }]);
+    expect(await replica.counts("old")).toMatchObject({ waiting: 3 });
     expect(names(await replica.drain("old"))).toEqual(["first", "second", "third"]);
     expect(replica.logs).toContainEqual(expect.objectContaining({ sequence: "ticketq.ticket_ids" }));
     expect((await spawnReplica(env)).logs.filter(({ sequence }) => sequence)).toEqual([]);
