@@ -1,9 +1,12 @@
+import { Transform } from "node:stream";
 import { expect, test } from "vitest";
 import { type Api, type Data, newQueue } from "../support/api.ts";
 import { clientOf, proxyTo } from "../support/clients.ts";
 import { describeOnPostgres } from "../support/databases.ts";
 import { workOn } from "../support/leases.ts";
 import { leasesOf, queueWith } from "../support/policies.ts";
+import { spawnReplica } from "../support/processes.ts";
+import { startProxy } from "../support/proxy.ts";
 import { useReplicas } from "../support/servers.ts";
 import { openTransaction, untilBlocked } from "../support/sessions.ts";
 import { inputs, times } from "../support/tickets.ts";
@@ -121,5 +124,31 @@ describeOnPostgres("a claim's requestId", () => {
     expect(await workOn(replicas.b).complete(leasesOf(await second))).toMatchObject(
       Array(3).fill({ outcome: "OK" }),
     );
+  });
+});
+
+describeOnPostgres("a repeat that is slow to read its tickets", () => {
+  test("does not pass off another worker's attempt as its own", async () => {
+    const { a, databaseUrl } = replicas;
+    const [reading, mayRead] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+    const holdReads = () =>
+      new Transform({
+        transform(chunk, _, done) {
+          if (!/from ticketq\.read_tickets_\w+\(ids =>/.test(chunk.toString("latin1")))
+            return done(null, chunk);
+          reading.resolve();
+          void mayRead.promise.then(() => done(null, chunk));
+        },
+      });
+    const slow = await spawnReplica({ DATABASE_URL: (await startProxy(databaseUrl!, holdReads)).url });
+    const queue = await queueWith(a, {}, inputs(1));
+    const first = await claim(a, queue, "r");
+
+    const repeat = claim(slow, queue, "r");
+    await reading.promise;
+    await workOn(a).fail([{ lease: first[0].lease, message: "no", retryInMs: 0 }]);
+    expect(await claim(a, queue, "other", "waitMs: 5000")).toMatchObject([{ ticket: { attempt: 2 } }]);
+    mayRead.resolve();
+    expect(await repeat).toEqual([]);
   });
 });
