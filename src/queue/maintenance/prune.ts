@@ -10,14 +10,16 @@ import { maintenanceBatch } from "./promote-due.ts";
 const findQueues = {
   name: "find_old_queues",
   text: `
-    select name from ticketq.queues q join ticketq.logs l on l.queue_id = q.id
-    where (select at from ticketq.events where queue_id = q.id and position > l.trimmed order by position limit 1)
-        < now() - $1 * interval '1 second'
-      or (
-        select min(finished_at) from unnest('{${expiringStates}}'::ticketq.state[]) s, lateral (
-          select finished_at from ticketq.outcomes where queue_id = q.id and state = s and finished_at > '-infinity'
-          order by finished_at limit 1) oldest
-      ) < now() - q.retention_seconds * interval '1 second'`,
+    select count(*) as queues, coalesce(json_agg(name) filter (where has_old_events or has_old_tickets), '[]') as names
+    from ticketq.queues q join ticketq.logs l on l.queue_id = q.id, lateral (
+      select (select at from ticketq.events where queue_id = q.id and position > l.trimmed order by position limit 1)
+          < now() - $1 * interval '1 second' as has_old_events,
+        (
+          select min(finished_at) from unnest('{${expiringStates}}'::ticketq.state[]) s, lateral (
+            select finished_at from ticketq.outcomes where queue_id = q.id and state = s and finished_at > '-infinity'
+            order by finished_at limit 1) oldest
+        ) < now() - q.retention_seconds * interval '1 second' as has_old_tickets
+    ) ages`,
 };
 const pruneQueue = defineFunction(
   "prune",
@@ -37,8 +39,8 @@ interface Pass {
 /** Every pass meets the kept tickets again, so it is followed by a rest that is far longer than looking at them takes. */
 const restMsForEachKept = 1;
 
-/** The search for old rows looks at every queue. With thousands of them it is made less often, to stay within this share of the time. */
-const searchDutyCycle = 0.01;
+/** The search for old rows looks at every queue, so with thousands of them it is made less often. */
+const restMsForEachQueue = 0.75;
 
 /** Makes the task that deletes a batch of whatever has been kept long enough. It asks to run again while there is more. */
 export function pruner(
@@ -80,12 +82,12 @@ export function pruner(
     const forget = (): Promise<{ value: boolean }[]> => db.call(forgetExpired({ batch: maintenanceBatch }));
     // No queue can have the empty name.
     const forgotten = await backoffs.attempt("", { table: "requests and others" }, forget);
-    const startedAt = performance.now();
-    if (startedAt >= nextSearchAt) {
-      for (const { name } of await db.run<{ name: string }>(findQueues, [eventRetentionSeconds]))
-        unfinished.add(name);
-      // A slow answer may also mean a busy database, so the rest is short all the same.
-      nextSearchAt = startedAt + Math.min((performance.now() - startedAt) / searchDutyCycle, 30_000);
+    if (performance.now() >= nextSearchAt) {
+      const { queues, names } = onlyRow(
+        await db.run<{ queues: number; names: string[] }>(findQueues, [eventRetentionSeconds]),
+      );
+      for (const name of names) unfinished.add(name);
+      nextSearchAt = performance.now() + queues * restMsForEachQueue;
     }
     for (const queue of unfinished)
       if (!(await backoffs.attempt(queue, { queue }, () => pruneBatch(queue)))) unfinished.delete(queue);
