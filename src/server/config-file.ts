@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { LineCounter, parseDocument, visit } from "yaml";
+import { isScalar, LineCounter, parseDocument, type Scalar, visit } from "yaml";
 import type { Log } from "../model/log.ts";
 import { exactNumber } from "../model/numbers.ts";
 import type { Store } from "../queue/dispatch/store.ts";
@@ -24,21 +24,30 @@ function parseYaml(text: string): unknown {
     merge: true,
     intAsBigInt: true,
     stringKeys: true,
+    // The parser's own check takes quadratic time, which is minutes for 100,000 groups. It is made below instead.
+    uniqueKeys: false,
     lineCounter,
   });
   // A warning, such as an unknown tag, means that part of the file would be ignored.
   const [problem] = [...document.errors, ...document.warnings];
   if (problem) throw problem;
 
+  const lineOf = ({ range }: Scalar): number => lineCounter.linePos(range?.[0] ?? 0).line;
   visit(document, {
+    Map(_key, { items }) {
+      const seen = new Set<unknown>();
+      for (const key of items.map((item) => item.key).filter(isScalar)) {
+        if (seen.has(key.value))
+          throw new Error(`Keys must be unique, but ${key.source} is given again at line ${lineOf(key)}.`);
+        seen.add(key.value);
+      }
+    },
     Scalar(_key, node) {
-      const { value, source = "", range } = node;
+      const { value, source = "" } = node;
       if (typeof value === "bigint") node.value = exactNumber(String(value));
       if (typeof value !== "number") return;
-      if (/^[1-9]\d{0,2}\.000$/.test(source)) {
-        const { line } = lineCounter.linePos(range?.[0] ?? 0);
-        throw new Error(`${source} at line ${line} is ambiguous: write ${value} or ${value * 1000}.`);
-      }
+      if (/^[1-9]\d{0,2}\.000$/.test(source))
+        throw new Error(`${source} at line ${lineOf(node)} is ambiguous: write ${value} or ${value * 1000}.`);
       if (/^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(source)) node.value = exactNumber(source);
     },
   });
