@@ -21,7 +21,8 @@ export default defineConfig(({ mode }) => ({
     ],
     globalSetup: "test/support/global-setup.ts",
     // The tests mostly wait for Postgres and for other processes, so even a small machine runs three files at once.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
+    // CI leaves a core free, since a slow spell there could make a test's wait run out.
+    maxWorkers: Math.max(process.env.CI ? 1 : 3, availableParallelism() - 1),
     testTimeout: 60_000,
     hookTimeout: 30_000,
     expect: { poll: { timeout: 15_000, interval: 20 } },
