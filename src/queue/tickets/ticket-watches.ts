@@ -3,6 +3,7 @@ import pLimit from "p-limit";
 import { installed } from "../../db/installed-functions.ts";
 import { runPeriodically } from "../../db/periodic.ts";
 import type { Log } from "../../model/log.ts";
+import type { Place } from "../../model/ticket.ts";
 import type { Store } from "../dispatch/store.ts";
 import { pollMs } from "../waiting/notifier.ts";
 import { SharedWatchers } from "../waiting/shared-watchers.ts";
@@ -22,10 +23,17 @@ const readSummaries = {
     from unnest($1::bigint[]) w (id), lateral (select * from ${installed("ticket_rows")} where insertion_id = w.id offset 0) d`,
 };
 
+/** The estimated wait differs at every read, so it counts as a change only when it appears or disappears. */
+export const describePlace = ({ position, ticketsAhead, estimatedWaitMs }: Place): string =>
+  `${position} ${ticketsAhead} ${estimatedWaitMs === null}`;
+
 export interface TicketWatch {
   insertionId: number;
-  /** Whether a change in its place in line counts too. */
-  withPosition: boolean;
+  /**
+   * If its place in line counts too, this gives the place that the watch has last read for itself. A place may change and
+   * change back between two looks, so comparing the looks with each other could leave a watch at the one in between.
+   */
+  knownPlace?(): Place;
   notify(): void;
 }
 
@@ -35,7 +43,6 @@ export type WatchTicket = (queue: string, watch: TicketWatch) => () => void;
 /** What a watch was last notified of, and when its place may next be read. */
 interface Told {
   summary: string | undefined;
-  place: string | undefined;
   restsUntil: number;
 }
 
@@ -46,20 +53,20 @@ export function ticketWatcher({ db, notifier }: Store, readPosition: PositionRea
   // However many queues are watched, their reads leave the rest of the pool to other calls.
   const limit = pLimit(2);
 
-  function tell(watch: TicketWatch, told: Told, what: "summary" | "place", news: string | undefined): void {
-    if (told[what] === news && !notifier.closing) return;
-    told[what] = news;
+  function tell(watch: TicketWatch, told: Told, summary: string | undefined): void {
+    if (told.summary === summary && !notifier.closing) return;
+    told.summary = summary;
     watch.notify();
   }
 
   /** A place that is slow to work out is asked for less often, and holds up no other watch. */
   async function lookAtPlace(watch: TicketWatch, told: Told): Promise<void> {
     const started = performance.now();
-    if (!watch.withPosition || started < told.restsUntil) return;
+    if (!watch.knownPlace || started < told.restsUntil) return;
     told.restsUntil = Number.POSITIVE_INFINITY;
     try {
-      const { position, ticketsAhead, estimatedWaitMs } = await readPosition(watch.insertionId);
-      tell(watch, told, "place", `${position} ${ticketsAhead} ${estimatedWaitMs === null}`);
+      const place = await readPosition(watch.insertionId);
+      if (describePlace(place) !== describePlace(watch.knownPlace())) watch.notify();
     } finally {
       const tookMs = performance.now() - started;
       told.restsUntil = tookMs > slowPlaceMs ? started + 5 * tookMs : 0;
@@ -73,7 +80,7 @@ export function ticketWatcher({ db, notifier }: Store, readPosition: PositionRea
     const ids = [...new Set(watches.map(([watch]) => watch.insertionId))];
     const rows = await limit(() => db.run<{ id: number; summary: string }>(readSummaries, [ids]));
     const summaries = new Map(rows.map(({ id, summary }) => [id, summary]));
-    for (const [watch, told] of watches) tell(watch, told, "summary", summaries.get(watch.insertionId));
+    for (const [watch, told] of watches) tell(watch, told, summaries.get(watch.insertionId));
     await Promise.race([
       Promise.all(watches.map(([watch, told]) => lookAtPlace(watch, told))),
       sleep(slowPlaceMs),
@@ -89,7 +96,7 @@ export function ticketWatcher({ db, notifier }: Store, readPosition: PositionRea
 
   return (queue, watch) => {
     const { watcher, leave } = queues.join(queue);
-    watcher.seen.set(watch, { summary: "", place: "", restsUntil: 0 });
+    watcher.seen.set(watch, { summary: "", restsUntil: 0 });
     watcher.wake();
     return () => {
       watcher.seen.delete(watch);

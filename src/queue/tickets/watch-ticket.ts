@@ -8,7 +8,7 @@ import type { Notifier } from "../waiting/notifier.ts";
 import type { ChildCountReader } from "../workflows/read-child-counts.ts";
 import { noPosition, type PositionReader } from "./read-positions.ts";
 import type { TicketReader } from "./read-tickets.ts";
-import type { WatchTicket } from "./ticket-watches.ts";
+import { describePlace, type WatchTicket } from "./ticket-watches.ts";
 
 export interface TicketSources {
   readTicket: TicketReader;
@@ -30,7 +30,6 @@ export async function awaitTicket(
   const wakeup = new Wakeup(cancellation);
   const unwatch = sources.watchTicket(first.queue, {
     insertionId: first.insertionId,
-    withPosition: false,
     notify: wakeup.wake,
   });
   try {
@@ -54,10 +53,11 @@ export async function* followTicket(
   first: Ticket,
   cancellation: Cancellation,
 ): AsyncGenerator<Ticket> {
+  let place = noPosition;
   const wakeup = new Wakeup(cancellation);
   const unwatch = sources.watchTicket(first.queue, {
     insertionId: first.insertionId,
-    withPosition: true,
+    knownPlace: () => place,
     notify: wakeup.wake,
   });
   const read = (): Promise<Ticket | null> =>
@@ -65,7 +65,7 @@ export async function* followTicket(
   try {
     let told: string | undefined;
     for (let ticket: Ticket | null = first; ticket;) {
-      const place =
+      place =
         ticket.state === "WAITING"
           ? await retryWhileUnavailable(cancellation, () => sources.readPosition(first.insertionId))
           : noPosition;
@@ -86,10 +86,7 @@ export async function* followTicket(
         ticket.priority,
         ticket.progress,
         childCounts,
-        place.position,
-        place.ticketsAhead,
-        // The estimated wait differs at every read, so it counts as a change only when it appears or disappears.
-        place.estimatedWaitMs === null,
+        describePlace(place),
       ]);
       if (news !== told) yield { ...ticket, place, childCounts };
       if (isFinished(ticket.state)) return;
